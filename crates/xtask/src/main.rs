@@ -1,0 +1,22 @@
+//! Project chores, one module per subcommand.
+
+mod bench;
+mod measure;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", about)]
+enum Chore {
+    /// Time the workloads of bench/workloads beside other runtimes
+    Bench(bench::Options),
+    #[command(hide = true)]
+    Measure(measure::Options),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Chore::parse() {
+        Chore::Bench(options) => bench::run(options),
+        Chore::Measure(options) => measure::run(options),
+    }
+}
