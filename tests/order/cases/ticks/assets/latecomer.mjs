@@ -1,0 +1,2 @@
+import "./imports-awaits.mjs";
+console.log("latecomer");
