@@ -1,0 +1,114 @@
+//! Tasks, and the table that holds those that are pending.
+
+use std::{num::NonZeroU64, time::Duration};
+
+use crate::{Priority, TaskSource, Time, Timeout};
+
+/// Never reused, and ordered by when the task was made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TaskId {
+    serial: NonZeroU64,
+    slot: u32,
+}
+
+impl TaskId {
+    /// Counts from 1.
+    pub fn serial(self) -> u64 {
+        self.serial.get()
+    }
+}
+
+/// The line of tasks that led to one, each made by the one before.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Chain {
+    pub length: u64,
+    pub since: Time,
+}
+
+impl Chain {
+    pub const ENDLESS_LENGTH: u64 = 1000;
+    pub const ENDLESS_SPAN: Duration = Duration::from_secs(60);
+
+    /// Whether the work has repeated so often and for so long that it is taken to go on for ever.
+    pub fn is_endless(self, now: Time) -> bool {
+        self.length >= Self::ENDLESS_LENGTH && now - self.since >= Self::ENDLESS_SPAN
+    }
+}
+
+#[derive(Debug)]
+pub struct Task<T> {
+    pub id: TaskId,
+    pub source: TaskSource,
+    pub priority: Priority,
+    /// The earliest that it may run.
+    pub due: Time,
+    pub chain: Chain,
+    /// It continues an endless chain.
+    pub is_endless: bool,
+    /// Set for timers, and for other tasks that wait for a timeout.
+    pub timeout: Option<Timeout>,
+    pub payload: T,
+}
+
+/// Queues and heaps hold ids. An id whose task has gone is skipped when it comes up.
+pub(crate) struct Tasks<T> {
+    slots: Vec<Option<Task<T>>>,
+    vacant: Vec<u32>,
+    made: u64,
+    endless: usize,
+}
+
+impl<T> Default for Tasks<T> {
+    fn default() -> Self {
+        Self { slots: Vec::new(), vacant: Vec::new(), made: 0, endless: 0 }
+    }
+}
+
+impl<T> Tasks<T> {
+    #[inline]
+    pub fn insert(&mut self, make: impl FnOnce(TaskId) -> Task<T>) -> &mut Task<T> {
+        let slot = self.vacant.pop().unwrap_or_else(|| {
+            self.slots.push(None);
+            (self.slots.len() - 1) as u32
+        });
+        let task = make(TaskId { serial: NonZeroU64::MIN.saturating_add(self.made), slot });
+        self.made += 1;
+        self.endless += usize::from(task.is_endless);
+        self.slots[slot as usize].insert(task)
+    }
+
+    #[inline]
+    pub fn get(&self, id: TaskId) -> Option<&Task<T>> {
+        self.slots.get(id.slot as usize)?.as_ref().filter(|task| task.id == id)
+    }
+
+    #[inline]
+    pub fn get_mut(&mut self, id: TaskId) -> Option<&mut Task<T>> {
+        self.slots.get_mut(id.slot as usize)?.as_mut().filter(|task| task.id == id)
+    }
+
+    #[inline]
+    pub fn contains(&self, id: TaskId) -> bool {
+        self.get(id).is_some()
+    }
+
+    #[inline]
+    pub fn remove(&mut self, id: TaskId) -> Option<Task<T>> {
+        let task = self.slots.get_mut(id.slot as usize)?.take_if(|task| task.id == id)?;
+        self.vacant.push(id.slot);
+        self.endless -= usize::from(task.is_endless);
+        Some(task)
+    }
+
+    pub fn len(&self) -> usize {
+        self.slots.len() - self.vacant.len()
+    }
+
+    pub fn all_are_endless(&self) -> bool {
+        self.len() == self.endless
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Task<T>> {
+        self.slots.iter().flatten()
+    }
+}
