@@ -1,0 +1,43 @@
+//! Applies `patches/` to the QuickJS-ng sources that rquickjs-sys ships, and compiles them with `c/`.
+
+use std::{env, error::Error, fs, path::PathBuf};
+
+use cargo_metadata::MetadataCommand;
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+fn main() -> Result<()> {
+    println!("cargo:rerun-if-changed=patches");
+    println!("cargo:rerun-if-changed=c");
+    let stock = stock_sources()?;
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    fs::write(out.join("quickjs-patched.c"), patch(fs::read_to_string(stock.join("quickjs.c"))?)?)?;
+
+    let mut build = cc::Build::new();
+    build.include(&out).include(&stock).define("_GNU_SOURCE", None).define("JS_NAN_BOXING", "0");
+    build.file("c/engine.c").files(["libregexp.c", "libunicode.c", "dtoa.c"].map(|name| stock.join(name)));
+    // Debug builds keep the engine's assertions, among them that a freed runtime leaks nothing.
+    if env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_none() {
+        build.define("NDEBUG", None);
+    }
+    build.flag_if_supported("-fvisibility=hidden").warnings(false).try_compile("loopglass-quickjs")?;
+    Ok(())
+}
+
+fn stock_sources() -> Result<PathBuf> {
+    let platform = ["--filter-platform".to_owned(), env::var("TARGET")?];
+    let metadata = MetadataCommand::new().other_options(platform).exec()?;
+    let package = metadata.packages.iter().find(|package| package.name.as_str() == "rquickjs-sys");
+    Ok(package.ok_or("rquickjs-sys is not a dependency")?.manifest_path.with_file_name("quickjs").into())
+}
+
+fn patch(mut text: String) -> Result<String> {
+    let mut paths = fs::read_dir("patches")?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    paths.sort();
+    for path in paths {
+        let diff = fs::read_to_string(&path)?;
+        text = diffy::apply(&text, &diffy::Patch::from_str(&diff)?)
+            .map_err(|error| format!("{}: {error}", path.display()))?;
+    }
+    Ok(text)
+}

@@ -1,0 +1,184 @@
+/* The runtime's life, its job queue and its stack. */
+
+#define LG_SMALLEST_COLLECTED_HEAP (8 << 20)
+
+static size_t lg_next_collection(JSRuntime *rt)
+{
+    size_t size = rt->malloc_state.malloc_size, limit = rt->malloc_state.malloc_limit;
+    size_t next = 2 * size + LG_SMALLEST_COLLECTED_HEAP;
+    /* Garbage alone must not reach the limit. */
+    size_t latest = size + (limit - size) * 3 / 4 + limit / 64;
+    return next < latest ? next : latest;
+}
+
+JSRuntime *lg_new_runtime(const LGHooks *hooks, size_t heap_limit, size_t stack_limit)
+{
+    lg_hooks = hooks;
+    JSRuntimeOptions options = {.version = JS_RUNTIME_OPTIONS_VERSION, .random_bytes = hooks->random_bytes};
+    JSRuntime *rt = JS_NewRuntime3(&options);
+    if (!rt)
+        abort();
+    rt->host.continuation = rt->host.last_throw.code = JS_UNDEFINED;
+    JS_SetMemoryLimit(rt, heap_limit);
+    JS_SetGCThreshold(rt, lg_next_collection(rt));
+    JS_SetMaxStackSize(rt, stack_limit);
+    JS_SetInterruptHandler(rt, hooks->tick, NULL);
+    JS_SetHostPromiseRejectionTracker(rt, hooks->rejection, NULL);
+    lg_register_classes(rt);
+    return rt;
+}
+
+LGState *lg_state(JSRuntime *rt)
+{
+    return &rt->host;
+}
+
+static JSJobEntry *lg_take_job(JSRuntime *rt)
+{
+    if (list_empty(&rt->job_list))
+        return NULL;
+    JSJobEntry *job = list_entry(rt->job_list.next, JSJobEntry, link);
+    list_del(&job->link);
+    return job;
+}
+
+static void lg_free_job(JSRuntime *rt, JSJobEntry *job)
+{
+    for (int i = 0; i < job->argc; i++)
+        JS_FreeValueRT(rt, job->argv[i]);
+    JS_FreeValueRT(rt, job->continuation);
+    JS_FreeContext(job->ctx);
+    js_free_rt(rt, job);
+}
+
+void lg_free_runtime(JSRuntime *rt)
+{
+    JSJobEntry *job;
+    rt->in_free = true;
+    while ((job = lg_take_job(rt)))
+        lg_free_job(rt, job);
+    JS_FreeValueRT(rt, rt->host.continuation);
+    JS_FreeValueRT(rt, rt->host.last_throw.code);
+    JS_FreeRuntime(rt);
+}
+
+void lg_free_unreferenced(JSRuntime *rt, JSValue value)
+{
+    js_free_value_rt(rt, value);
+}
+
+bool lg_stack_is_full(JSRuntime *rt)
+{
+    return js_check_stack_overflow(rt, 0);
+}
+
+/* Uninitialized if there was no job. */
+JSValue lg_run_job(JSRuntime *rt)
+{
+    JSJobEntry *job = lg_take_job(rt);
+    if (!job)
+        return JS_UNINITIALIZED;
+    JSValue outer = rt->host.continuation;
+    rt->host.continuation = job->continuation;
+    JSValue result = job->job_func(job->ctx, job->argc, vc(job->argv));
+    job->continuation = rt->host.continuation;
+    rt->host.continuation = outer;
+    lg_free_job(rt, job);
+    return result;
+}
+
+static JSValue lg_callback_job(JSContext *ctx, int argc, JSValueConst *argv)
+{
+    return JS_Call(ctx, argv[0], JS_UNDEFINED, 0, NULL);
+}
+
+int lg_queue_callback(JSContext *ctx, JSValueConst callback)
+{
+    return JS_EnqueueJob(ctx, lg_callback_job, 1, &callback);
+}
+
+static LGSite lg_frame_site(JSStackFrame *frame, const uint8_t *pc)
+{
+    JSFunctionBytecode *code = JS_VALUE_GET_OBJ(frame->cur_func)->u.func.function_bytecode;
+    uint32_t offset = pc && pc > code->byte_code_buf ? pc - code->byte_code_buf - 1 : 0;
+    return (LGSite){js_dup(JS_MKPTR(JS_TAG_FUNCTION_BYTECODE, code)), offset};
+}
+
+/* Where the script frame at that depth is. */
+LGSite lg_site(JSRuntime *rt, uint32_t depth)
+{
+    for (JSStackFrame *frame = rt->current_stack_frame; frame; frame = frame->prev_frame)
+        if (js_class_has_bytecode(JS_GetClassID(frame->cur_func)) && depth-- == 0)
+            return lg_frame_site(frame, frame->cur_pc);
+    return (LGSite){JS_UNDEFINED, 0};
+}
+
+/* Returns the script's name. */
+JSValue lg_locate(JSContext *ctx, const LGSite *site, int *line, int *column)
+{
+    if (JS_VALUE_GET_TAG(site->code) != JS_TAG_FUNCTION_BYTECODE)
+        return JS_UNDEFINED;
+    JSFunctionBytecode *code = JS_VALUE_GET_PTR(site->code);
+    *line = find_line_num(ctx, code, site->pc, column);
+    return code->filename ? JS_AtomToString(ctx, code->filename) : JS_UNDEFINED;
+}
+
+static void lg_throwing(JSContext *ctx)
+{
+    LGState *host = &ctx->rt->host;
+    JS_FreeValue(ctx, host->last_throw.code);
+    host->last_throw = lg_site(ctx->rt, 0);
+}
+
+static no_inline void lg_trace_call(JSStackFrame *frame, const uint8_t *pc, bool entering)
+{
+    lg_hooks->call(entering, frame->cur_func, lg_frame_site(frame, pc));
+}
+
+/* An await is registered after its frame has left the stack, so the handler leads back to it. */
+static uint64_t lg_report_reaction(JSContext *ctx, JSValueConst handler)
+{
+    JSClassID class_id = JS_GetClassID(handler);
+    JSObject *p = JS_VALUE_GET_OBJ(handler);
+    if (class_id == JS_CLASS_ASYNC_FUNCTION_RESOLVE) {
+        JSStackFrame *frame = &p->u.async_function_data->func_state.frame;
+        return lg_hooks->reaction(LG_AWAIT, lg_frame_site(frame, frame->cur_pc));
+    }
+    if (class_id != JS_CLASS_C_FUNCTION_DATA
+        || p->u.c_function_data_record->func != js_async_generator_resolve_function)
+        return lg_hooks->reaction(LG_THEN, lg_site(ctx->rt, 0));
+    JSAsyncGeneratorData *generator = JS_GetOpaque(p->u.c_function_data_record->data[0], JS_CLASS_ASYNC_GENERATOR);
+    JSStackFrame *frame = &generator->func_state.frame;
+    bool suspended = generator->state == JS_ASYNC_GENERATOR_STATE_EXECUTING;
+    return lg_hooks->reaction(LG_GENERATOR_AWAIT, suspended ? lg_frame_site(frame, frame->cur_pc) : lg_site(ctx->rt, 0));
+}
+
+static void lg_reactions_registered(JSContext *ctx, JSPromiseReactionData *pair[2])
+{
+    LGState *host = &ctx->rt->host;
+    pair[0]->continuation = js_dup(host->continuation);
+    pair[1]->continuation = js_dup(host->continuation);
+    if (unlikely(host->trace_microtasks))
+        pair[0]->tag = pair[1]->tag = lg_report_reaction(ctx, pair[0]->handler);
+}
+
+static void lg_queue_reaction(JSContext *ctx, JSPromiseReactionData *reaction, JSValueConst *args)
+{
+    ctx->rt->host.queueing = reaction;
+    JS_EnqueueJob(ctx, promise_reaction_job, 5, args);
+    ctx->rt->host.queueing = NULL;
+}
+
+static void lg_job_queued(JSContext *ctx, JSJobEntry *job)
+{
+    LGState *host = &ctx->rt->host;
+    const JSPromiseReactionData *reaction = host->queueing;
+    JS_DupContext(ctx); /* a removed frame's realm must outlive its jobs */
+    job->continuation = js_dup(reaction ? reaction->continuation : host->continuation);
+    if (likely(!host->trace_microtasks))
+        return;
+    LGJob kind = reaction ? LG_REACTION
+        : job->job_func == js_promise_resolve_thenable_job ? LG_THENABLE
+        : job->job_func == lg_callback_job ? LG_CALLBACK : LG_OTHER_JOB;
+    lg_hooks->job(kind, reaction ? reaction->tag : 0, lg_site(ctx->rt, 0));
+}

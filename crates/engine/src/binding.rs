@@ -1,0 +1,136 @@
+//! Plain Rust functions as JavaScript functions: each parameter's type says how it is taken from the call.
+
+use std::{marker::PhantomData, ops::Deref};
+
+use crate::{Dictionary, FromJs, IntoJs, Native, Obj, PlatformObject, Realm, Result, Thrown, Value};
+
+/// One call of a native function.
+pub struct Call<'a> {
+    /// `this`, or `new.target` in a constructor.
+    pub this: &'a Value,
+    pub arguments: &'a [Value],
+    pub is_new: bool,
+}
+
+impl Call<'_> {
+    #[inline]
+    pub fn argument(&self, index: usize) -> Value {
+        self.arguments.get(index).cloned().unwrap_or_default()
+    }
+}
+
+/// A binding's parameter. Any [`FromJs`] type is a required argument.
+pub trait Param: Sized {
+    const REQUIRED: usize = 0;
+
+    /// `arguments` holds those that earlier parameters have left.
+    fn take(call: &Call, arguments: &mut &[Value]) -> Result<Self>;
+}
+
+impl<T: FromJs> Param for T {
+    const REQUIRED: usize = 1;
+
+    #[inline]
+    fn take(_: &Call, arguments: &mut &[Value]) -> Result<Self> {
+        arguments.split_off_first().map_or_else(|| T::from_js(&Value::UNDEFINED), T::from_js)
+    }
+}
+
+/// An optional argument: `None` if it is missing or `undefined`.
+pub struct Opt<T>(pub Option<T>);
+
+impl<T: FromJs> Param for Opt<T> {
+    #[inline]
+    fn take(_: &Call, arguments: &mut &[Value]) -> Result<Self> {
+        arguments
+            .split_off_first()
+            .filter(|value| !value.is_undefined())
+            .map(T::from_js)
+            .transpose()
+            .map(Self)
+    }
+}
+
+/// All remaining arguments.
+pub struct Rest<T>(pub Vec<T>);
+
+impl<T: FromJs> Param for Rest<T> {
+    #[inline]
+    fn take(_: &Call, arguments: &mut &[Value]) -> Result<Self> {
+        std::mem::take(arguments).iter().map(T::from_js).collect::<Result<_>>().map(Self)
+    }
+}
+
+impl Param for Dictionary {
+    #[inline]
+    fn take(_: &Call, arguments: &mut &[Value]) -> Result<Self> {
+        arguments.split_off_first().map_or(Ok(Self::default()), Self::new)
+    }
+}
+
+/// The receiver. A function that is called on nothing is called on the global object.
+pub struct This<T>(pub Obj<T>);
+
+impl<T: Native> Param for This<T> {
+    #[inline]
+    fn take(call: &Call, _: &mut &[Value]) -> Result<Self> {
+        let this =
+            if call.this.is_nullish() { Realm::current_global().downcast() } else { call.this.downcast() };
+        this.map(Self).ok_or_else(|| Thrown::type_error("Illegal invocation"))
+    }
+}
+
+impl<T> Deref for This<T> {
+    type Target = Obj<T>;
+
+    #[inline]
+    fn deref(&self) -> &Obj<T> {
+        &self.0
+    }
+}
+
+/// A constructor's first parameter. It makes the instance, with the prototype of whatever subclass is being constructed.
+pub struct New<T> {
+    pub target: Value,
+    makes: PhantomData<T>,
+}
+
+impl<T> Param for New<T> {
+    #[inline]
+    fn take(call: &Call, _: &mut &[Value]) -> Result<Self> {
+        Ok(Self { target: call.this.clone(), makes: PhantomData })
+    }
+}
+
+impl<T: PlatformObject> New<T> {
+    #[inline]
+    pub fn create(&self, data: T) -> Result<Obj<T>> {
+        let prototype = self.target.get("prototype")?;
+        if prototype.is_object() { Obj::with_prototype(data, &prototype) } else { Obj::new(data) }
+    }
+}
+
+/// A function whose parameters are all [`Param`]s and whose result is [`IntoJs`].
+/// It must capture no handles: [`Function::closure`](crate::Function::closure) is for that.
+pub trait Binding<Params>: Send + 'static {
+    /// How many arguments are required.
+    const LENGTH: usize;
+
+    fn invoke(&self, call: &Call) -> Result<Value>;
+}
+
+macro_rules! bindings {
+    ($(($($param:ident)*))*) => {$(
+        impl<F: Fn($($param),*) -> R + Send + 'static, R: IntoJs, $($param: Param),*> Binding<($($param,)*)> for F {
+            const LENGTH: usize = 0 $(+ $param::REQUIRED)*;
+
+            #[inline]
+            fn invoke(&self, call: &Call) -> Result<Value> {
+                let _arguments = &mut &call.arguments[..];
+                self($($param::take(call, _arguments)?),*).into_js()
+            }
+        }
+    )*};
+}
+
+bindings! { () (A) (A B) (A B C) (A B C D) (A B C D E) (A B C D E G) (A B C D E G H) }

@@ -1,0 +1,178 @@
+//! Functions: the page's, and ours.
+
+use std::{marker::PhantomData, ops::Deref};
+
+use crate::{
+    Binding, Call, FromJs, IntoJs, Key, Native, Obj, Properties, Property, Realm, Result, Thrown, Trace,
+    Tracer, Value,
+    raw::{NativeClass, ctx, ffi},
+};
+
+/// A value that can be called: WebIDL's callback function type.
+#[derive(Clone)]
+pub struct Function(Value);
+
+crate::trace!(Function { 0: value });
+
+impl FromJs for Function {
+    #[inline]
+    fn from_js(value: &Value) -> Result<Self> {
+        let function = value.is_function().then(|| Self(value.clone()));
+        function.ok_or_else(|| Thrown::type_error("The callback provided is not a function."))
+    }
+}
+
+impl Deref for Function {
+    type Target = Value;
+
+    #[inline]
+    fn deref(&self) -> &Value {
+        &self.0
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    Method,
+    Getter,
+    Setter,
+    Constructor,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Signature {
+    pub interface: &'static str,
+    pub name: &'static str,
+    pub role: Role,
+}
+
+impl Function {
+    /// A free-standing native function.
+    pub fn new<P: 'static>(name: &'static str, binding: impl Binding<P>) -> Result<Self> {
+        Self::member(Signature { interface: "", name, role: Role::Method }, binding)
+    }
+
+    /// A native function that holds handles, in `data`. `body` must capture none.
+    pub fn closure<D: Trace + 'static, R: IntoJs>(
+        data: D,
+        body: impl Fn(&D, &Call) -> R + Send + 'static,
+    ) -> Result<Self> {
+        let signature = Signature { interface: "", name: "", role: Role::Method };
+        Self::native(signature, 0, Box::new(Closure { data, body }))
+    }
+
+    pub(crate) fn member<P: 'static, B: Binding<P>>(signature: Signature, binding: B) -> Result<Self> {
+        Self::native(signature, B::LENGTH, Box::new(Bound(binding, PhantomData)))
+    }
+
+    fn native(signature: Signature, length: usize, body: Box<dyn Body>) -> Result<Self> {
+        let function = NativeFunction { signature, length, body, realm: Realm::current() };
+        let value =
+            Obj::allocate(function, &ffi::JS_GetFunctionProto(ctx()), NativeClass::Function)?.into_value();
+        ffi::JS_SetConstructorBit(ctx(), value.raw(), signature.role == Role::Constructor);
+        Ok(Self(value))
+    }
+}
+
+trait Body: Trace {
+    fn run(&self, call: &Call) -> Result<Value>;
+}
+
+struct Bound<B, P>(B, PhantomData<P>);
+
+impl<B, P> Trace for Bound<B, P> {
+    fn trace(&self, _: &Tracer) {}
+}
+
+impl<B: Binding<P>, P> Body for Bound<B, P> {
+    fn run(&self, call: &Call) -> Result<Value> {
+        self.0.invoke(call)
+    }
+}
+
+struct Closure<D, F> {
+    data: D,
+    body: F,
+}
+
+impl<D: Trace, F> Trace for Closure<D, F> {
+    fn trace(&self, tracer: &Tracer) {
+        self.data.trace(tracer);
+    }
+}
+
+impl<D: Trace, F: Fn(&D, &Call) -> R, R: IntoJs> Body for Closure<D, F> {
+    fn run(&self, call: &Call) -> Result<Value> {
+        (self.body)(&self.data, call).into_js()
+    }
+}
+
+struct NativeFunction {
+    signature: Signature,
+    length: usize,
+    body: Box<dyn Body>,
+    realm: Realm,
+}
+
+crate::trace!(NativeFunction { body, realm });
+
+impl NativeFunction {
+    /// Worded as in Chromium.
+    #[cold]
+    fn refuse(&self, call: &Call) -> Thrown {
+        let Signature { interface, name, role } = self.signature;
+        let failed = match role {
+            Role::Constructor => format!("Failed to construct '{interface}'"),
+            _ => format!("Failed to execute '{name}' on '{interface}'"),
+        };
+        let (needed, given) = (self.length, call.arguments.len());
+        Thrown::type_error(if given < needed {
+            format!(
+                "{failed}: {needed} argument{} required, but only {given} present.",
+                if needed == 1 { "" } else { "s" }
+            )
+        } else {
+            format!(
+                "{failed}: Please use the 'new' operator, this DOM object constructor cannot be called as a function."
+            )
+        })
+    }
+}
+
+impl Native for NativeFunction {
+    crate::parts!();
+
+    fn properties(&self) -> Option<&dyn Properties> {
+        Some(self)
+    }
+
+    fn realm(&self) -> Option<&Realm> {
+        Some(&self.realm)
+    }
+
+    fn call(&self, call: &Call) -> Result<Value> {
+        if call.arguments.len() < self.length || call.is_new != (self.signature.role == Role::Constructor) {
+            return Err(self.refuse(call));
+        }
+        self.body.run(call)
+    }
+}
+
+/// `name` and `length` are computed when asked for, which halves the cost of making a function.
+impl Properties for NativeFunction {
+    fn get(&self, _: &Value, key: &Key) -> Result<Option<Property>> {
+        let Signature { name, role, .. } = self.signature;
+        let value = match role {
+            _ if key.is("length") => self.length.into_js(),
+            _ if !key.is("name") => return Ok(None),
+            Role::Getter => format!("get {name}").into_js(),
+            Role::Setter => format!("set {name}").into_js(),
+            Role::Method | Role::Constructor => name.into_js(),
+        };
+        Ok(Some(Property { value: value?, writable: false, enumerable: false }))
+    }
+
+    fn keys(&self, _: &Value) -> Result<Vec<Key>> {
+        Ok(vec![Key::literal("length"), Key::literal("name")])
+    }
+}

@@ -1,0 +1,263 @@
+//! WebIDL interfaces: described once, and built in a realm when it first needs them.
+//! <https://webidl.spec.whatwg.org/#js-interfaces>
+
+use std::ffi::c_int;
+
+use crate::{
+    Binding, Call, Function, IntoJs, Key, Param, Realm, Result, Thrown, Value, WellKnown,
+    function::{Role, Signature},
+    object::ORDINARY,
+    raw::{ctx, ffi},
+    realm::Interfaces,
+};
+
+/// Always a `static`: its address is its identity.
+pub struct Interface {
+    pub name: &'static str,
+    parent: Option<&'static Interface>,
+    define: fn(&mut Members),
+    recipe: Recipe,
+}
+
+/// How to make the value of a lazy property of the global object.
+#[repr(C)]
+pub enum Recipe {
+    #[doc(hidden)]
+    Interface(&'static Interface),
+    /// It must not add properties to the global object.
+    Value(fn() -> Result<Value>),
+}
+
+impl Recipe {
+    pub(crate) fn make(&self) -> Result<Value> {
+        match self {
+            Self::Interface(interface) => interface.constructor(),
+            Self::Value(make) => make(),
+        }
+    }
+}
+
+/// Declares a `static` [`Interface`]: `interface!(pub MESSAGE_PORT: "MessagePort" extends EVENT_TARGET, |members| { .. })`.
+#[macro_export]
+macro_rules! interface {
+    ($(#[$meta:meta])* $vis:vis $id:ident: $name:literal $(extends $parent:path)?, $define:expr) => {
+        $(#[$meta])*
+        $vis static $id: $crate::Interface = $crate::Interface::new($name, $crate::interface!(@parent $($parent)?), $define, &$id);
+    };
+    (@parent) => { None };
+    (@parent $parent:path) => { Some(&$parent) };
+}
+
+#[derive(Clone)]
+pub(crate) struct Installed {
+    constructor: Value,
+    prototype: Value,
+}
+
+crate::trace!(Installed { constructor, prototype });
+
+impl Interface {
+    /// `this` is the static that is being initialised.
+    pub const fn new(
+        name: &'static str,
+        parent: Option<&'static Self>,
+        define: fn(&mut Members),
+        this: &'static Self,
+    ) -> Self {
+        Self { name, parent, define, recipe: Recipe::Interface(this) }
+    }
+
+    /// The interface prototype object in the current realm.
+    #[inline]
+    pub fn prototype(&'static self) -> Result<Value> {
+        let built = Interfaces::find(self, |installed| installed.prototype.clone());
+        built.map_or_else(|| Ok(self.install(None)?.prototype), Ok)
+    }
+
+    /// The interface object in the current realm.
+    pub fn constructor(&'static self) -> Result<Value> {
+        let built = Interfaces::find(self, |installed| installed.constructor.clone());
+        built.map_or_else(|| Ok(self.install(None)?.constructor), Ok)
+    }
+
+    /// Names the interface on the current global object. It is built when the name is first read.
+    pub fn expose(&'static self) -> Result<()> {
+        define_lazy(self.name, &self.recipe, ffi::CONFIGURABLE | ffi::WRITABLE)
+    }
+
+    pub(crate) fn install_as_global(&'static self, global: &Value) -> Result<()> {
+        global.set_prototype(&self.install(Some(global))?.prototype)
+    }
+
+    fn install(&'static self, global: Option<&Value>) -> Result<Installed> {
+        let prototype = match self.parent {
+            Some(parent) => Value::new_object_with_prototype(&parent.prototype()?)?,
+            None => Value::new_object()?,
+        };
+        let mut members = Members::on(self.name, global.unwrap_or(&prototype).clone());
+        (self.define)(&mut members);
+        let illegal = || Err::<(), _>(Thrown::type_error("Illegal constructor"));
+        if members.constructor.is_none() {
+            members.constructor(illegal);
+        }
+        members.outcome?;
+        let constructor = members.constructor.unwrap_or_default();
+        if let Some(parent) = self.parent {
+            constructor.set_prototype(&parent.constructor()?)?;
+        }
+        constructor.define_with(&Key::literal("prototype"), prototype.clone(), 0)?;
+        for (key, value, flags) in members.statics {
+            constructor.define_with(&key, value, flags)?;
+        }
+        prototype.define_hidden(&Key::literal("constructor"), constructor.clone())?;
+        prototype.define_with(&WellKnown::ToStringTag.into(), self.name.into_js()?, ffi::CONFIGURABLE)?;
+        let installed = Installed { constructor, prototype };
+        Interfaces::insert(self, installed.clone());
+        Ok(installed)
+    }
+}
+
+fn define_lazy(name: &str, recipe: &'static Recipe, flags: c_int) -> Result<()> {
+    Thrown::check(ffi::lg_define_lazy(
+        ctx(),
+        Realm::current_global().raw(),
+        Key::new(name).atom(),
+        recipe,
+        flags,
+    ))
+    .map(drop)
+}
+
+/// Puts attributes and operations on a prototype or an object. Its methods can fail only when memory
+/// runs out, so the first failure is kept for the end.
+pub struct Members {
+    interface: &'static str,
+    target: Value,
+    constructor: Option<Value>,
+    statics: Vec<(Key, Value, c_int)>,
+    outcome: Result<()>,
+}
+
+impl Members {
+    /// For namespaces, and for members that belong on an instance.
+    pub fn on(interface: &'static str, target: Value) -> Self {
+        Self { interface, target, constructor: None, statics: Vec::new(), outcome: Ok(()) }
+    }
+
+    /// The object, or the first failure.
+    pub fn finish(self) -> Result<Value> {
+        self.outcome.map(|()| self.target)
+    }
+
+    /// For what the other methods don't cover. `step` is given the prototype or object.
+    pub fn customize(&mut self, step: impl FnOnce(&Value) -> Result<()>) {
+        if self.outcome.is_ok() {
+            self.outcome = step(&self.target);
+        }
+    }
+
+    fn function<P: 'static>(&mut self, name: &'static str, role: Role, binding: impl Binding<P>) -> Value {
+        self.checked(Function::member(Signature { interface: self.interface, name, role }, binding).into_js())
+    }
+
+    fn checked(&mut self, value: Result<Value>) -> Value {
+        value.map_err(|thrown| self.outcome = Err(thrown)).unwrap_or_default()
+    }
+
+    fn data(&mut self, name: &'static str, value: Value, flags: c_int) {
+        self.customize(|target| target.define_with(&Key::new(name), value, flags));
+    }
+
+    fn accessor(&mut self, name: &'static str, getter: Value, setter: Value) {
+        let (key, flags) = (Key::new(name), ffi::CONFIGURABLE | ffi::ENUMERABLE);
+        self.customize(|target| {
+            Thrown::check(ffi::JS_DefinePropertyGetSet(
+                ctx(),
+                target.raw(),
+                key.atom(),
+                getter,
+                setter,
+                flags,
+            ))
+            .map(drop)
+        });
+    }
+
+    /// The binding's first parameter is a [`New`](crate::New).
+    pub fn constructor<P: 'static>(&mut self, binding: impl Binding<P>) {
+        self.constructor = Some(self.function(self.interface, Role::Constructor, binding));
+    }
+
+    pub fn method<P: 'static>(&mut self, name: &'static str, binding: impl Binding<P>) {
+        let function = self.function(name, Role::Method, binding);
+        self.data(name, function, ORDINARY);
+    }
+
+    pub fn static_method<P: 'static>(&mut self, name: &'static str, binding: impl Binding<P>) {
+        let function = self.function(name, Role::Method, binding);
+        self.statics.push((Key::new(name), function, ORDINARY));
+    }
+
+    /// A data property of the interface object alone.
+    pub fn static_value(&mut self, name: &'static str, value: impl IntoJs) {
+        let value = self.checked(value.into_js());
+        self.statics.push((Key::new(name), value, ffi::CONFIGURABLE | ffi::ENUMERABLE));
+    }
+
+    /// A read-only attribute.
+    pub fn getter<P: 'static>(&mut self, name: &'static str, get: impl Binding<P>) {
+        let getter = self.function(name, Role::Getter, get);
+        self.accessor(name, getter, Value::UNDEFINED);
+    }
+
+    pub fn attribute<P: 'static, Q: 'static>(
+        &mut self,
+        name: &'static str,
+        get: impl Binding<P>,
+        set: impl Binding<Q>,
+    ) {
+        let (getter, setter) =
+            (self.function(name, Role::Getter, get), self.function(name, Role::Setter, set));
+        self.accessor(name, getter, setter);
+    }
+
+    /// A read-only attribute that an assignment replaces. <https://webidl.spec.whatwg.org/#Replaceable>
+    pub fn replaceable<P: 'static>(&mut self, name: &'static str, get: impl Binding<P>) {
+        self.attribute(name, get, move |Receiver(this): Receiver, value: Value| {
+            this.define(&Key::new(name), value)
+        });
+    }
+
+    /// A read-only attribute whose assignments go to a property of its value. <https://webidl.spec.whatwg.org/#PutForwards>
+    pub fn forwarding<P: 'static>(&mut self, name: &'static str, to: &'static str, get: impl Binding<P>) {
+        self.attribute(name, get, move |Receiver(this): Receiver, value: Value| {
+            this.get(name)?.set(to, value)
+        });
+    }
+
+    /// On both the interface object and its prototype.
+    pub fn constant(&mut self, name: &'static str, value: impl IntoJs) {
+        let value = self.checked(value.into_js());
+        self.statics.push((Key::new(name), value.clone(), ffi::ENUMERABLE));
+        self.data(name, value, ffi::ENUMERABLE);
+    }
+
+    /// A property of the global object that is made on first use, such as a namespace.
+    pub fn lazy_global(&mut self, name: &'static str, recipe: &'static Recipe) {
+        self.customize(|_| define_lazy(name, recipe, ORDINARY));
+    }
+
+    /// Makes an existing member available under a well-known symbol too.
+    pub fn alias(&mut self, symbol: WellKnown, name: &'static str) {
+        self.customize(|target| target.define_hidden(&symbol.into(), target.get(name)?));
+    }
+}
+
+/// `this`, whatever it is.
+struct Receiver(Value);
+
+impl Param for Receiver {
+    fn take(call: &Call, _: &mut &[Value]) -> Result<Self> {
+        Ok(Self(if call.this.is_nullish() { Realm::current_global() } else { call.this.clone() }))
+    }
+}
