@@ -1,0 +1,13 @@
+//! Parsing HTML and XML. Every change that a page could observe goes through a [`ParserHost`].
+
+mod depth;
+mod encoding;
+mod host;
+mod html;
+mod sink;
+mod xml;
+
+pub use encoding::decode_html;
+pub use host::{NewElement, ParserHost, PlainHost};
+pub use html::{HtmlParser, Script, parse_html_document, parse_html_fragment};
+pub use xml::{XmlError, parse_xml};

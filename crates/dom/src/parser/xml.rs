@@ -1,0 +1,227 @@
+//! XML parsing. Only xml5ever's tokenizer is used: its tree builder drops `xmlns` attributes and
+//! forgives unclosed elements, both of which pages can see.
+//!
+//! Departures that come with the tokenizer: a doctype's name is lower-cased and an internal subset is an
+//! error, an empty CDATA section makes no node, and a bare `&` or an attribute without a value is accepted.
+
+use std::cell::RefCell;
+
+use html5ever::tokenizer::BufferQueue;
+use rustc_hash::FxHashMap;
+use xml5ever::tokenizer::{ProcessResult, Tag, TagKind, Token, TokenSink, XmlTokenizer, XmlTokenizerOpts};
+
+use super::host::{NewElement, ParserHost, insert_leaf, insert_text, place};
+use crate::{Doctype, Namespace, NodeData, NodeId, Prefix, QualName, names, ns};
+
+/// Why a text is not well-formed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("error on line {line}: {message}")]
+pub struct XmlError {
+    pub line: usize,
+    pub message: String,
+}
+
+/// Parses into `root`, an empty document or fragment, up to the first error. The namespaces in scope
+/// at `context` apply. It doesn't stop at scripts, and reads no DTD.
+pub fn parse_xml<H: ParserHost>(
+    host: H,
+    root: NodeId,
+    context: Option<NodeId>,
+    xml: &str,
+) -> Result<(), XmlError> {
+    let is_document = host.with_tree(|tree| tree.document(root).is_some());
+    let (open, namespaces) = Default::default();
+    let builder = Builder { host, root, context, is_document, open, namespaces, cdata: None, error: None };
+    let options = XmlTokenizerOpts { discard_bom: false, ..Default::default() };
+    let tokenizer = XmlTokenizer::new(Tokens(RefCell::new(builder)), options);
+    let builder = &tokenizer.sink.0;
+    let (queue, mut line) = (BufferQueue::default(), 1);
+    let check =
+        |line| builder.borrow_mut().error.take().map_or(Ok(()), |message| Err(XmlError { line, message }));
+    let mut feed = |text: &str| {
+        text.split_inclusive('\n').try_for_each(|chunk| {
+            queue.push_back(chunk.into());
+            let _ = tokenizer.feed(&queue);
+            check(line).map(|()| line += usize::from(chunk.ends_with('\n')))
+        })
+    };
+    // The tokenizer reports a CDATA section as plain text, so each is fed on its own.
+    for piece in xml.split_inclusive(CDATA_START).flat_map(|piece| piece.split_inclusive(CDATA_END)) {
+        feed(piece)?;
+        if piece.ends_with(CDATA_START) {
+            builder.borrow_mut().cdata.get_or_insert_default();
+        } else if piece.ends_with(CDATA_END) {
+            builder.borrow_mut().finish_cdata();
+        }
+    }
+    tokenizer.end();
+    check(line)
+}
+
+const CDATA_START: &str = "<![CDATA[";
+const CDATA_END: &str = "]]>";
+
+struct OpenElement<T> {
+    handle: T,
+    name: QualName,
+    declared: Vec<Option<Prefix>>,
+}
+
+struct Builder<H: ParserHost> {
+    host: H,
+    root: NodeId,
+    context: Option<NodeId>,
+    is_document: bool,
+    open: Vec<OpenElement<H::Handle>>,
+    /// The bindings of each prefix, innermost last.
+    namespaces: FxHashMap<Option<Prefix>, Vec<Namespace>>,
+    cdata: Option<String>,
+    error: Option<String>,
+}
+
+struct Tokens<H: ParserHost>(RefCell<Builder<H>>);
+
+impl<H: ParserHost> TokenSink for Tokens<H> {
+    type Handle = ();
+
+    fn process_token(&self, token: Token) -> ProcessResult<()> {
+        let mut builder = self.0.borrow_mut();
+        if builder.error.is_none() {
+            builder.error = builder.token(token).err();
+        }
+        ProcessResult::Continue
+    }
+}
+
+impl<H: ParserHost> Builder<H> {
+    fn parent(&self) -> NodeId {
+        let node = self.open.last().map_or(self.root, |element| self.host.node(&element.handle));
+        self.host.with_tree(|tree| tree.template_contents(node)).unwrap_or(node)
+    }
+
+    fn is_at_document_level(&self) -> bool {
+        self.is_document && self.open.is_empty()
+    }
+
+    fn has_root_element(&self) -> bool {
+        self.host.with_tree(|tree| tree.first_element_child(self.root).is_some())
+    }
+
+    fn leaf(&self, data: NodeData) {
+        insert_leaf(&self.host, self.parent(), data, None);
+    }
+
+    fn finish_cdata(&mut self) {
+        if let Some(data) = self.cdata.take().filter(|data| !data.is_empty()) {
+            self.leaf(NodeData::CdataSection(data));
+        }
+    }
+
+    fn token(&mut self, token: Token) -> Result<(), String> {
+        if !matches!(token, Token::Characters(_)) {
+            // What looked like the start of a section was inside a comment or the like.
+            self.cdata = None;
+        }
+        match token {
+            Token::Characters(text) if self.is_at_document_level() => {
+                if !text.trim_ascii().is_empty() {
+                    return Err("Text outside the root element".into());
+                }
+            }
+            Token::Characters(text) => match &mut self.cdata {
+                Some(data) => data.push_str(&text),
+                None => insert_text(&self.host, self.parent(), &text, None),
+            },
+            Token::Tag(tag) if matches!(tag.kind, TagKind::StartTag | TagKind::EmptyTag) => {
+                self.start_tag(tag)?
+            }
+            Token::Tag(tag) => self.end_tag(&tag.name)?,
+            Token::Comment(data) => self.leaf(NodeData::Comment(data.into())),
+            Token::ProcessingInstruction(pi) if &*pi.target == "xml" => {}
+            Token::ProcessingInstruction(pi) => {
+                self.leaf(NodeData::ProcessingInstruction { target: pi.target.into(), data: pi.data.into() });
+            }
+            Token::Doctype(_) if !self.is_document || self.has_root_element() => {
+                return Err("Misplaced doctype".into());
+            }
+            Token::Doctype(doctype) => {
+                let [name, public_id, system_id] = [doctype.name, doctype.public_id, doctype.system_id]
+                    .map(|part| part.unwrap_or_default().into());
+                self.leaf(NodeData::Doctype(Doctype { name, public_id, system_id }.into()));
+            }
+            Token::ParseError(message) => return Err(message.into()),
+            Token::NullCharacter => return Err("Null character".into()),
+            Token::EndOfFile if !self.open.is_empty() => {
+                return Err("Premature end of data in an element".into());
+            }
+            Token::EndOfFile if self.is_document && !self.has_root_element() => {
+                return Err("Document is empty".into());
+            }
+            Token::EndOfFile => {}
+        }
+        Ok(())
+    }
+
+    fn start_tag(&mut self, mut tag: Tag) -> Result<(), String> {
+        if self.is_at_document_level() && self.has_root_element() {
+            return Err("Extra content at the end of the document".into());
+        }
+        let mut declared = Vec::new();
+        for attribute in tag.attrs.iter().filter(|attribute| is_declaration(&attribute.name)) {
+            let prefix = attribute.name.prefix.as_ref().map(|_| Prefix::from(&*attribute.name.local));
+            self.namespaces.entry(prefix.clone()).or_default().push((*attribute.value).into());
+            declared.push(prefix);
+        }
+        // The tokenizer puts the declarations first, as Chromium does, but backwards.
+        tag.attrs[..declared.len()].reverse();
+        let attributes = tag.attrs.into_iter().map(|a| Ok((self.resolve(a.name, true)?, a.value.into())));
+        let parent = self.parent();
+        let handle = self.host.create_element(NewElement {
+            document: self.host.with_tree(|tree| tree.node_document(parent)),
+            name: self.resolve(tag.name.clone(), false)?,
+            attributes: attributes.collect::<Result<_, String>>()?,
+            form: None,
+        });
+        place(&self.host, parent, self.host.node(&handle), None);
+        self.open.push(OpenElement { handle, name: tag.name.clone(), declared });
+        if tag.kind == TagKind::EmptyTag { self.end_tag(&tag.name) } else { Ok(()) }
+    }
+
+    fn end_tag(&mut self, name: &QualName) -> Result<(), String> {
+        let element = self.open.pop_if(|element| element.name == *name);
+        let element = element.ok_or_else(|| format!("Unexpected end tag: {}", names::qualified(name)))?;
+        for prefix in &element.declared {
+            self.namespaces.get_mut(prefix).and_then(Vec::pop);
+        }
+        self.host.finish_element(self.host.node(&element.handle));
+        Ok(())
+    }
+
+    fn resolve(&self, mut name: QualName, is_attribute: bool) -> Result<QualName, String> {
+        if !names::is_xml_name(&names::qualified(&name)) || name.local.contains(':') {
+            return Err(format!("Invalid name: {}", names::qualified(&name)));
+        }
+        let prefix = name.prefix.as_deref();
+        name.ns = match prefix {
+            _ if is_attribute && is_declaration(&name) => ns!(xmlns),
+            None if is_attribute => ns!(),
+            Some("xml") => ns!(xml),
+            _ => {
+                let declared =
+                    self.namespaces.get(&name.prefix).and_then(|bindings| bindings.last()).cloned();
+                let inherited = || {
+                    self.host.with_tree(|tree| tree.locate_namespace(self.context?, prefix).map(Into::into))
+                };
+                declared.or_else(inherited).unwrap_or_default()
+            }
+        };
+        match prefix {
+            Some(prefix) if name.ns == ns!() => Err(format!("Namespace prefix {prefix} is not defined")),
+            _ => Ok(name),
+        }
+    }
+}
+
+fn is_declaration(name: &QualName) -> bool {
+    name.prefix.as_deref().unwrap_or(&name.local) == "xmlns"
+}

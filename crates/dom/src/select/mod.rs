@@ -1,0 +1,115 @@
+//! [Selectors](https://dom.spec.whatwg.org/#selectors), on Servo's engine.
+
+mod element;
+mod grammar;
+mod has;
+mod pseudo_class;
+
+use rustc_hash::FxHashMap;
+use selectors::SelectorList;
+use selectors::context::{
+    MatchingContext, MatchingForInvalidation, MatchingMode, NeedsSelectorFlags, QuirksMode, SelectorCaches,
+};
+use selectors::matching::matches_selector_list;
+use selectors::parser::Component;
+
+use crate::{DomError, NodeId, Tree};
+use element::ElementRef;
+use grammar::Impl;
+
+/// A parsed selector list; cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Selectors(SelectorList<Impl>);
+
+impl Selectors {
+    /// <https://drafts.csswg.org/selectors/#parse-a-selector>
+    pub fn parse(text: &str) -> Result<Self, DomError> {
+        grammar::parse(text).map(Self).ok_or(DomError::Syntax("The selector is not valid."))
+    }
+
+    /// An ID that every match must have.
+    fn required_id(&self) -> Option<&str> {
+        let [selector] = self.0.slice() else { return None };
+        selector
+            .iter()
+            .find_map(|component| if let Component::ID(id) = component { Some(id.as_ref()) } else { None })
+    }
+}
+
+/// Selectors that were parsed recently.
+#[derive(Default)]
+pub struct SelectorCache(FxHashMap<Box<str>, Selectors>);
+
+impl SelectorCache {
+    const CAPACITY: usize = 512;
+
+    pub fn parse(&mut self, text: &str) -> Result<Selectors, DomError> {
+        if let Some(selectors) = self.0.get(text) {
+            return Ok(selectors.clone());
+        }
+        let selectors = Selectors::parse(text)?;
+        if self.0.len() == Self::CAPACITY {
+            self.0.clear();
+        }
+        self.0.insert(text.into(), selectors.clone());
+        Ok(selectors)
+    }
+}
+
+impl Tree {
+    /// <https://dom.spec.whatwg.org/#dom-element-matches>
+    pub fn matches(&self, element: NodeId, selectors: &Selectors) -> bool {
+        self.matcher(element, selectors)(&element)
+    }
+
+    /// <https://dom.spec.whatwg.org/#dom-element-closest>
+    pub fn closest(&self, element: NodeId, selectors: &Selectors) -> Option<NodeId> {
+        self.inclusive_ancestors(element).find(self.matcher(element, selectors))
+    }
+
+    /// <https://dom.spec.whatwg.org/#dom-parentnode-queryselector>
+    pub fn query_selector(&self, root: NodeId, selectors: &Selectors) -> Option<NodeId> {
+        self.query_selector_all(root, selectors).next()
+    }
+
+    /// <https://dom.spec.whatwg.org/#dom-parentnode-queryselectorall>
+    pub fn query_selector_all(&self, root: NodeId, selectors: &Selectors) -> impl Iterator<Item = NodeId> {
+        // A unique ID spares the walk, unless quirks mode makes it ignore case.
+        let unique_id = selectors.required_id().filter(|id| {
+            self.quirks_mode(root) != QuirksMode::Quirks
+                && self.id_count(root, id).is_some_and(|count| count <= 1)
+        });
+        let indexed = unique_id.and_then(|id| self.element_by_id(self.root(root), id));
+        let indexed = indexed.filter(|&found| found != root && self.is_inclusive_ancestor(root, found));
+        let walked = self.descendants(root).take(if unique_id.is_some() { 0 } else { usize::MAX });
+        indexed.into_iter().chain(walked).filter(self.matcher(root, selectors))
+    }
+
+    fn quirks_mode(&self, node: NodeId) -> QuirksMode {
+        match self.document(self.node_document(node)).map(|document| document.mode) {
+            Some(crate::QuirksMode::Quirks) => QuirksMode::Quirks,
+            _ => QuirksMode::NoQuirks,
+        }
+    }
+
+    /// A test that shares its caches between the nodes it is given.
+    fn matcher(&self, scope: NodeId, selectors: &Selectors) -> impl FnMut(&NodeId) -> bool {
+        let opaque = |node| selectors::Element::opaque(&ElementRef::new(self, node)?).into();
+        let (scope_element, host) = (opaque(scope), self.containing_shadow_host(scope).and_then(opaque));
+        let quirks_mode = self.quirks_mode(scope);
+        let mut caches = SelectorCaches::default();
+        move |&node| {
+            let Some(element) = ElementRef::new(self, node) else { return false };
+            let mut context = MatchingContext::new(
+                MatchingMode::Normal,
+                None,
+                &mut caches,
+                quirks_mode,
+                NeedsSelectorFlags::No,
+                MatchingForInvalidation::No,
+            );
+            (context.scope_element, context.current_host) = (scope_element, host);
+            matches_selector_list(&selectors.0, &element, &mut context)
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! UTF-16 offsets into UTF-8 text. Half of a split surrogate pair becomes U+FFFD.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use crate::DomError;
+
+/// The length in UTF-16 code units.
+pub fn len(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.chars().map(char::len_utf16).sum() }
+}
+
+/// <https://dom.spec.whatwg.org/#concept-cd-substring>
+pub fn substring(text: &str, offset: usize, count: usize) -> Result<Cow<'_, str>, DomError> {
+    let range = clamp(text, offset, count)?;
+    if text.is_ascii() {
+        return Ok(text[range].into());
+    }
+    let units: Vec<u16> = text.encode_utf16().skip(range.start).take(range.len()).collect();
+    Ok(String::from_utf16_lossy(&units).into())
+}
+
+/// The text step of [replace data](https://dom.spec.whatwg.org/#concept-cd-replace).
+/// Returns how many code units were removed.
+pub fn replace(text: &mut String, offset: usize, count: usize, data: &str) -> Result<usize, DomError> {
+    let range = clamp(text, offset, count)?;
+    let removed = range.len();
+    if text.is_ascii() {
+        text.replace_range(range, data);
+    } else {
+        *text = [&substring(text, 0, range.start)?, data, &substring(text, range.end, usize::MAX)?].concat();
+    }
+    Ok(removed)
+}
+
+fn clamp(text: &str, offset: usize, count: usize) -> Result<Range<usize>, DomError> {
+    let length = len(text);
+    if offset > length {
+        return Err(DomError::IndexSize("The offset is greater than the node's length."));
+    }
+    Ok(offset..offset.saturating_add(count).min(length))
+}

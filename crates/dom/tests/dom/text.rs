@@ -1,0 +1,45 @@
+use loopglass_dom::style::{self, DeclarationBlock};
+use loopglass_dom::utf16;
+
+use crate::Page;
+
+#[test]
+fn visible_text_is_what_a_reader_sees() {
+    for (html, expected) in [
+        ("<title>t</title> a  <b> b </b>\n<div>c <br> d</div><p>e", "a b\nc\nd\n\ne"),
+        ("a<script>s</script><i hidden>b</i><i style='display: none'>c</i><dialog>d</dialog>", "a"),
+        ("<details><summary>a</summary>b</details><pre> c\n d</pre>", "a\n c\n d"),
+        ("<table><tr><td>a <td> b<tr><td>c</table>", "a\tb\nc"),
+        ("<div><template shadowrootmode=open>[<slot name=n></slot>]</template>a<i slot=n>b</i></div>", "[b]"),
+    ] {
+        let page = Page::new(html);
+        assert_eq!(page.tree.visible_text(page.document), expected);
+    }
+}
+
+#[test]
+fn offsets_count_utf16_code_units() {
+    let mut text = String::from("a😀é");
+    assert_eq!(utf16::len(&text), 4);
+    assert_eq!(utf16::substring(&text, 2, usize::MAX).unwrap(), "\u{FFFD}é");
+    assert!(utf16::substring(&text, 5, 0).is_err());
+    assert_eq!(utf16::replace(&mut text, 1, 2, "-"), Ok(2));
+    assert_eq!(text, "a-é");
+}
+
+#[test]
+fn declarations_parse_change_and_serialize() {
+    let mut block = DeclarationBlock::parse("COLOR: red !important; color: blue; bogus: 1; top:; --X: {a;b}");
+    assert_eq!(block.to_string(), "color: red !important; --X: {a;b};");
+    assert!(block.set("color", " rgb(1, 2, 3) ", false));
+    assert!(!block.set("top", "0; left: 0", false) && !block.set("top", "0 !important", false));
+    assert!(block.set("--X", "", false));
+    assert_eq!(block.to_string(), "color: rgb(1, 2, 3);");
+}
+
+#[test]
+fn property_names_are_sorted_and_map_to_attributes() {
+    assert!(style::properties().is_sorted());
+    assert_eq!(style::idl_attribute("-webkit-line-clamp", true), "webkitLineClamp");
+    assert_eq!(style::idl_attribute("-webkit-line-clamp", false), "WebkitLineClamp");
+}
