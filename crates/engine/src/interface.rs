@@ -1,7 +1,7 @@
 //! WebIDL interfaces: described once, and built in a realm when it first needs them.
 //! <https://webidl.spec.whatwg.org/#js-interfaces>
 
-use std::ffi::c_int;
+use std::{ffi::c_int, ptr};
 
 use crate::{
     Binding, Call, Function, IntoJs, Key, Param, Realm, Result, Thrown, Value, WellKnown,
@@ -122,7 +122,7 @@ fn define_lazy(name: &str, recipe: &'static Recipe, flags: c_int) -> Result<()> 
         ctx(),
         Realm::current_global().raw(),
         Key::new(name).atom(),
-        recipe,
+        ptr::from_ref(recipe).cast(),
         flags,
     ))
     .map(drop)

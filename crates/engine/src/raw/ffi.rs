@@ -139,7 +139,7 @@ unsafe extern "C" {
         ctx: Ctx,
         object: Borrowed,
         key: Atom,
-        recipe: *const crate::Recipe,
+        recipe: *const c_void,
         flags: c_int,
     ) -> c_int;
 
