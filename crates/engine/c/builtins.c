@@ -74,6 +74,7 @@ JSValue lg_new_error(JSContext *ctx, JSValueConst name, JSValueConst message)
     JSValue error = JS_NewObjectProtoClass(ctx, prototype, JS_CLASS_ERROR);
     if (JS_IsException(error))
         return error;
+    lg_add_stack_accessor(ctx, error);
     if (!JS_IsUndefined(message))
         JS_DefinePropertyValue(ctx, error, JS_ATOM_message, js_dup(message), JS_PROP_WRITABLE | JS_PROP_CONFIGURABLE);
     build_backtrace(ctx, error, JS_UNDEFINED, NULL, 0, 0, 0);

@@ -9,3 +9,9 @@
 #include "builtins.c"
 #include "hooks.c"
 #include "modules.c"
+
+#include "wording.c"
+
+#include "json.c"
+#include "operands.c"
+#include "stack.c"

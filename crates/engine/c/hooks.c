@@ -19,6 +19,8 @@ JSRuntime *lg_new_runtime(const LGHooks *hooks, size_t heap_limit, size_t stack_
     if (!rt)
         abort();
     rt->host.continuation = rt->host.last_throw.code = JS_UNDEFINED;
+    rt->host.stack_key = __JS_NewAtomInit(rt, "stack", 5, JS_ATOM_TYPE_PRIVATE);
+    rt->host.message_key = __JS_NewAtomInit(rt, "message", 7, JS_ATOM_TYPE_PRIVATE);
     JS_SetMemoryLimit(rt, heap_limit);
     JS_SetGCThreshold(rt, lg_next_collection(rt));
     JS_SetMaxStackSize(rt, stack_limit);
@@ -59,6 +61,8 @@ void lg_free_runtime(JSRuntime *rt)
         lg_free_job(rt, job);
     JS_FreeValueRT(rt, rt->host.continuation);
     JS_FreeValueRT(rt, rt->host.last_throw.code);
+    JS_FreeAtomRT(rt, rt->host.stack_key);
+    JS_FreeAtomRT(rt, rt->host.message_key);
     JS_FreeRuntime(rt);
 }
 
@@ -97,11 +101,15 @@ int lg_queue_callback(JSContext *ctx, JSValueConst callback)
     return JS_EnqueueJob(ctx, lg_callback_job, 1, &callback);
 }
 
+static uint32_t lg_frame_offset(JSFunctionBytecode *code, const uint8_t *pc)
+{
+    return pc && pc > code->byte_code_buf ? pc - code->byte_code_buf - 1 : 0;
+}
+
 static LGSite lg_frame_site(JSStackFrame *frame, const uint8_t *pc)
 {
     JSFunctionBytecode *code = JS_VALUE_GET_OBJ(frame->cur_func)->u.func.function_bytecode;
-    uint32_t offset = pc && pc > code->byte_code_buf ? pc - code->byte_code_buf - 1 : 0;
-    return (LGSite){js_dup(JS_MKPTR(JS_TAG_FUNCTION_BYTECODE, code)), offset};
+    return (LGSite){js_dup(JS_MKPTR(JS_TAG_FUNCTION_BYTECODE, code)), lg_frame_offset(code, pc)};
 }
 
 /* Where the script frame at that depth is. */

@@ -1,4 +1,5 @@
 /* What the patches refer to. The structs are mirrored in src/raw/ffi.rs. */
+#include "cutils.h"
 #include "quickjs.h"
 
 /* A place in compiled code. Finding its line is slow, so that is left until someone asks. */
@@ -19,6 +20,7 @@ typedef struct {
     JSValue continuation;
     LGSite last_throw;
     const struct JSPromiseReactionData *queueing;
+    JSAtom stack_key, message_key; /* private names behind error.stack */
 } LGState;
 
 typedef enum { LG_THEN, LG_AWAIT, LG_GENERATOR_AWAIT } LGReaction;
@@ -51,6 +53,7 @@ static _Thread_local const LGHooks *lg_hooks;
 #define LG_CALL_WORK 2
 #define LG_REGEXP_POLL_WORK 30000
 #define LG_LAZY_BIT 1
+#define LG_HEAP_RESERVE (256 << 10)
 
 /* Polls before a backward jump, while the position is still inside the loop. */
 #define LG_POLL_LOOP(offset) \
@@ -59,6 +62,11 @@ static _Thread_local const LGHooks *lg_hooks;
         if (__js_poll_interrupts(ctx)) \
             goto exception; \
     }
+
+/* Polls once the frame is on the stack, so that a tick always has a site. */
+#define LG_POLL_ENTRY() \
+    if (unlikely(rt->host.fuel <= 0) && __js_poll_interrupts(ctx)) \
+        goto exception
 
 #define LG_TRACE_CALL(entering) \
     if (unlikely(rt->host.trace_calls)) \
@@ -73,3 +81,35 @@ static void lg_trace_call(struct JSStackFrame *frame, const uint8_t *pc, bool en
 static void lg_throwing(JSContext *ctx);
 static size_t lg_next_collection(JSRuntime *rt);
 static void lg_register_classes(JSRuntime *rt);
+
+/* An object that JSON.stringify is inside, and where in it. */
+typedef struct LGJsonStep {
+    const struct LGJsonStep *outer;
+    JSValue object;
+    const JSValue *keys; /* undefined for an array */
+    const int64_t *index;
+} LGJsonStep;
+
+/* These formats take %s, %d, a %b DynBuf or a %k atom; or a value, as %v, with its type as %t, or
+   by its constructor's name as %c. None runs script. */
+static void lg_print(JSContext *ctx, DynBuf *out, const char *format, ...);
+static JSValue lg_throw(JSContext *ctx, int kind, const char *format, ...);
+/* Throws a TypeError and returns -1 if the flags ask for that; returns false otherwise. */
+static int lg_refuse(JSContext *ctx, int flags, const char *format, ...);
+
+struct JSParseState;
+static int js_operator_typeof(JSContext *ctx, JSValue value);
+static const char *lg_reword(const char *format);
+static int lg_refuse_read_only(JSContext *ctx, int flags, JSValueConst object, JSAtom key);
+static JSValue lg_throw_cannot_read(JSContext *ctx, JSValueConst nullish, JSAtom key);
+static JSValue lg_throw_needs_new(JSContext *ctx, JSValueConst constructor);
+static int lg_parse_error_redeclared(struct JSParseState *s, JSAtom name);
+static JSValue lg_throw_not_callable(JSContext *ctx, JSValueConst callee, const char *wanted, bool is_written);
+static JSValue lg_throw_not_iterable(JSContext *ctx, JSValueConst value, bool is_async);
+static JSValue lg_throw_cannot_destructure(JSContext *ctx, JSValueConst nullish);
+static JSValue lg_throw_big_int_is_no_number(JSContext *ctx);
+static void lg_reword_json_error(JSContext *ctx, const char *utf8, size_t length);
+static void lg_throw_json_cycle(JSContext *ctx, JSValueConst start, const LGJsonStep *last);
+static bool lg_print_frame(JSContext *ctx, DynBuf *out, struct JSStackFrame *frame);
+static void lg_add_stack_accessor(JSContext *ctx, JSValueConst error);
+static void lg_store_stack(JSContext *ctx, JSValueConst error, JSValue stack, bool is_complete);

@@ -72,7 +72,7 @@ static int lg_define_own(JSContext *ctx, JSValueConst self, JSAtom key, JSValueC
         return -1;
     if (JS_IsUndefined(done))
         return JS_DefineProperty(ctx, self, key, value, getter, setter, flags | JS_PROP_NO_EXOTIC);
-    return JS_VALUE_GET_BOOL(done) ? true : JS_ThrowTypeErrorReadOnly(ctx, flags, key);
+    return JS_VALUE_GET_BOOL(done) ? true : lg_refuse_read_only(ctx, flags, self, key);
 }
 
 static int lg_delete_own(JSContext *ctx, JSValueConst self, JSAtom key)
