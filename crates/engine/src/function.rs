@@ -37,6 +37,8 @@ pub(crate) enum Role {
     Getter,
     Setter,
     Constructor,
+    /// One of ECMAScript's functions, which check their own arguments and whether `new` was used.
+    Builtin,
 }
 
 #[derive(Clone, Copy)]
@@ -59,6 +61,24 @@ impl Function {
     ) -> Result<Self> {
         let signature = Signature { interface: "", name: "", role: Role::Method };
         Self::native(signature, 0, Box::new(Closure { data, body }))
+    }
+
+    /// A [`Function::closure`] that behaves as ECMAScript's built-ins do: `length` demands no arguments.
+    pub fn builtin<D: Trace + 'static>(
+        name: &'static str,
+        length: usize,
+        data: D,
+        body: impl Fn(&D, &Call) -> Result<Value> + Send + 'static,
+    ) -> Result<Self> {
+        let signature = Signature { interface: "", name, role: Role::Builtin };
+        Self::native(signature, length, Box::new(Closure { data, body }))
+    }
+
+    /// Lets a [`Function::builtin`] be called with `new` too, and links it with its prototype.
+    pub fn make_constructor(&self, prototype: &Value) -> Result<()> {
+        ffi::JS_SetConstructorBit(ctx(), self.raw(), true);
+        self.define_with(&Key::literal("prototype"), prototype.clone(), 0)?;
+        prototype.define_hidden(&Key::literal("constructor"), self.0.clone())
     }
 
     pub(crate) fn member<P: 'static, B: Binding<P>>(signature: Signature, binding: B) -> Result<Self> {
@@ -151,7 +171,9 @@ impl Native for NativeFunction {
     }
 
     fn call(&self, call: &Call) -> Result<Value> {
-        if call.arguments.len() < self.length || call.is_new != (self.signature.role == Role::Constructor) {
+        let role = self.signature.role;
+        let misused = call.arguments.len() < self.length || call.is_new != (role == Role::Constructor);
+        if misused && role != Role::Builtin {
             return Err(self.refuse(call));
         }
         self.body.run(call)
@@ -167,7 +189,7 @@ impl Properties for NativeFunction {
             _ if !key.is("name") => return Ok(None),
             Role::Getter => format!("get {name}").into_js(),
             Role::Setter => format!("set {name}").into_js(),
-            Role::Method | Role::Constructor => name.into_js(),
+            Role::Method | Role::Constructor | Role::Builtin => name.into_js(),
         };
         Ok(Some(Property { value: value?, writable: false, enumerable: false }))
     }

@@ -19,16 +19,21 @@ pub struct Interface {
     recipe: Recipe,
 }
 
-/// How to make the value of a lazy property of the global object.
+/// How to make the value of a lazy property.
 #[repr(C)]
 pub enum Recipe {
     #[doc(hidden)]
     Interface(&'static Interface),
-    /// It must not add properties to the global object.
+    /// It must not add properties to the object that has the lazy one.
     Value(fn() -> Result<Value>),
 }
 
 impl Recipe {
+    pub(crate) fn define_on(&'static self, object: &Value, key: &Key, flags: c_int) -> Result<()> {
+        let recipe = ptr::from_ref(self).cast();
+        Thrown::check(ffi::lg_define_lazy(ctx(), object.raw(), key.atom(), recipe, flags)).map(drop)
+    }
+
     pub(crate) fn make(&self) -> Result<Value> {
         match self {
             Self::Interface(interface) => interface.constructor(),
@@ -110,7 +115,7 @@ impl Interface {
             constructor.define_with(&key, value, flags)?;
         }
         prototype.define_hidden(&Key::literal("constructor"), constructor.clone())?;
-        prototype.define_with(&WellKnown::ToStringTag.into(), self.name.into_js()?, ffi::CONFIGURABLE)?;
+        prototype.define_class_name(self.name)?;
         let installed = Installed { constructor, prototype };
         Interfaces::insert(self, installed.clone());
         Ok(installed)
@@ -118,14 +123,7 @@ impl Interface {
 }
 
 fn define_lazy(name: &str, recipe: &'static Recipe, flags: c_int) -> Result<()> {
-    Thrown::check(ffi::lg_define_lazy(
-        ctx(),
-        Realm::current_global().raw(),
-        Key::new(name).atom(),
-        ptr::from_ref(recipe).cast(),
-        flags,
-    ))
-    .map(drop)
+    recipe.define_on(&Realm::current_global(), &Key::new(name), flags)
 }
 
 /// Puts attributes and operations on a prototype or an object. Its methods can fail only when memory

@@ -3,7 +3,7 @@
 use std::ffi::c_int;
 
 use crate::{
-    FromJs, IntoJs, JsString, Key, Result, Thrown, Value, WellKnown,
+    FromJs, IntoJs, JsString, Key, Recipe, Result, Thrown, Value, WellKnown,
     raw::{Tag, ctx, ffi},
     runtime::with_name,
 };
@@ -196,6 +196,31 @@ impl Value {
     /// Like [`Value::define`], but not enumerable.
     pub fn define_hidden(&self, key: &Key, value: Value) -> Result<()> {
         self.define_with(key, value, ffi::CONFIGURABLE | ffi::WRITABLE)
+    }
+
+    /// A hidden property, in place of any of that name, whose value is made on first use.
+    pub fn define_hidden_lazily(&self, name: &'static str, recipe: &'static Recipe) -> Result<()> {
+        self.delete(name)?;
+        recipe.define_on(self, &Key::literal(name), ffi::CONFIGURABLE | ffi::WRITABLE)
+    }
+
+    /// An accessor that is not enumerable and has no setter.
+    pub fn define_hidden_getter(&self, key: &Key, getter: Value) -> Result<()> {
+        let (object, setter) = (self.raw(), Self::UNDEFINED);
+        Thrown::check(ffi::JS_DefinePropertyGetSet(
+            ctx(),
+            object,
+            key.atom(),
+            getter,
+            setter,
+            ffi::CONFIGURABLE,
+        ))
+        .map(drop)
+    }
+
+    /// Defines `Symbol.toStringTag`.
+    pub fn define_class_name(&self, name: &str) -> Result<()> {
+        self.define_with(&WellKnown::ToStringTag.into(), name.into_js()?, ffi::CONFIGURABLE)
     }
 
     #[inline]

@@ -72,6 +72,11 @@ pub(crate) fn with_host<R>(ask: impl FnOnce(&dyn Host) -> R) -> R {
     RUNTIME.with(|runtime| ask(runtime.host.borrow().as_deref().expect("a runtime has a host")))
 }
 
+/// What `Date.now()` gives, whatever the page has done to `Date`.
+pub fn date_now() -> f64 {
+    with_host(|host| host.date_now())
+}
+
 pub(crate) fn with_observer<R: Default>(tell: impl FnOnce(&dyn Observer) -> R) -> R {
     RUNTIME.with(|runtime| runtime.observer.borrow().clone()).as_deref().map(tell).unwrap_or_default()
 }
