@@ -121,6 +121,15 @@ LGSite lg_site(JSRuntime *rt, uint32_t depth)
     return (LGSite){JS_UNDEFINED, 0};
 }
 
+/* The realm of the innermost script function, or `ctx` if none is running. */
+JSContext *lg_incumbent_realm(JSContext *ctx)
+{
+    for (JSStackFrame *frame = ctx->rt->current_stack_frame; frame; frame = frame->prev_frame)
+        if (js_class_has_bytecode(JS_GetClassID(frame->cur_func)))
+            return JS_VALUE_GET_OBJ(frame->cur_func)->u.func.function_bytecode->realm;
+    return ctx;
+}
+
 /* Returns the script's name. */
 JSValue lg_locate(JSContext *ctx, const LGSite *site, int *line, int *column)
 {

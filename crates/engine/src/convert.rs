@@ -282,3 +282,15 @@ impl<T: IntoJs> IntoJs for Vec<T> {
         Ok(array)
     }
 }
+
+/// `[EnforceRange] unsigned long long`
+#[derive(Clone, Copy, Default)]
+pub struct Enforced(pub u64);
+
+impl FromJs for Enforced {
+    fn from_js(value: &Value) -> Result<Self> {
+        let number = f64::from_js(value)?.trunc();
+        let in_range = (0.0..9_007_199_254_740_992.0).contains(&number).then_some(Self(number as u64));
+        in_range.ok_or_else(|| Thrown::type_error("Value is outside the 'unsigned long long' value range."))
+    }
+}

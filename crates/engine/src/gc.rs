@@ -23,7 +23,7 @@ pub trait Trace {
 /// Implements [`Trace`] for a struct from the fields that hold handles: `trace!(Timer { callback, arguments })`.
 #[macro_export]
 macro_rules! trace {
-    ($type:ty { $($field:ident),* $(,)? }) => { $crate::trace!($type { $($field: $field),* }); };
+    ($type:ty { $($field:ident),+ $(,)? }) => { $crate::trace!($type { $($field: $field),* }); };
     ($type:ty { $($field:tt: $name:ident),* }) => {
         impl $crate::Trace for $type {
             fn trace(&self, _tracer: &$crate::Tracer) {

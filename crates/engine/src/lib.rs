@@ -41,7 +41,7 @@ mod string;
 
 pub use binding::{Binding, Call, New, Opt, Param, Rest, This};
 pub use builtins::{Class, Record, RegExpParts, View, ViewKind};
-pub use convert::{Dictionary, FromJs, IntoJs, Object};
+pub use convert::{Dictionary, Enforced, FromJs, IntoJs, Object};
 pub use error::{Result, Thrown};
 pub use function::Function;
 pub use gc::{Native, PlatformObject, Properties, Property, Trace, Trap};

@@ -238,7 +238,11 @@ impl Value {
     }
 
     pub fn delete(&self, name: &'static str) -> Result<bool> {
-        Thrown::check(with_name(name, |atom| ffi::JS_DeleteProperty(ctx(), self.raw(), atom, 0)))
+        self.delete_key(&Key::literal(name))
+    }
+
+    pub fn delete_key(&self, key: &Key) -> Result<bool> {
+        Thrown::check(ffi::JS_DeleteProperty(ctx(), self.raw(), key.atom(), 0))
     }
 
     /// What `Object.keys` gives.

@@ -62,6 +62,13 @@ impl Value {
         ffi::JS_NewSettledPromise(ctx(), outcome.is_err(), value.raw()).check()
     }
 
+    /// For an operation that returns a promise, and so must not throw. <https://webidl.spec.whatwg.org/#dfn-create-operation-function>
+    pub fn rejected_if_thrown(promise: Result<Self>) -> Result<Self> {
+        promise.or_else(|thrown| {
+            if thrown.is_halt() { Err(thrown) } else { Self::settled_promise(Err::<(), _>(thrown)) }
+        })
+    }
+
     /// `None` if this is no promise.
     pub fn promise_state(&self) -> Option<PromiseState> {
         let result = || ffi::JS_PromiseResult(ctx(), self.raw());

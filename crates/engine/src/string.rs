@@ -70,6 +70,13 @@ impl JsString {
     }
 }
 
+impl Default for JsString {
+    /// The engine keeps an empty string, so making one cannot fail.
+    fn default() -> Self {
+        Self(Value::from_characters(Characters::Utf8("")).unwrap_or_default())
+    }
+}
+
 impl fmt::Display for JsString {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(&self.text())

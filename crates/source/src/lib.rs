@@ -29,6 +29,6 @@ mod transform;
 pub use error::SyntaxError;
 pub use language::Language;
 pub use module_syntax::needs_module;
-pub use position::Position;
+pub use position::{Position, line};
 pub use source_map::SourceMap;
 pub use transform::{Transformed, transform};

@@ -28,3 +28,9 @@ pub(crate) fn line_starts(text: &str, breaks: &[char]) -> impl Iterator<Item = u
     let breaks = text.match_indices(breaks).filter(|&(offset, _)| !text[offset..].starts_with("\r\n"));
     std::iter::once(0).chain(breaks.map(|(offset, found)| offset + found.len()))
 }
+
+/// The line with that number, without its break.
+pub fn line(text: &str, number: u32) -> Option<&str> {
+    let start = line_starts(text, &['\n', '\r']).nth(number.checked_sub(1)? as usize)?;
+    text[start..].split(['\n', '\r']).next()
+}

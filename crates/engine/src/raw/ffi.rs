@@ -70,6 +70,7 @@ unsafe extern "C" {
     pub(super) safe fn JS_DupContext(ctx: Ctx) -> Ctx;
     pub(super) fn JS_FreeContext(ctx: Ctx);
     pub(super) safe fn lg_realm_slot(ctx: Ctx) -> *const Cell<Value>;
+    pub(super) safe fn lg_incumbent_realm(ctx: Ctx) -> Ctx;
     pub(super) safe fn lg_function_realm(ctx: Ctx, function: Borrowed) -> Ctx;
     pub safe fn JS_GetGlobalObject(ctx: Ctx) -> Value;
     pub safe fn JS_GetFunctionProto(ctx: Ctx) -> Value;

@@ -89,6 +89,11 @@ impl Realm {
         Self(ffi::JS_DupContext(ctx()))
     }
 
+    /// The realm of the innermost running script function; the current one if there is none.
+    pub fn incumbent() -> Self {
+        Self(ffi::JS_DupContext(ffi::lg_incumbent_realm(ctx())))
+    }
+
     /// The realm that a function was made in; the current one for anything else.
     pub fn of(function: &Value) -> Self {
         let native = function.native().and_then(|native| native.realm());

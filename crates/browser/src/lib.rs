@@ -1,0 +1,16 @@
+//! The browser process, which reads files and reports, and its renderers, which run pages and do neither.
+
+mod actions;
+mod duration;
+#[allow(unsafe_code)]
+mod fork;
+mod input;
+mod renderer;
+mod site;
+mod supervisor;
+
+pub use actions::read_actions;
+pub use duration::parse_duration;
+pub use input::InputError;
+pub use site::{Site, Source};
+pub use supervisor::{Ending, Listener, run};

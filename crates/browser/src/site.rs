@@ -1,0 +1,139 @@
+//! A folder, served to the page as a static site. No socket is involved.
+
+use std::{
+    fs, io,
+    path::{Component, Path, PathBuf},
+};
+
+use bytes::Bytes;
+use percent_encoding::percent_decode_str;
+use protocol::{NetworkError, Reply, Request, Response, Target};
+use url::Url;
+
+use crate::{
+    InputError,
+    input::{read_file, read_to_limit},
+};
+
+const ORIGIN: &str = "http://localhost/";
+
+/// Where the page or script comes from.
+pub enum Source {
+    Path(PathBuf),
+    StandardInput,
+    Code(String),
+}
+
+pub struct Site {
+    /// With no symbolic link in it.
+    root: PathBuf,
+    /// The root as the user would write it.
+    shown_root: PathBuf,
+    pub target: Target,
+    /// The user named it, so it is served even if it is hidden, a link or no file at all.
+    target_body: Bytes,
+}
+
+impl Site {
+    pub fn open(source: Source, root: Option<&Path>) -> Result<Self, InputError> {
+        let (path, body) = match source {
+            Source::Code(code) => (root.unwrap_or(Path::new("")).join("[eval]"), code.into_bytes()),
+            Source::StandardInput => {
+                let body = read_to_limit(io::stdin(), 0)
+                    .map_err(InputError::unreadable(Path::new("standard input")))?;
+                (root.unwrap_or(Path::new("")).join("[stdin]"), body)
+            }
+            Source::Path(path) => {
+                let path = if path.is_dir() { path.join("index.html") } else { path };
+                let body = read_file(&path).map_err(InputError::unreadable(&path))?;
+                (path, body)
+            }
+        };
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let resolve =
+            |path: &Path| fs::canonicalize(Path::new(".").join(path)).map_err(InputError::unreadable(path));
+        let shown_root = root.unwrap_or(folder);
+        let (root, file) =
+            (resolve(shown_root)?, resolve(folder)?.join(path.file_name().unwrap_or_default()));
+        let outside = |_| {
+            InputError::Unusable(format!(
+                "{} is not inside the root, {}",
+                path.display(),
+                shown_root.display()
+            ))
+        };
+        let mut url = origin();
+        let segments = file.strip_prefix(&root).map_err(outside)?.iter().map(|name| name.to_string_lossy());
+        url.path_segments_mut().expect("an HTTP URL has a path").clear().extend(segments);
+        let target = if content_type(&file).starts_with("text/html") {
+            Target::Page(url)
+        } else {
+            Target::Script(url)
+        };
+        Ok(Self { root, shown_root: shown_root.into(), target, target_body: body.into() })
+    }
+
+    /// The query is ignored, and every method is answered with the file.
+    pub fn fetch(&self, Request { url, .. }: Request) -> Reply {
+        if url.origin() != origin().origin() {
+            return Err(NetworkError(format!(
+                "a page reaches only its own folder, which is served at {ORIGIN}"
+            )));
+        }
+        let (Target::Page(target) | Target::Script(target)) = &self.target;
+        if url.path() == target.path() {
+            let is_page = matches!(self.target, Target::Page(_));
+            return Ok(Response::new(
+                url,
+                200,
+                if is_page { "text/html" } else { "text/javascript" },
+                self.target_body.clone(),
+            ));
+        }
+        let Some(path) = self.find(&url) else {
+            return Ok(Response::new(url, 404, "text/plain", "not found".into()));
+        };
+        let body = read_file(&path).map_err(|error| NetworkError(error.to_string()))?;
+        Ok(Response::new(url, 200, content_type(&path), body.into()))
+    }
+
+    /// `None` for what is missing, hidden, or outside the root by any route.
+    fn find(&self, url: &Url) -> Option<PathBuf> {
+        let is_visible = |path: &Path| {
+            path.components().all(
+                |part| matches!(part, Component::Normal(name) if !name.as_encoded_bytes().starts_with(b".")),
+            )
+        };
+        let path = self.root.join(Some(relative_path(url.path())).filter(|path| is_visible(path))?);
+        let path = fs::canonicalize(if path.is_dir() { path.join("index.html") } else { path }).ok()?;
+        (path.strip_prefix(&self.root).is_ok_and(is_visible) && path.is_file()).then_some(path)
+    }
+
+    /// Rewrites the site's URLs in a message of ours as the paths that the user knows.
+    pub fn localize(&self, text: &str) -> String {
+        let mut pieces = text.split(ORIGIN);
+        let start = pieces.next().unwrap_or_default().to_owned();
+        pieces.fold(start, |text, piece| {
+            let (path, rest) = piece.split_at(piece.find([' ', '\n']).unwrap_or(piece.len()));
+            let root = if path.starts_with('[') { Path::new("") } else { &self.shown_root };
+            format!("{text}{}{rest}", root.join(relative_path(path)).display())
+        })
+    }
+}
+
+fn origin() -> Url {
+    Url::parse(ORIGIN).expect("the constant is a URL")
+}
+
+fn relative_path(url_path: &str) -> PathBuf {
+    percent_decode_str(url_path).decode_utf8_lossy().trim_start_matches('/').into()
+}
+
+fn content_type(path: &Path) -> &'static str {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    match extension.as_str() {
+        // As a development server does, since the renderer compiles them.
+        "js" | "mjs" | "cjs" | "jsx" | "ts" | "mts" | "cts" | "tsx" => "text/javascript",
+        _ => mime_guess::from_ext(&extension).first_raw().unwrap_or("application/octet-stream"),
+    }
+}

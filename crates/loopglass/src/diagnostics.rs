@@ -1,0 +1,90 @@
+//! Our own remarks, on standard error, with the user's line in a code frame.
+
+use std::io::{self, Write};
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use browser::{InputError, Site};
+use protocol::{Diagnostic, DiagnosticKind, StackFrame};
+
+use crate::{Error, Status};
+
+pub fn status(kind: DiagnosticKind) -> Status {
+    match kind {
+        DiagnosticKind::Note | DiagnosticKind::Warning => Status::Fine,
+        DiagnosticKind::UncaughtError
+        | DiagnosticKind::UnhandledRejection
+        | DiagnosticKind::FailedAssertion
+        | DiagnosticKind::FailedAction
+        | DiagnosticKind::FailedLoad => Status::PageFailed,
+        DiagnosticKind::BadInput => Status::BadInput,
+        DiagnosticKind::Limit => Status::Limit,
+    }
+}
+
+pub fn from_error(error: Error) -> Diagnostic {
+    let mut diagnostic = Diagnostic::new(DiagnosticKind::BadInput, error.to_string());
+    if let Error::Input(InputError::Malformed { place, line, .. }) = error {
+        (diagnostic.place, diagnostic.source_line) = (Some(place), Some(line));
+    }
+    diagnostic
+}
+
+/// Names the site's files by their paths.
+pub fn localize(mut diagnostic: Diagnostic, site: &Site) -> Diagnostic {
+    let places = diagnostic.place.iter_mut().chain(diagnostic.stack.iter_mut().map(|frame| &mut frame.place));
+    let is_ours = !matches!(
+        diagnostic.kind,
+        DiagnosticKind::UncaughtError | DiagnosticKind::UnhandledRejection | DiagnosticKind::FailedAssertion
+    );
+    let texts = places
+        .map(|place| &mut place.file)
+        .chain(&mut diagnostic.notes)
+        .chain(is_ours.then_some(&mut diagnostic.message));
+    texts.for_each(|text| *text = site.localize(text));
+    diagnostic
+}
+
+/// Escapes what a terminal would obey, so that a page's text cannot move the cursor or hide a line.
+pub fn defuse(text: &str) -> String {
+    let is_safe = |character: char| !character.is_control() || matches!(character, '\n' | '\t');
+    text.chars().fold(String::with_capacity(text.len()), |mut safe, character| {
+        if is_safe(character) {
+            safe.push(character)
+        } else {
+            safe.extend(character.escape_debug())
+        }
+        safe
+    })
+}
+
+fn describe_frame(StackFrame { function, place }: &StackFrame) -> String {
+    let place = format!("{}:{}:{}", place.file, place.line, place.column);
+    if function.is_empty() { format!("at {place}") } else { format!("at {function} ({place})") }
+}
+
+pub fn print(diagnostic: &Diagnostic) -> io::Result<()> {
+    let level = match diagnostic.kind {
+        DiagnosticKind::Note => Level::NOTE,
+        DiagnosticKind::Warning => Level::WARNING,
+        _ => Level::ERROR,
+    };
+    let mut group = Group::with_title(level.primary_title(&diagnostic.message));
+    if let Some(place) = &diagnostic.place {
+        let (file, number) = (defuse(&place.file), place.line as usize);
+        group = match &diagnostic.source_line {
+            Some(line) => {
+                let start = line.floor_char_boundary(place.column.saturating_sub(1) as usize);
+                let mark = AnnotationKind::Primary.span(start..line.ceil_char_boundary(start + 1));
+                group.element(Snippet::source(line).path(file).line_start(number).annotation(mark))
+            }
+            None => group.element(Origin::path(file).line(number).char_column(place.column as usize)),
+        };
+    }
+    if diagnostic.stack.len() > 1 {
+        let frames: Vec<_> = diagnostic.stack.iter().map(describe_frame).collect();
+        group = group.element(Level::NOTE.with_name("stack").message(defuse(&frames.join("\n"))));
+    }
+    group = group.elements(diagnostic.notes.iter().map(|note| Level::NOTE.no_name().message(defuse(note))));
+    group = group.elements(diagnostic.help.iter().map(|help| Level::HELP.message(defuse(help))));
+    writeln!(anstream::stderr().lock(), "{}", Renderer::styled().render(&[group]))
+}

@@ -1,0 +1,59 @@
+//! The command line.
+
+mod diagnostics;
+mod options;
+mod run;
+
+use std::{io, process::ExitCode};
+
+use browser::InputError;
+use clap::{Parser, Subcommand};
+
+/// The browser's event loop as a program: runs scripts and pages in Chromium's order.
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a script or a page, and print its console
+    Run(run::Run),
+}
+
+/// The exit codes. A later one outranks an earlier one.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    #[default]
+    Fine = 0,
+    PageFailed = 1,
+    BadInput = 2,
+    Limit = 3,
+    Interrupted = 130,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Error {
+    #[error(transparent)]
+    Input(#[from] InputError),
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Arguments::parse().command {
+        Command::Run(run) => run.execute(),
+    };
+    let status = match outcome {
+        Ok(status) => status,
+        // The reader, such as `head`, has all that it wants.
+        Err(Error::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => Status::Fine,
+        Err(error) => {
+            let _ = diagnostics::print(&diagnostics::from_error(error));
+            Status::BadInput
+        }
+    };
+    ExitCode::from(status as u8)
+}

@@ -1,0 +1,111 @@
+//! `loopglass run`
+
+use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
+
+use browser::{Ending, Listener, Site};
+use clap::Args;
+use protocol::{ConsoleLine, Diagnostic, DiagnosticKind, Level, Report};
+use serde::Serialize;
+
+use crate::{Error, Status, diagnostics, options::JobOptions};
+
+#[derive(Args)]
+pub struct Run {
+    #[command(flatten)]
+    job: JobOptions,
+
+    /// Print the report as one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Default, Serialize)]
+struct Document {
+    seed: u64,
+    date_ms: i64,
+    lines: Vec<ConsoleLine>,
+    diagnostics: Vec<Diagnostic>,
+    page_time_ms: Option<f64>,
+    exit_code: u8,
+}
+
+struct Printer<'a> {
+    site: &'a Site,
+    stdout: BufWriter<StdoutLock<'static>>,
+    stdout_is_terminal: bool,
+    /// With `--json`, everything is kept for the end.
+    document: Option<Document>,
+    status: Status,
+}
+
+impl Run {
+    pub fn execute(self) -> Result<Status, Error> {
+        let (job, site) = self.job.prepare()?;
+        let mut printer = Printer {
+            site: &site,
+            stdout: BufWriter::with_capacity(1 << 16, io::stdout().lock()),
+            stdout_is_terminal: io::stdout().is_terminal(),
+            document: self.json.then(|| Document {
+                seed: job.seed,
+                date_ms: job.date_ms,
+                ..Document::default()
+            }),
+            status: Status::Fine,
+        };
+        match browser::run(&job, &site, &mut printer)? {
+            Ending::Finished => {}
+            Ending::Interrupted => printer.status = Status::Interrupted,
+            Ending::RendererDied(how) => printer
+                .diagnose(Diagnostic::new(DiagnosticKind::Limit, format!("the renderer died: {how}")))?,
+        }
+        if let Some(document) = printer.document.take() {
+            let document = Document { exit_code: printer.status as u8, ..document };
+            serde_json::to_writer_pretty(&mut printer.stdout, &document).map_err(io::Error::from)?;
+            writeln!(printer.stdout)?;
+        }
+        printer.stdout.flush()?;
+        Ok(printer.status)
+    }
+}
+
+impl Printer<'_> {
+    fn diagnose(&mut self, diagnostic: Diagnostic) -> io::Result<()> {
+        self.status = self.status.max(diagnostics::status(diagnostic.kind));
+        let diagnostic = diagnostics::localize(diagnostic, self.site);
+        match &mut self.document {
+            Some(document) => Ok(document.diagnostics.push(diagnostic)),
+            None => self.stdout.flush().and_then(|()| diagnostics::print(&diagnostic)),
+        }
+    }
+
+    fn print(&mut self, line: ConsoleLine) -> io::Result<()> {
+        match (&mut self.document, line.level) {
+            (Some(document), _) => Ok(document.lines.push(line)),
+            (None, Level::Warn | Level::Error) => {
+                self.stdout.flush()?;
+                io::stderr().write_all((diagnostics::defuse(&line.text) + "\n").as_bytes())
+            }
+            (None, _) if self.stdout_is_terminal => {
+                writeln!(self.stdout, "{}", diagnostics::defuse(&line.text))
+            }
+            (None, _) => writeln!(self.stdout, "{}", line.text),
+        }
+    }
+}
+
+impl Listener for Printer<'_> {
+    fn report(&mut self, report: Report) -> io::Result<()> {
+        match report {
+            Report::Console(line) => self.print(line),
+            Report::Diagnostic(diagnostic) => self.diagnose(*diagnostic),
+            Report::Finished { page_time_ms } => {
+                self.document.iter_mut().for_each(|document| document.page_time_ms = Some(page_time_ms));
+                Ok(())
+            }
+        }
+    }
+
+    fn caught_up(&mut self) -> io::Result<()> {
+        self.stdout.flush()
+    }
+}

@@ -1,0 +1,48 @@
+//! The inputs of a run. With the replies, they decide all of its output on the virtual clock.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use crate::Actions;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Job {
+    pub target: Target,
+    pub actions: Actions,
+    pub clock: Clock,
+    /// The page time at which to stop.
+    pub until: Option<Duration>,
+    pub seed: u64,
+    /// What `Date.now()` gives at page time zero.
+    pub date_ms: i64,
+    pub limits: Limits,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Target {
+    Page(Url),
+    /// The only script of an empty page.
+    Script(Url),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Clock {
+    Virtual,
+    Real,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Limits {
+    /// The most work that one task and its microtasks may do, as the time that Chromium would take.
+    pub task: Duration,
+    /// The most that the JavaScript heap of one thread may hold.
+    pub memory_mib: u32,
+}
+
+impl Limits {
+    pub fn memory_bytes(&self) -> usize {
+        (self.memory_mib as usize) << 20
+    }
+}

@@ -1,0 +1,31 @@
+//! What passes between the browser process and a renderer, which has no other way to reach the outside.
+//!
+//! The browser sends a [`Job`]. The renderer answers with [`ToBrowser`] messages, and blocks on each request.
+
+mod actions;
+mod channel;
+mod job;
+mod network;
+mod report;
+
+pub use actions::{Action, Actions, Latency, Step};
+pub use channel::{receive, send};
+pub use job::{Clock, Job, Limits, Target};
+pub use network::{Destination, NetworkError, Reply, Request, Response};
+pub use report::{ConsoleLine, Diagnostic, DiagnosticKind, Level, Place, Report, StackFrame};
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum ToBrowser {
+    Report(Report),
+    /// Answered with a [`Reply`].
+    Fetch(Request),
+}
+
+/// The outside, as a tab sees it. Any of the tab's threads may call it.
+pub trait Embedder: Send + Sync {
+    fn report(&self, report: Report);
+
+    /// Takes no page time: the caller models the latency.
+    fn fetch(&self, request: Request) -> Reply;
+}

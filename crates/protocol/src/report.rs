@@ -1,0 +1,92 @@
+//! What a run has to say.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Report {
+    Console(ConsoleLine),
+    Diagnostic(Box<Diagnostic>),
+    /// The last report of a run.
+    Finished {
+        page_time_ms: f64,
+    },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ConsoleLine {
+    pub level: Level,
+    pub text: String,
+    pub time_ms: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Debug,
+    Info,
+    Log,
+    Warn,
+    Error,
+}
+
+/// A remark of ours, as opposed to a line that the page printed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Diagnostic {
+    pub kind: DiagnosticKind,
+    pub message: String,
+    pub place: Option<Place>,
+    /// The user's line at that place.
+    pub source_line: Option<String>,
+    pub stack: Vec<StackFrame>,
+    pub notes: Vec<String>,
+    pub help: Option<String>,
+}
+
+impl Diagnostic {
+    pub fn new(kind: DiagnosticKind, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self {
+            kind,
+            message,
+            place: None,
+            source_line: None,
+            stack: Vec::new(),
+            notes: Vec::new(),
+            help: None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum DiagnosticKind {
+    UncaughtError,
+    UnhandledRejection,
+    FailedAssertion,
+    /// An action could not be performed.
+    FailedAction,
+    /// The target, or a script that it needs, could not be loaded.
+    FailedLoad,
+    /// Something given on the command line cannot be used.
+    BadInput,
+    /// A limit was hit, or the renderer died.
+    Limit,
+    Warning,
+    Note,
+}
+
+/// A place in the user's own text. Lines and columns count from 1, and columns count UTF-8 bytes.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Place {
+    /// A URL, or the path of a file that the page cannot see.
+    pub file: String,
+    pub line: u32,
+    pub column: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StackFrame {
+    /// Empty if it has no name.
+    pub function: String,
+    pub place: Place,
+}

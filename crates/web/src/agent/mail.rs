@@ -1,0 +1,54 @@
+//! Tasks that one thread queues on another.
+
+use std::time::Duration;
+
+use driver::ThreadId;
+use engine::Result;
+use event_loop::{Arrival, TaskSource, Time};
+
+use super::{Agent, Label, Task, agent};
+
+/// Its steps run in the realm of the other thread's principal global.
+#[must_use]
+pub struct Mail {
+    label: Label,
+    arrival: Arrival,
+    steps: Box<dyn FnOnce() -> Result<()> + Send>,
+}
+
+impl Mail {
+    /// Mail with the same `channel` keeps its order, and is one task source.
+    pub fn new(
+        label: impl Into<Label>,
+        channel: u64,
+        steps: impl FnOnce() -> Result<()> + Send + 'static,
+    ) -> Self {
+        let agent = agent();
+        let at = agent.thread.arrival_time();
+        let chain = agent.event_loop().chain(at);
+        let arrival = Arrival { at, channel, source: TaskSource::Port(channel), chain };
+        Self { label: label.into(), arrival, steps: Box::new(steps) }
+    }
+
+    pub fn delayed_by(mut self, delay: Duration) -> Self {
+        self.arrival.at = self.arrival.at + delay;
+        self
+    }
+
+    pub fn send(self, to: ThreadId) {
+        let agent = agent();
+        let Some(now) = agent.sync() else { return };
+        let is_endless = agent.tab.gives_up_on_endless_work() && self.arrival.chain.is_endless(now);
+        agent.thread.send(to, self, !is_endless);
+    }
+}
+
+impl Agent {
+    pub(super) fn open_mail(&self, now: Time) {
+        let Some(global) = self.principal_global() else { return };
+        for Mail { label, arrival, steps } in self.thread.take_mail() {
+            let task = Task { global: global.clone(), label, origin: Default::default(), steps };
+            self.event_loop().arrive(now, arrival, task);
+        }
+    }
+}

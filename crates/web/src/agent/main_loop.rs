@@ -1,0 +1,90 @@
+//! An agent's life. <https://html.spec.whatwg.org/#event-loop-processing-model>
+
+use std::{rc::Rc, sync::Arc, time::Duration};
+
+use driver::Thread;
+use engine::{Realm, Result};
+use event_loop::{Clock, Step, Time};
+
+use super::{AGENT, Agent, Mail, Tab, Task, host::Host, pending, spend};
+use crate::html::scripting::{perform_microtask_checkpoint, report_exception};
+
+/// Room for a little more recursion than Chromium allows.
+const SCRIPT_STACK: usize = 8 << 20;
+/// The stack that an agent's thread needs. Beyond script's share is what the `source` crate asks for.
+pub const STACK_SIZE: usize = SCRIPT_STACK + (72 << 20);
+const TASK_OVERHEAD: Duration = Duration::from_micros(5);
+
+impl Agent {
+    /// Makes this thread an agent until it is stopped. `start` makes a global of the current realm and gives it
+    /// its first task.
+    pub fn run(
+        tab: Arc<Tab>,
+        thread: Thread<Mail>,
+        start: impl FnOnce() -> Result<()> + Send,
+        finish: impl FnOnce(&Agent) + Send,
+    ) {
+        thread.wait_to_start();
+        let limits = engine::Limits { heap_bytes: tab.job.limits.memory_bytes(), stack_bytes: SCRIPT_STACK };
+        AGENT.set(Some(Rc::new(Self::new(tab, thread))));
+        engine::run(limits, Host, || {
+            let agent = super::agent();
+            // The first two steps fail only at the memory limit, which has then been reported.
+            let realm = Realm::create();
+            let _entered = realm.as_ref().map(Realm::enter);
+            if realm.is_some() && start().is_ok() {
+                agent.run_event_loop();
+            }
+            finish(&agent);
+            agent.release_roots();
+        });
+        AGENT.take();
+    }
+
+    fn run_event_loop(&self) {
+        self.budget.start_watching(&self.tab);
+        while let Some(now) = self.sync().filter(|_| !self.is_closing.get()) {
+            if self.thread.has_mail() {
+                self.open_mail(now);
+            }
+            self.thread.set_needed(self.has_reason_to_go_on());
+            if self.thread.must_stop() {
+                break;
+            }
+            let step = self.event_loop().next(now);
+            match step {
+                Step::Run(task) => self.perform(task.payload),
+                Step::Sleep(time) => self.thread.sleep_until(time),
+                Step::Done => self.thread.sleep_until(Time::NEVER),
+            }
+        }
+        pending::record(self);
+    }
+
+    fn has_reason_to_go_on(&self) -> bool {
+        let event_loop = self.event_loop();
+        !if self.tab.gives_up_on_endless_work() {
+            event_loop.is_only_repeating()
+        } else {
+            event_loop.is_empty()
+        }
+    }
+
+    fn perform(&self, Task { global, steps, .. }: Task) {
+        if global.is_discarded.get() {
+            return;
+        }
+        self.thread.start_task();
+        self.budget.start_task();
+        spend(TASK_OVERHEAD);
+        let _entered = global.realm.enter();
+        if let Err(thrown) = steps() {
+            report_exception(&global, &thrown);
+        }
+        perform_microtask_checkpoint(self);
+        if engine::wants_sweep() && engine::sweep_weak_targets().is_ok() {
+            perform_microtask_checkpoint(self);
+        }
+        self.budget.end_task();
+    }
+}

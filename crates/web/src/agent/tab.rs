@@ -1,0 +1,65 @@
+//! What the threads of one run share.
+
+use std::{
+    any::{Any, TypeId},
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+};
+
+use driver::{Driver, Mode};
+use event_loop::Time;
+use parking_lot::Mutex;
+use protocol::{Clock, Embedder, Job, Report};
+use rustc_hash::FxHashMap;
+
+use super::{Agent, Mail, pending};
+use crate::html;
+
+/// One run of a page, with its workers.
+pub struct Tab {
+    pub(crate) job: Job,
+    pub(crate) embedder: Arc<dyn Embedder>,
+    pub(crate) driver: Arc<Driver<Mail>>,
+    states: Mutex<FxHashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
+    ids: AtomicU64,
+}
+
+impl Tab {
+    pub fn new(job: Job, embedder: Arc<dyn Embedder>) -> Arc<Self> {
+        let mode = if job.clock == Clock::Real { Mode::Real } else { Mode::Virtual };
+        let driver = Driver::new(mode, job.until.map_or(Time::NEVER, |until| Time::default() + until));
+        Arc::new(Self { job, embedder, driver, states: Mutex::default(), ids: AtomicU64::new(1) })
+    }
+
+    /// Runs the page on this thread, which needs a stack of [`STACK_SIZE`](crate::STACK_SIZE).
+    /// [`Report::Finished`] comes before the page is freed, so an embedder need not wait for that.
+    pub fn run(self: &Arc<Self>) {
+        let thread = self.driver.first_thread(engine::work);
+        Agent::run(self.clone(), thread, html::open_target, |agent| {
+            let end = self.job.until.map_or(Time::NEVER, |until| Time::default() + until).min(agent.now());
+            self.driver.stop();
+            html::workers::join_all(self);
+            pending::report(self, end);
+            self.embedder.report(Report::Finished { page_time_ms: end.as_millis() });
+        });
+    }
+
+    /// The tab's `T`, made on first use.
+    pub(crate) fn state<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
+        let state =
+            self.states.lock().entry(TypeId::of::<T>()).or_insert_with(|| Arc::new(T::default())).clone();
+        state.downcast().expect("a state is filed under its type")
+    }
+
+    /// Names a port, a worker or a channel of arrivals. Never 0.
+    pub(crate) fn new_id(&self) -> u64 {
+        self.ids.fetch_add(1, Ordering::Relaxed)
+    }
+
+    /// Whether work that has repeated for long stops keeping the run alive.
+    pub(crate) fn gives_up_on_endless_work(&self) -> bool {
+        self.job.clock == Clock::Virtual && self.job.until.is_none()
+    }
+}

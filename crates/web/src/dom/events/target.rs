@@ -1,0 +1,173 @@
+//! <https://dom.spec.whatwg.org/#interface-eventtarget>
+
+use std::{
+    cell::{Cell, RefCell},
+    collections::VecDeque,
+};
+
+use engine::{Dictionary, Key, New, Obj, Object, Opt, Result, This, Thrown, Value, interface, native};
+
+use super::{Event, dispatch::dispatch};
+use crate::{
+    dom::abort::{AbortHandle, AbortSignal},
+    html::scripting::Callback,
+};
+
+/// <https://dom.spec.whatwg.org/#concept-event-listener>
+#[derive(Clone)]
+pub(super) struct Listener {
+    /// Rises along the list, so a dispatch keeps its place while listeners come and go.
+    pub serial: u64,
+    pub callback: Callback,
+    pub options: Options,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Options {
+    pub capture: bool,
+    pub passive: bool,
+    pub once: bool,
+    /// It stands for an `on...` attribute.
+    pub is_handler: bool,
+}
+
+pub(super) struct Entry {
+    pub event_type: Key,
+    pub listener: Listener,
+    signal: Option<Box<Subscription>>,
+}
+
+struct Subscription {
+    signal: Obj<AbortSignal>,
+    handle: AbortHandle,
+}
+
+engine::trace!(Listener { callback });
+engine::trace!(Entry { listener, signal });
+engine::trace!(Subscription { signal });
+
+#[derive(Default)]
+pub struct EventTarget {
+    pub(super) entries: RefCell<VecDeque<Entry>>,
+    pub(super) last_serial: Cell<u64>,
+}
+
+native!(EventTarget: EVENT_TARGET, trace { entries });
+
+impl EventTarget {
+    pub(super) fn append(&self, event_type: Key, callback: Callback, options: Options) -> u64 {
+        self.last_serial.update(|serial| serial + 1);
+        let listener = Listener { serial: self.last_serial.get(), callback, options };
+        self.entries.borrow_mut().push_back(Entry { event_type, listener, signal: None });
+        self.last_serial.get()
+    }
+
+    /// The serial number of the first listener for the type that passes the test.
+    pub(super) fn find(&self, event_type: &Key, test: impl Fn(&Listener) -> bool) -> Option<u64> {
+        let entries = self.entries.borrow();
+        entries
+            .iter()
+            .find(|entry| entry.event_type == *event_type && test(&entry.listener))
+            .map(|entry| entry.listener.serial)
+    }
+
+    /// The next listener of a dispatch that has got as far as `after`.
+    #[inline]
+    pub(super) fn next_listener(&self, event_type: &Key, capture: bool, after: u64) -> Option<Listener> {
+        let entries = self.entries.borrow();
+        let mut rest = entries.range(entries.partition_point(|entry| entry.listener.serial <= after)..);
+        rest.find(|entry| entry.event_type == *event_type && entry.listener.options.capture == capture)
+            .map(|entry| entry.listener.clone())
+    }
+
+    pub(super) fn remove(&self, serial: u64) {
+        let mut entries = self.entries.borrow_mut();
+        let index = entries.binary_search_by_key(&serial, |entry| entry.listener.serial);
+        let removed = index.ok().and_then(|index| entries.remove(index));
+        drop(entries);
+        if let Some(subscription) = removed.and_then(|entry| entry.signal) {
+            subscription.signal.remove_algorithm(subscription.handle);
+        }
+    }
+
+    fn find_added(&self, event_type: &Key, callback: &Value, capture: bool) -> Option<u64> {
+        self.find(event_type, |Listener { callback: other, options, .. }| {
+            other.value == *callback && options.capture == capture && !options.is_handler
+        })
+    }
+}
+
+/// <https://dom.spec.whatwg.org/#concept-flatten-options>
+fn flatten_capture(options: &Value) -> Result<bool> {
+    if options.is_object() {
+        Dictionary::new(options)?.get_or_default("capture")
+    } else {
+        Ok(options.is_truthy())
+    }
+}
+
+/// <https://dom.spec.whatwg.org/#add-an-event-listener>
+fn add_event_listener(
+    this: This<EventTarget>,
+    event_type: Key,
+    callback: Option<Object>,
+    Opt(given): Opt<Value>,
+) -> Result<()> {
+    let given = given.unwrap_or_default();
+    let capture = flatten_capture(&given)?;
+    let more = if given.is_object() { Dictionary::new(&given)? } else { Dictionary::default() };
+    let options = Options {
+        capture,
+        once: more.get_or_default("once")?,
+        passive: more.get_or_default("passive")?,
+        is_handler: false,
+    };
+    let signal: Option<Obj<AbortSignal>> = more.get("signal")?;
+    let Some(Object(callback)) = callback else { return Ok(()) };
+    if signal.as_ref().is_some_and(|signal| signal.reason().is_some())
+        || this.find_added(&event_type, &callback, capture).is_some()
+    {
+        return Ok(());
+    }
+    let serial = this.append(event_type, Callback::new(callback), options);
+    if let Some(signal) = signal {
+        let handle = signal.add_algorithm((this.0.clone(), serial), |(target, serial), _| {
+            target.remove(*serial);
+            Ok(())
+        })?;
+        if let Some(entry) = this.entries.borrow_mut().back_mut() {
+            entry.signal = Some(Box::new(Subscription { signal, handle }));
+        }
+    }
+    Ok(())
+}
+
+fn remove_event_listener(
+    this: This<EventTarget>,
+    event_type: Key,
+    callback: Option<Object>,
+    Opt(given): Opt<Value>,
+) -> Result<()> {
+    let capture = flatten_capture(&given.unwrap_or_default())?;
+    if let Some(serial) = callback.and_then(|callback| this.find_added(&event_type, &callback, capture)) {
+        this.remove(serial);
+    }
+    Ok(())
+}
+
+fn dispatch_event(this: This<EventTarget>, event: Obj<Event>) -> Result<bool> {
+    if event.is_dispatching.get() {
+        let message =
+            "Failed to execute 'dispatchEvent' on 'EventTarget': The event is already being dispatched.";
+        return Err(Thrown::dom("InvalidStateError", message));
+    }
+    event.is_trusted.set(false);
+    dispatch(&event, &this)
+}
+
+interface!(pub EVENT_TARGET: "EventTarget", |members| {
+    members.constructor(|new: New<EventTarget>| new.create(EventTarget::default()));
+    members.method("addEventListener", add_event_listener);
+    members.method("removeEventListener", remove_event_listener);
+    members.method("dispatchEvent", dispatch_event);
+});

@@ -1,0 +1,124 @@
+//! The one way that a page gets a resource, and how long that takes. <https://fetch.spec.whatwg.org/#fetching>
+
+use std::{borrow::Cow, time::Duration};
+
+use bytes::Bytes;
+use data_url::{DataUrl, mime::Mime};
+use encoding_rs::Encoding;
+use engine::{Obj, Result};
+use event_loop::{TaskId, TaskSource};
+use parking_lot::Mutex;
+use protocol::{NetworkError, Reply, Request, Response};
+use rustc_hash::FxHashMap;
+use url::{Position, Url};
+
+use crate::{
+    agent::{Label, Task, agent},
+    html::GlobalScope,
+};
+
+/// What a server on the same machine takes to answer Chromium.
+const NETWORK_LATENCY: Duration = Duration::from_millis(3);
+/// The same for `blob:` and `data:` URLs.
+const LOCAL_LATENCY: Duration = Duration::from_millis(1);
+
+/// The type and bytes behind each of a tab's object URLs. <https://w3c.github.io/FileAPI/#BlobURLStore>
+#[derive(Default)]
+pub struct BlobUrlStore(pub Mutex<FxHashMap<String, (String, Bytes)>>);
+
+/// The reply, and the page time that it takes to come. <https://fetch.spec.whatwg.org/#scheme-fetch>
+pub fn obtain(request: Request) -> (Reply, Duration) {
+    let agent = agent();
+    if agent.sync().is_none() {
+        return (Err(NetworkError("the run has ended".into())), Duration::ZERO);
+    }
+    match request.url.scheme() {
+        "blob" => (read_blob_url(request.url), LOCAL_LATENCY),
+        "data" => (read_data_url(request.url), LOCAL_LATENCY),
+        _ => {
+            let rule = agent
+                .tab
+                .job
+                .actions
+                .latencies
+                .iter()
+                .find(|rule| request.url.as_str().contains(&rule.url_part));
+            let latency = NETWORK_LATENCY + rule.map_or(Duration::ZERO, |rule| rule.delay);
+            (agent.tab.embedder.fetch(request), latency)
+        }
+    }
+}
+
+fn read_blob_url(url: Url) -> Reply {
+    let entry = agent().tab.state::<BlobUrlStore>().0.lock().get(&url[..Position::AfterQuery]).cloned();
+    let (content_type, body) =
+        entry.ok_or_else(|| NetworkError("the object URL was revoked or never made".into()))?;
+    Ok(Response::new(url, 200, &content_type, body))
+}
+
+fn read_data_url(url: Url) -> Reply {
+    let invalid = || NetworkError("it is not a valid data URL".into());
+    let data = DataUrl::process(url.as_str()).map_err(|_| invalid())?;
+    let (body, _) = data.decode_to_vec().map_err(|_| invalid())?;
+    Ok(Response::new(url.clone(), 200, &data.mime_type().to_string(), body.into()))
+}
+
+/// Gives the whole reply to `on_reply`, in one networking task.
+pub fn load(
+    global: &Obj<GlobalScope>,
+    label: Label,
+    request: Request,
+    on_reply: impl FnOnce(Reply) -> Result<()> + 'static,
+) -> TaskId {
+    let (reply, latency) = obtain(request);
+    Task::new(global, label, move || on_reply(reply)).arrive_after(
+        latency,
+        agent().tab.new_id(),
+        TaskSource::Networking,
+    )
+}
+
+/// Holds up the thread until the reply has come.
+pub fn load_blocking(request: Request) -> Reply {
+    let (reply, latency) = obtain(request);
+    agent().thread.block_for(latency);
+    reply
+}
+
+/// The response if its status is a success, or else why not.
+pub fn successful(reply: Reply) -> std::result::Result<Response, String> {
+    let response = reply.map_err(|NetworkError(reason)| reason)?;
+    match response.status {
+        _ if response.is_ok() => Ok(response),
+        404 => Err("not found (404)".into()),
+        status => Err(format!("the server answered {status}")),
+    }
+}
+
+pub fn mime_type(response: &Response) -> Option<Mime> {
+    response.header("content-type")?.parse().ok()
+}
+
+/// Such as `text/html`; empty if there is none.
+pub fn mime_essence(response: &Response) -> String {
+    mime_type(response).map(|mime| format!("{}/{}", mime.type_, mime.subtype)).unwrap_or_default()
+}
+
+/// <https://mimesniff.spec.whatwg.org/#javascript-mime-type>
+pub fn is_javascript(essence: &str) -> bool {
+    match essence.split_once('/') {
+        Some(("application" | "text", "javascript" | "ecmascript" | "x-javascript" | "x-ecmascript")) => true,
+        Some(("text", subtype)) => {
+            matches!(subtype, "jscript" | "livescript")
+                || matches!(subtype.strip_prefix("javascript1."), Some("0" | "1" | "2" | "3" | "4" | "5"))
+        }
+        _ => false,
+    }
+}
+
+/// The body as text: by its byte order mark, or else its `charset`, or else `fallback`.
+pub fn decode<'a>(response: &'a Response, fallback: &'static Encoding) -> Cow<'a, str> {
+    let charset =
+        mime_type(response).and_then(|mime| Encoding::for_label(mime.get_parameter("charset")?.as_bytes()));
+    charset.unwrap_or(fallback).decode(&response.body).0
+}

@@ -1,0 +1,3 @@
+//! <https://fetch.spec.whatwg.org/>
+
+pub mod loader;

@@ -1,0 +1,94 @@
+//! Uncaught exceptions. <https://html.spec.whatwg.org/#runtime-script-errors>
+
+use std::cell::Cell;
+
+use engine::{JsString, Obj, Result, Site, Thrown, Value};
+use protocol::{Diagnostic, DiagnosticKind};
+
+use super::{hints, place_of, places::point_at_place, stack_of};
+use crate::{
+    agent::agent,
+    console,
+    dom::events::{EVENT, Event, EventTarget, event_kind},
+    html::{GlobalScope, workers},
+};
+
+event_kind!(pub ERROR_EVENT: "ErrorEvent" extends EVENT {
+    colno: u32,
+    error: Value,
+    filename: String,
+    lineno: u32,
+    message: JsString,
+});
+
+/// An uncaught error as its event and our report describe it. It can go to another thread.
+/// <https://html.spec.whatwg.org/#extract-error>
+#[derive(Clone)]
+pub struct ErrorInformation {
+    message: String,
+    diagnostic: Diagnostic,
+}
+
+impl ErrorInformation {
+    fn extract(error: &Value) -> Self {
+        let thrown_at = Thrown::last_throw();
+        let diagnostic = describe(DiagnosticKind::UncaughtError, "Uncaught", error, &thrown_at);
+        let message =
+            error.to_text().map_or_else(|_| diagnostic.message.clone(), |text| format!("Uncaught {text}"));
+        Self { message, diagnostic }
+    }
+
+    /// Returns whether no listener cancelled the event.
+    pub fn fire_at(&self, target: &Obj<EventTarget>, error: Value) -> Result<bool> {
+        let mut event = Event::trusted(&ERROR_EVENT, "error")
+            .cancelable()
+            .with("message", &self.message)?
+            .with("error", error)?;
+        if let Some(place) = &self.diagnostic.place {
+            event = event
+                .with("filename", &place.file)?
+                .with("lineno", place.line)?
+                .with("colno", place.column)?;
+        }
+        event.fire_at(target)
+    }
+}
+
+/// `site` is the place to name if the value has no stack.
+pub(super) fn describe(kind: DiagnosticKind, prefix: &str, error: &Value, site: &Site) -> Diagnostic {
+    let summary = console::summarize(error);
+    let mut diagnostic = Diagnostic::new(kind, format!("{prefix} {summary}"));
+    diagnostic.help = hints::for_error(&summary);
+    diagnostic.stack = stack_of(error);
+    let place = diagnostic.stack.first().map(|frame| frame.place.clone()).or_else(|| place_of(site));
+    point_at_place(&mut diagnostic, place);
+    diagnostic
+}
+
+/// <https://html.spec.whatwg.org/#in-error-reporting-mode>
+#[derive(Default)]
+struct IsReporting(Cell<bool>);
+
+/// <https://html.spec.whatwg.org/#report-an-exception>
+#[cold]
+pub fn report_exception(global: &Obj<GlobalScope>, thrown: &Thrown) {
+    if !thrown.is_halt() {
+        let _entered = global.realm.enter();
+        report_error(global, ErrorInformation::extract(&thrown.0), thrown.0.clone());
+    }
+}
+
+pub fn report_error(global: &Obj<GlobalScope>, information: ErrorInformation, error: Value) {
+    let is_reporting = global.state::<IsReporting>();
+    if !is_reporting.0.replace(true) {
+        let is_unhandled = information.fire_at(&global.upcast(), error).unwrap_or(true);
+        is_reporting.0.set(false);
+        if !is_unhandled {
+            return;
+        }
+    }
+    match global.downcast() {
+        Some(worker) => workers::report_to_parent(&worker, information),
+        None => agent().diagnose(information.diagnostic),
+    }
+}

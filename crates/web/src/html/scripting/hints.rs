@@ -1,0 +1,28 @@
+//! Advice for errors whose cause is where the code runs, and not the code.
+
+const NODE_GLOBALS: &[&str] = &[
+    "require",
+    "process",
+    "module",
+    "exports",
+    "global",
+    "Buffer",
+    "__dirname",
+    "__filename",
+    "setImmediate",
+    "clearImmediate",
+];
+
+/// `summary` is an error's name and message.
+pub(super) fn for_error(summary: &str) -> Option<String> {
+    let name = summary.strip_prefix("ReferenceError: ")?.strip_suffix(" is not defined")?;
+    let instead = match name {
+        "require" | "module" | "exports" => "; use `import` and `export`",
+        "process" => "; the nearest thing to `process.nextTick` is `queueMicrotask`",
+        "setImmediate" => "; the nearest thing is `setTimeout(callback, 0)`",
+        _ => "",
+    };
+    NODE_GLOBALS
+        .contains(&name)
+        .then(|| format!("`{name}` belongs to Node, and loopglass is a browser{instead}"))
+}

@@ -1,0 +1,23 @@
+//! Running the page's code, and reporting what goes wrong in it. <https://html.spec.whatwg.org/#scripting>
+
+mod callbacks;
+mod classic;
+mod errors;
+mod hints;
+mod module_graph;
+mod module_script;
+mod places;
+mod rejections;
+mod source_text;
+
+pub use callbacks::{Callback, perform_microtask_checkpoint};
+pub use classic::{evaluate_classic_script, run_classic_script};
+use engine::Interface;
+pub use errors::{ERROR_EVENT, ErrorInformation, report_error, report_exception};
+pub use module_graph::{Fetched, add_to_module_map, fetch_descendants, import_dynamically};
+pub use module_script::{ModuleScript, ModuleType};
+pub use places::{place_of, point_at, stack_of};
+pub use rejections::track_rejection;
+pub use source_text::{LoadFailure, SourceText};
+
+pub const EXPOSED: &[&Interface] = &[&ERROR_EVENT.interface, &rejections::PROMISE_REJECTION_EVENT.interface];

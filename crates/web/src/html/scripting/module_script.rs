@@ -1,0 +1,123 @@
+//! <https://html.spec.whatwg.org/#module-script>
+
+use std::rc::Rc;
+
+use engine::{Function, JsString, Module, ModuleRequest, Obj, PromiseState, Result, Thrown, Value};
+use protocol::Reply;
+use url::Url;
+
+use super::{LoadFailure, SourceText, callbacks::as_script, report_exception};
+use crate::{fetch::loader, html::GlobalScope};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum ModuleType {
+    JavaScript,
+    Json,
+}
+
+/// What the module map knows a module by.
+pub type ModuleKey = (Url, ModuleType);
+
+pub struct ModuleScript {
+    pub(super) global: Obj<GlobalScope>,
+    /// The record and what it imports, or the parse error.
+    pub(super) parsed: Result<(Module, Vec<ModuleKey>)>,
+}
+
+/// <https://html.spec.whatwg.org/#resolve-a-module-specifier>
+fn resolve_specifier(base: &Url, specifier: &str) -> Result<Url> {
+    let is_relative = ["/", "./", "../"].iter().any(|start| specifier.starts_with(start));
+    let url = if is_relative { base.join(specifier) } else { Url::parse(specifier) };
+    url.map_err(|_| {
+        let rule = r#"Relative references must start with either "/", "./", or "../"."#;
+        Thrown::type_error(format!("Failed to resolve module specifier \"{specifier}\". {rule}"))
+    })
+}
+
+pub(super) fn resolve_request(base: &Url, request: &ModuleRequest) -> Result<ModuleKey> {
+    let module_type = match request.kind.as_deref() {
+        None => ModuleType::JavaScript,
+        Some("json") => ModuleType::Json,
+        Some(other) => return Err(Thrown::type_error(format!("\"{other}\" is not a valid module type."))),
+    };
+    Ok((resolve_specifier(base, &request.specifier)?, module_type))
+}
+
+impl ModuleScript {
+    /// <https://html.spec.whatwg.org/#creating-a-javascript-module-script>
+    pub fn compile(global: &Obj<GlobalScope>, source: SourceText) -> Rc<Self> {
+        let _entered = global.realm.enter();
+        let parsed = source.compile(Module::compile).and_then(|record| {
+            let base = if source.inline_at_line.is_some() { global.base_url() } else { source.url };
+            let imports = record
+                .requests()?
+                .iter()
+                .map(|request| resolve_request(&base, request))
+                .collect::<Result<_>>()?;
+            let meta = record.meta()?;
+            meta.set("url", base.as_str())?;
+            let resolve = move |specifier: String| resolve_specifier(&base, &specifier).map(String::from);
+            meta.set("resolve", Function::new("resolve", resolve)?)?;
+            Ok((record, imports))
+        });
+        Rc::new(Self { global: global.clone(), parsed })
+    }
+
+    /// <https://html.spec.whatwg.org/#creating-a-json-module-script>
+    fn parse_json(global: &Obj<GlobalScope>, source: &SourceText) -> Rc<Self> {
+        let parse = || {
+            let value = Value::parse_json(&JsString::new(&source.text)?)?;
+            let record = Module::compile("export default import.meta.value", source.url.as_str(), 1)?;
+            record.meta()?.set("value", value)?;
+            Ok((record, Vec::new()))
+        };
+        Rc::new(Self { global: global.clone(), parsed: parse() })
+    }
+
+    pub fn from_reply(
+        global: &Obj<GlobalScope>,
+        (url, module_type): &ModuleKey,
+        reply: Reply,
+    ) -> std::result::Result<Rc<Self>, LoadFailure> {
+        let failure = |reason| LoadFailure { url: url.clone(), reason };
+        let mut response = loader::successful(reply).map_err(failure)?;
+        let essence = loader::mime_essence(&response);
+        // Modules are UTF-8, whatever the reply says.
+        response.headers.clear();
+        let source = SourceText::from_reply(url, Ok(response))?;
+        match module_type {
+            ModuleType::JavaScript if loader::is_javascript(&essence) => Ok(Self::compile(global, source)),
+            ModuleType::Json if essence.ends_with("/json") || essence.ends_with("+json") => {
+                Ok(Self::parse_json(global, &source))
+            }
+            _ => Err(failure(format!(
+                "its MIME type, \"{essence}\", does not fit the type of module that was asked for"
+            ))),
+        }
+    }
+
+    /// Returns a promise, which is already settled unless the graph has a top-level `await`.
+    pub(super) fn evaluate(&self) -> Result<Value> {
+        self.parsed.as_ref().map_err(Thrown::clone)?.0.evaluate()
+    }
+
+    /// Only for a module whose graph has been fetched. <https://html.spec.whatwg.org/#run-a-module-script>
+    pub fn run(&self) {
+        let _entered = self.global.realm.enter();
+        let report = |global: &Obj<GlobalScope>, outcome: Result<Value>| {
+            if let Err(thrown) = outcome {
+                report_exception(global, &thrown);
+            }
+        };
+        as_script(|| {
+            let outcome = self.evaluate().and_then(|promise| {
+                promise.mark_as_handled();
+                match promise.promise_state() {
+                    Some(PromiseState::Rejected(error)) => Err(Thrown(error)),
+                    _ => promise.react(self.global.clone(), report),
+                }
+            });
+            report(&self.global, outcome);
+        });
+    }
+}

@@ -1,0 +1,17 @@
+//! The platform objects that can be copied. <https://html.spec.whatwg.org/#serializable-objects>
+
+use std::sync::Arc;
+
+use engine::{Class, Result, Thrown, Value};
+
+/// Makes a copy in the current realm.
+pub(super) type Recipe = Arc<dyn Fn() -> Result<Value> + Send + Sync>;
+
+/// `None` if the object is not serializable.
+pub(super) fn recipe(object: &Value) -> Result<Option<Recipe>> {
+    if object.class() == Class::DomException {
+        let (name, message): (String, String) = (object.get("name")?.to()?, object.get("message")?.to()?);
+        return Ok(Some(Arc::new(move || Ok(Thrown::dom(&name, &message).0))));
+    }
+    Ok(None)
+}

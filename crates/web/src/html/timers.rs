@@ -1,0 +1,122 @@
+//! <https://html.spec.whatwg.org/#timers>
+
+use std::{
+    cell::{Cell, RefCell},
+    time::Duration,
+};
+
+use engine::{FromJs, Members, Obj, Opt, Rest, Result, This, Value};
+use event_loop::TaskId;
+use rustc_hash::FxHashMap;
+
+use super::{
+    GlobalScope,
+    scripting::{self, Callback, SourceText},
+};
+use crate::agent::{Origin, Task, agent, cancel};
+
+/// <https://html.spec.whatwg.org/#map-of-settimeout-and-setinterval-ids>
+#[derive(Default)]
+struct Timers {
+    last_id: Cell<i32>,
+    tasks: RefCell<FxHashMap<i32, TaskId>>,
+}
+
+#[derive(Clone)]
+enum Handler {
+    Function(Callback),
+    Code(Box<str>),
+}
+
+impl FromJs for Handler {
+    #[inline]
+    fn from_js(value: &Value) -> Result<Self> {
+        if value.is_function() {
+            value.to().map(Self::Function)
+        } else {
+            Ok(Self::Code(value.to_text()?.into()))
+        }
+    }
+}
+
+#[derive(Clone)]
+struct Timer {
+    id: i32,
+    repeats: bool,
+    handler: Handler,
+    arguments: Box<[Value]>,
+}
+
+impl Timer {
+    fn name(&self) -> &'static str {
+        if self.repeats { "setInterval" } else { "setTimeout" }
+    }
+
+    fn into_task(self, global: &Obj<GlobalScope>) -> Task {
+        Task::new(global, self.name(), move || {
+            self.fire();
+            Ok(())
+        })
+    }
+
+    fn fire(self) {
+        let global = GlobalScope::current();
+        let timers = global.state::<Timers>();
+        let next_beat = self.repeats.then(|| {
+            let origin = if let Handler::Function(callback) = &self.handler {
+                &callback.origin
+            } else {
+                &Origin::default()
+            };
+            let (agent, task) = (agent(), self.clone().into_task(&global).asked_for_at(origin));
+            agent.event_loop().repeat_timer(agent.now(), task)
+        });
+        match next_beat.flatten() {
+            Some(task) => timers.tasks.borrow_mut().insert(self.id, task),
+            None => timers.tasks.borrow_mut().remove(&self.id),
+        };
+        match &self.handler {
+            Handler::Function(callback) => callback.invoke(self.name(), global.as_value(), &self.arguments),
+            Handler::Code(code) => {
+                scripting::run_classic_script(&global, &SourceText::evaluated(&global, code))
+            }
+        }
+    }
+}
+
+/// <https://html.spec.whatwg.org/#timer-initialisation-steps>
+fn set(
+    global: &Obj<GlobalScope>,
+    handler: Handler,
+    timeout: Option<i32>,
+    arguments: Vec<Value>,
+    repeats: bool,
+) -> i32 {
+    let timers = global.state::<Timers>();
+    let id = timers.last_id.get().checked_add(1).unwrap_or(1);
+    timers.last_id.set(id);
+    let timeout = Duration::from_millis(timeout.unwrap_or(0).max(0) as u64);
+    let task = Timer { id, repeats, handler, arguments: arguments.into() }.into_task(global);
+    let agent = agent();
+    let task = agent.event_loop().set_timer(agent.now(), global.id, timeout, task);
+    timers.tasks.borrow_mut().insert(id, task);
+    id
+}
+
+fn clear(global: This<GlobalScope>, Opt(id): Opt<i32>) {
+    let task = global.state::<Timers>().tasks.borrow_mut().remove(&id.unwrap_or(0));
+    task.into_iter().for_each(cancel);
+}
+
+pub(super) fn define(members: &mut Members) {
+    for (name, repeats) in [("setTimeout", false), ("setInterval", true)] {
+        members.method(
+            name,
+            move |this: This<GlobalScope>, handler: Handler, Opt(timeout), Rest(arguments)| {
+                set(&this, handler, timeout, arguments, repeats)
+            },
+        );
+    }
+    members.method("clearTimeout", clear);
+    members.method("clearInterval", clear);
+}

@@ -1,0 +1,11 @@
+//! Dedicated workers. Each has a thread, a runtime and a loop of its own. <https://html.spec.whatwg.org/#workers>
+
+mod scope;
+mod threads;
+mod worker;
+
+use engine::Interface;
+pub use scope::report_to_parent;
+pub use threads::join_all;
+
+pub const EXPOSED: &[&Interface] = &[&worker::WORKER];

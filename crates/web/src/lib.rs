@@ -1,0 +1,18 @@
+//! The web APIs, on the event loop. This crate knows no processes, files or sockets: it has an [`Embedder`](protocol::Embedder).
+//!
+//! `agent` runs one thread's loop. Every other folder is a standard, and follows these rules:
+//!
+//! - Later work is an `agent::Task`, with a label that a user would know, such as `setTimeout`.
+//! - A page's function is taken as a `Callback` and called through it, which puts errors and microtasks in Chromium's order.
+//! - An API keeps its data in `GlobalScope::state` or `Agent::state`, and makes its objects on first use.
+//! - Native work that takes Chromium noticeable time is charged to the virtual clock with `agent::spend`.
+
+mod agent;
+mod console;
+mod dom;
+mod fetch;
+mod html;
+mod scheduling;
+mod timing;
+
+pub use agent::{STACK_SIZE, Tab};
