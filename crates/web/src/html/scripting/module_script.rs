@@ -26,6 +26,11 @@ pub struct ModuleScript {
 
 /// <https://html.spec.whatwg.org/#resolve-a-module-specifier>
 fn resolve_specifier(base: &Url, specifier: &str) -> Result<Url> {
+    if specifier.starts_with("node:") {
+        return Err(Thrown::type_error(format!(
+            "\"{specifier}\" belongs to Node, and loopglass is a browser"
+        )));
+    }
     let is_relative = ["/", "./", "../"].iter().any(|start| specifier.starts_with(start));
     let url = if is_relative { base.join(specifier) } else { Url::parse(specifier) };
     url.map_err(|_| {

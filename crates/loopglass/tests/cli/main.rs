@@ -1,0 +1,9 @@
+//! Tests of the built binary.
+
+mod bad_input;
+mod clocks;
+mod console;
+mod limits;
+mod order;
+mod sources;
+mod support;
