@@ -9,10 +9,15 @@
 
 mod agent;
 mod console;
+mod crypto;
 mod dom;
+mod encoding;
 mod fetch;
+mod file_api;
 mod html;
 mod scheduling;
 mod timing;
+mod url;
+mod webidl;
 
 pub use agent::{STACK_SIZE, Tab};

@@ -66,6 +66,12 @@ pub fn spend(time: Duration) {
     engine::charge(driver::work_in(time));
 }
 
+/// Counts a call that copies, encodes or decodes this many bytes.
+#[inline]
+pub fn spend_on_bytes(count: usize) {
+    spend(Duration::from_nanos(200 + count as u64 / 2));
+}
+
 impl Agent {
     fn new(tab: Arc<Tab>, thread: Thread<Mail>) -> Self {
         let mut random = ChaCha8Rng::seed_from_u64(tab.job.seed);

@@ -21,6 +21,10 @@ use crate::{
 /// The interfaces that both kinds of global expose, standard by standard.
 const EXPOSED: &[&[&Interface]] = &[
     dom::EXPOSED_EVERYWHERE,
+    crate::crypto::EXPOSED,
+    crate::encoding::EXPOSED,
+    crate::file_api::EXPOSED,
+    crate::url::EXPOSED,
     messaging::EXPOSED,
     scheduling::EXPOSED,
     scripting::EXPOSED,
@@ -121,6 +125,7 @@ pub(super) fn define_mixin(members: &mut Members) {
         scripting::report_exception(&this, &Thrown(error))
     });
     console::define(members);
+    crate::crypto::define(members);
     scheduling::define(members);
     structured_data::define(members);
     timers::define(members);

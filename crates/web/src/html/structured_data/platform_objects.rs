@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use engine::{Class, Result, Thrown, Value};
+use engine::{Class, IntoJs, Obj, PlatformObject, Result, Thrown, Value};
+
+use crate::file_api::{Blob, File};
 
 /// Makes a copy in the current realm.
 pub(super) type Recipe = Arc<dyn Fn() -> Result<Value> + Send + Sync>;
@@ -13,5 +15,11 @@ pub(super) fn recipe(object: &Value) -> Result<Option<Recipe>> {
         let (name, message): (String, String) = (object.get("name")?.to()?, object.get("message")?.to()?);
         return Ok(Some(Arc::new(move || Ok(Thrown::dom(&name, &message).0))));
     }
-    Ok(None)
+    Ok(copy_of::<File>(object).or_else(|| copy_of::<Blob>(object)))
+}
+
+/// For a type whose data holds no handles.
+fn copy_of<T: PlatformObject + Clone + Send + Sync>(object: &Value) -> Option<Recipe> {
+    let data = object.downcast_ref::<T>()?.clone();
+    Some(Arc::new(move || Obj::new(data.clone()).into_js()))
 }
