@@ -36,6 +36,7 @@ pub struct Site {
 
 impl Site {
     pub fn open(source: Source, root: Option<&Path>) -> Result<Self, InputError> {
+        let mut query_and_fragment = String::new();
         let (path, body) = match source {
             Source::Code(code) => (root.unwrap_or(Path::new("")).join("[eval]"), code.into_bytes()),
             Source::StandardInput => {
@@ -44,6 +45,8 @@ impl Site {
                 (root.unwrap_or(Path::new("")).join("[stdin]"), body)
             }
             Source::Path(path) => {
+                let (path, suffix) = split_off_query(path);
+                query_and_fragment = suffix;
                 let path = if path.is_dir() { path.join("index.html") } else { path };
                 let body = read_file(&path).map_err(InputError::unreadable(&path))?;
                 (path, body)
@@ -65,6 +68,7 @@ impl Site {
         let mut url = origin();
         let segments = file.strip_prefix(&root).map_err(outside)?.iter().map(|name| name.to_string_lossy());
         url.path_segments_mut().expect("an HTTP URL has a path").clear().extend(segments);
+        let url = url.join(&query_and_fragment).expect("any query or fragment is a relative URL");
         let target = if content_type(&file).starts_with("text/html") {
             Target::Page(url)
         } else {
@@ -123,6 +127,16 @@ impl Site {
 
 fn origin() -> Url {
     Url::parse(ORIGIN).expect("the constant is a URL")
+}
+
+/// Splits `page.html?query#fragment` after the longest part that exists, since a name may hold `?` and `#` too.
+fn split_off_query(target: PathBuf) -> (PathBuf, String) {
+    let text = target.to_str().filter(|_| !target.exists()).unwrap_or_default();
+    let mut splits = text.rmatch_indices(['?', '#']).map(|(index, _)| text.split_at(index));
+    match splits.find(|(path, _)| Path::new(path).exists()) {
+        Some((path, suffix)) => (path.into(), suffix.into()),
+        None => (target, String::new()),
+    }
 }
 
 fn relative_path(url_path: &str) -> PathBuf {

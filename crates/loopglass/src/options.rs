@@ -19,7 +19,8 @@ enum Clock {
 
 #[derive(Args)]
 pub struct JobOptions {
-    /// A script (.js, .mjs, .ts, .jsx, .tsx), a page, a folder with an index.html, or - for standard input
+    /// A script (.js, .mjs, .ts, .jsx, .tsx), a page, a folder with an index.html, or - for standard input.
+    /// A path may end in ?query or #fragment
     #[arg(required_unless_present = "eval", conflicts_with = "eval")]
     target: Option<PathBuf>,
 

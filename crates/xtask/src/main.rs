@@ -1,7 +1,10 @@
 //! Project chores, one module per subcommand.
 
 mod bench;
+mod markdown;
 mod measure;
+mod workspace;
+mod wpt;
 
 use clap::Parser;
 
@@ -10,6 +13,8 @@ use clap::Parser;
 enum Chore {
     /// Time the workloads of bench/workloads beside other runtimes
     Bench(bench::Options),
+    /// Run the web-platform-tests, and compare with the expected failures
+    Wpt(wpt::Options),
     #[command(hide = true)]
     Measure(measure::Options),
 }
@@ -17,6 +22,7 @@ enum Chore {
 fn main() -> anyhow::Result<()> {
     match Chore::parse() {
         Chore::Bench(options) => bench::run(options),
+        Chore::Wpt(options) => wpt::run(options),
         Chore::Measure(options) => measure::run(options),
     }
 }

@@ -6,7 +6,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use xshell::cmd;
 
 use super::runtime::Runtime;
-use super::{Setup, Workload, table};
+use super::{Setup, Workload};
+use crate::markdown;
 use crate::measure::measure;
 
 /// A short workload is run again until it has this many samples, or [`MAX_RUNS`] runs.
@@ -43,7 +44,10 @@ pub fn run(setup: &Setup, workloads: &[&Workload]) -> Result<()> {
         };
         rows.push((workload.name, cells.into()));
     }
-    println!("Share of CPU samples.\n\n{}", table::markdown(&COLUMNS.map(|(_, title)| title), rows));
+    println!(
+        "Share of CPU samples.\n\n{}",
+        markdown::table("workload", &COLUMNS.map(|(_, title)| title), rows)
+    );
     ensure!(failures.is_empty(), "some profiles failed:\n{}", failures.join("\n"));
     Ok(())
 }

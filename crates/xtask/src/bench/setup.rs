@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use cargo_metadata::{Metadata, MetadataCommand};
+use cargo_metadata::MetadataCommand;
 use xshell::{Shell, cmd};
 
 use super::Workload;
 use super::runtime::Runtime;
+use crate::workspace::{Profile, Workspace};
 
 const ENGINE_SHELL_SOURCES: &str =
     "qjs.c quickjs.c quickjs-libc.c dtoa.c libregexp.c libunicode.c gen/repl.c gen/standalone.c";
@@ -24,23 +25,16 @@ pub struct Setup {
 impl Setup {
     /// Builds the release binary, unless another is given.
     pub fn new(binary: Option<PathBuf>) -> Result<Setup> {
-        let Metadata { workspace_root, target_directory, packages, .. } = MetadataCommand::new().exec()?;
+        let packages = MetadataCommand::new().exec()?.packages;
         let engine = packages.into_iter().find(|package| package.name == "rquickjs-sys");
         let engine = engine.context("the workspace does not use rquickjs-sys")?;
-        let shell = Shell::new()?;
-        shell.change_dir(workspace_root);
+        let workspace = Workspace::find()?;
+        let binary = workspace.binary(binary.as_deref(), Profile::Release)?;
+        let Workspace { shell, target, .. } = workspace;
         // Keeps deno and bun off the network.
         shell.set_var("DENO_NO_UPDATE_CHECK", "1");
         shell.set_var("DO_NOT_TRACK", "1");
-        let binary = match binary {
-            Some(binary) => binary,
-            None => {
-                cmd!(shell, "cargo build --release -p loopglass").run()?;
-                target_directory.join("release/loopglass").into()
-            }
-        };
-        let binary = binary.canonicalize().with_context(|| format!("cannot find {}", binary.display()))?;
-        Ok(Setup { shell, binary, peers: target_directory.join("bench-peers").into(), engine })
+        Ok(Setup { shell, binary, peers: target.join("bench-peers"), engine })
     }
 
     pub fn install_peers(&self, workloads: &[&Workload]) -> Result<()> {

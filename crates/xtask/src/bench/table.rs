@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::race::{Race, Score};
 use super::runtime::Runtime;
+use crate::markdown;
 
 /// A table of times and one of memory.
 pub fn report(races: &[Race]) -> String {
@@ -36,17 +37,7 @@ fn by_runtime(races: &[Race], cell: impl Fn(Score, Option<Score>) -> String) -> 
         });
         (race.workload, cells.collect())
     });
-    markdown(&runtimes.iter().map(|runtime| runtime.name()).collect::<Vec<_>>(), rows)
-}
-
-/// Each row is a workload's name and a figure for each column.
-pub fn markdown<'a>(columns: &[&str], rows: impl IntoIterator<Item = (&'a str, Vec<String>)>) -> String {
-    let mut table =
-        format!("| workload | {} |\n| --- |{}", columns.join(" | "), " ---: |".repeat(columns.len()));
-    table.extend(
-        rows.into_iter().map(|(workload, cells)| format!("\n| {workload} | {} |", cells.join(" | "))),
-    );
-    table
+    markdown::table("workload", &runtimes.iter().map(|runtime| runtime.name()).collect::<Vec<_>>(), rows)
 }
 
 #[cfg(test)]
