@@ -6,6 +6,8 @@ mod measure;
 mod workspace;
 mod wpt;
 
+use std::process::ExitCode;
+
 use clap::Parser;
 
 #[derive(Parser)]
@@ -19,10 +21,14 @@ enum Chore {
     Measure(measure::Options),
 }
 
-fn main() -> anyhow::Result<()> {
-    match Chore::parse() {
+fn main() -> ExitCode {
+    let result = match Chore::parse() {
         Chore::Bench(options) => bench::run(options),
         Chore::Wpt(options) => wpt::run(options),
         Chore::Measure(options) => measure::run(options),
-    }
+    };
+    // Most errors are failed checks, which need no backtrace.
+    result
+        .inspect_err(|error| eprintln!("error: {error:#}"))
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
