@@ -2,12 +2,25 @@
 
 use std::path::Path;
 
-use protocol::{Action, Actions, Latency, Place, Step};
+use protocol::{Action, Actions, Key, Latency, Place, Step, Verb};
 
 use crate::{InputError, input::read_text, parse_duration};
 
 /// Each verb with what follows it.
-const USAGE: &[(&str, &str)] = &[("latency", "URL-PART MS"), ("wait", "MS")];
+const USAGE: &[(&str, &str)] = &[
+    ("click", "SELECTOR"),
+    ("dblclick", "SELECTOR"),
+    ("hover", "SELECTOR"),
+    ("type", "SELECTOR \"TEXT\""),
+    ("press", "KEY"),
+    ("select", "SELECTOR OPTION..."),
+    ("check", "SELECTOR"),
+    ("uncheck", "SELECTOR"),
+    ("expect", "SELECTOR \"TEXT\""),
+    ("wait", "MS"),
+    ("at", "MS ACTION"),
+    ("latency", "URL-PART MS"),
+];
 
 pub fn read_actions(path: &Path) -> Result<Actions, InputError> {
     let mut actions = Actions::default();
@@ -24,12 +37,15 @@ pub fn read_actions(path: &Path) -> Result<Actions, InputError> {
 }
 
 /// Double quotes group words.
-fn split_words(mut rest: &str) -> Result<Vec<&str>, String> {
+fn split_words(mut rest: &str) -> Result<Vec<String>, String> {
     let mut words = Vec::new();
     while !rest.is_empty() {
         let (word, after) = match rest.strip_prefix('"') {
-            Some(quoted) => quoted.split_once('"').ok_or("the closing quote is missing")?,
-            None => rest.split_once(char::is_whitespace).unwrap_or((rest, "")),
+            Some(quoted) => unquote(quoted).ok_or("the closing quote is missing")?,
+            None => {
+                let (word, after) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
+                (word.into(), after)
+            }
         };
         words.push(word);
         rest = after.trim_start();
@@ -37,22 +53,73 @@ fn split_words(mut rest: &str) -> Result<Vec<&str>, String> {
     Ok(words)
 }
 
-fn add_line(actions: &mut Actions, words: &[&str], text: &str, place: &Place) -> Result<(), String> {
-    let verb = words[0].to_lowercase();
-    let action = match (verb.as_str(), &words[1..]) {
+/// The text up to the closing quote, and what follows it. Only `\"` and `\\` are escapes, which leaves CSS its own.
+fn unquote(quoted: &str) -> Option<(String, &str)> {
+    let (mut text, mut characters) = (String::new(), quoted.chars());
+    loop {
+        match characters.next()? {
+            '"' => return Some((text, characters.as_str())),
+            '\\' if characters.as_str().starts_with(['"', '\\']) => text.extend(characters.next()),
+            character => text.push(character),
+        }
+    }
+}
+
+fn add_line(actions: &mut Actions, words: &[String], text: &str, place: &Place) -> Result<(), String> {
+    let (at, action) = match (words[0].to_lowercase().as_str(), &words[1..]) {
         ("latency", [url_part, delay]) => {
-            actions.latencies.push(Latency { url_part: (*url_part).into(), delay: parse_duration(delay)? });
+            actions.latencies.push(Latency { url_part: url_part.clone(), delay: parse_duration(delay)? });
             return Ok(());
         }
-        ("wait", [pause]) => Action::Wait(parse_duration(pause)?),
-        _ => return Err(explain_usage(&verb)),
+        ("at", [time, verb, rest @ ..]) => match (parse_duration(time)?, verb.to_lowercase().as_str()) {
+            (_, verb @ ("at" | "latency" | "wait")) => return Err(format!("`{verb}` cannot follow `at`")),
+            (time, verb) => (Some(time), parse_action(verb, rest)?),
+        },
+        (verb, rest) => (None, parse_action(verb, rest)?),
     };
-    actions.steps.push(Step { action, place: place.clone(), text: text.into() });
+    actions.steps.push(Step { action, at, place: place.clone(), text: text.into() });
     Ok(())
 }
 
-fn explain_usage(verb: &str) -> String {
+fn parse_action(verb: &str, words: &[String]) -> Result<Action, String> {
+    let (selector, verb) = match (verb, words) {
+        ("wait", [pause]) => return parse_duration(pause).map(Action::Wait),
+        ("press", [keys]) => return parse_keys(keys).map(Action::Press),
+        ("click", [selector]) => (selector, Verb::Click),
+        ("dblclick", [selector]) => (selector, Verb::DoubleClick),
+        ("hover", [selector]) => (selector, Verb::Hover),
+        ("check" | "uncheck", [selector]) => (selector, Verb::Check(verb == "check")),
+        ("type", [selector, text]) => (selector, Verb::Type(text.clone())),
+        ("expect", [selector, text]) => (selector, Verb::Expect(text.clone())),
+        ("select", [selector, options @ ..]) if !options.is_empty() => (selector, Verb::Select(options.into())),
+        _ => return Err(explain_usage(verb, words.len())),
+    };
+    dom::Selectors::parse(selector).map_err(|_| format!("`{selector}` is not a valid CSS selector"))?;
+    Ok(Action::On { selector: selector.clone(), verb })
+}
+
+/// Reads `Enter`, `Shift+Tab` or `Control++`.
+fn parse_keys(mut rest: &str) -> Result<Vec<Key>, String> {
+    let mut keys = Vec::new();
+    loop {
+        let split = rest.split_once('+').filter(|(name, after)| !name.is_empty() && !after.is_empty());
+        let name = split.map_or(rest, |(name, _)| name);
+        let key = Key::named(name)
+            .ok_or_else(|| format!("`{name}` is not a key such as a, Enter, ArrowDown or Shift+Tab"))?;
+        match split {
+            None => return Ok(keys.into_iter().chain([key]).collect()),
+            Some((_, after)) if key.is_modifier() => rest = after,
+            Some(_) => return Err(format!("`{name}` cannot be held; Shift, Control, Alt and Meta can")),
+        }
+        keys.push(key);
+    }
+}
+
+fn explain_usage(verb: &str, word_count: usize) -> String {
     match USAGE.iter().find(|(known, _)| *known == verb) {
+        Some((verb, words)) if word_count > words.split(' ').count() => {
+            format!("expected `{verb} {words}`; put double quotes around words that belong together")
+        }
         Some((verb, words)) => format!("expected `{verb} {words}`"),
         None => {
             let verbs: Vec<_> = USAGE.iter().map(|(verb, _)| *verb).collect();

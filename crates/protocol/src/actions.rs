@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Place;
+use crate::{Key, Place};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Actions {
     /// The first that matches a request holds.
     pub latencies: Vec<Latency>,
-    /// Performed in order, once the page has loaded.
+    /// Performed in order once the page has loaded, but for those that have a time.
     pub steps: Vec<Step>,
 }
 
@@ -23,6 +23,8 @@ pub struct Latency {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Step {
     pub action: Action,
+    /// The page time of an `at` line.
+    pub at: Option<Duration>,
     /// Where the actions file says so.
     pub place: Place,
     /// The line as the user wrote it.
@@ -32,4 +34,22 @@ pub struct Step {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Action {
     Wait(Duration),
+    /// The keys go down in order, and come up in reverse.
+    Press(Vec<Key>),
+    /// On the first element that matches, once it is ready for the verb.
+    On { selector: String, verb: Verb },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Verb {
+    Hover,
+    Click,
+    DoubleClick,
+    /// Clicks unless the checkbox or radio button is already in this state.
+    Check(bool),
+    Type(String),
+    /// Options, by value or label.
+    Select(Vec<String>),
+    /// Waits for this text.
+    Expect(String),
 }

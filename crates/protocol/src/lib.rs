@@ -5,11 +5,13 @@
 mod actions;
 mod channel;
 mod job;
+mod keyboard;
 mod network;
 mod report;
 
-pub use actions::{Action, Actions, Latency, Step};
+pub use actions::{Action, Actions, Latency, Step, Verb};
 pub use channel::{receive, send};
+pub use keyboard::Key;
 pub use job::{Clock, Job, Limits, Target};
 pub use network::{Destination, NetworkError, Reply, Request, Response};
 pub use report::{ConsoleLine, Diagnostic, DiagnosticKind, Level, Place, Report, StackFrame};
