@@ -17,6 +17,7 @@ mod file_api;
 mod html;
 mod scheduling;
 mod timing;
+mod ui_events;
 mod url;
 mod webidl;
 

@@ -76,6 +76,28 @@ impl Tree {
         output.text
     }
 
+    /// Whether a node is [being rendered](https://html.spec.whatwg.org/#being-rendered) and not `visibility: hidden`.
+    pub fn is_visible(&self, mut node: NodeId) -> bool {
+        let mut is_hidden = None;
+        while self.document(node).is_none() {
+            let style = self.inline_style(node);
+            let Some(parent) = self.flat_parent(node) else { return false };
+            if self.display(node, &style) == Display::None || self.is_folded_away(node, parent) {
+                return false;
+            }
+            let stated = style.get("visibility").map(|declaration| &*declaration.value);
+            is_hidden = is_hidden.or(stated.filter(|&value| value != "inherit").map(|value| value != "visible"));
+            node = parent;
+        }
+        is_hidden != Some(true)
+    }
+
+    fn is_folded_away(&self, child: NodeId, parent: NodeId) -> bool {
+        self.html_tag(parent) == "details"
+            && !self.has_attribute(parent, &local_name!("open"))
+            && self.children(parent).find(|&first| self.html_tag(first) == "summary") != Some(child)
+    }
+
     fn enter(&self, node: NodeId, preformatted: bool, output: &mut Output, steps: &mut Vec<Step>) {
         if let Some(text) = self.text(node) {
             return output.push_text(text, preformatted);
@@ -127,6 +149,7 @@ impl Tree {
             _ if closed_popover || self.has_attribute(node, &local_name!("hidden")) => Display::None,
             "dialog" if !self.has_attribute(node, &local_name!("open")) => Display::None,
             "datalist" | "head" | "noembed" | "noframes" | "noscript" | "rp" | "template" => Display::None,
+            "input" if self.input_type(node) == Some("hidden") => Display::None,
             "td" | "th" => Display::Cell,
             "address" | "article" | "aside" | "blockquote" | "body" | "caption" | "center" | "dd"
             | "details" | "dialog" | "dir" | "div" | "dl" | "dt" | "fieldset" | "figcaption" | "figure"

@@ -16,12 +16,19 @@ pub(super) struct ElementRef<'a> {
     pub tree: &'a Tree,
     pub node: NodeId,
     pub element: &'a Element,
+    /// A shadow tree's top elements count as children of its host.
+    pub pierces: bool,
 }
 
 impl<'a> ElementRef<'a> {
     #[inline]
     pub(super) fn new(tree: &'a Tree, node: NodeId) -> Option<Self> {
-        Some(Self { tree, node, element: tree.element(node)? })
+        Some(Self { tree, node, element: tree.element(node)?, pierces: false })
+    }
+
+    #[inline]
+    fn relative(&self, node: NodeId) -> Option<Self> {
+        Some(Self { node, element: self.tree.element(node)?, ..*self })
     }
 }
 
@@ -39,7 +46,8 @@ impl selectors::Element for ElementRef<'_> {
     }
 
     fn parent_element(&self) -> Option<Self> {
-        Self::new(self.tree, self.tree.parent(self.node)?)
+        let parent = self.tree.parent(self.node)?;
+        self.relative(parent).or_else(|| self.relative(self.tree.shadow_host(parent).filter(|_| self.pierces)?))
     }
 
     fn parent_node_is_shadow_root(&self) -> bool {
@@ -47,7 +55,7 @@ impl selectors::Element for ElementRef<'_> {
     }
 
     fn containing_shadow_host(&self) -> Option<Self> {
-        Self::new(self.tree, self.tree.containing_shadow_host(self.node)?)
+        self.relative(self.tree.containing_shadow_host(self.node)?)
     }
 
     fn is_pseudo_element(&self) -> bool {
@@ -55,15 +63,15 @@ impl selectors::Element for ElementRef<'_> {
     }
 
     fn prev_sibling_element(&self) -> Option<Self> {
-        Self::new(self.tree, self.tree.previous_element_sibling(self.node)?)
+        self.relative(self.tree.previous_element_sibling(self.node)?)
     }
 
     fn next_sibling_element(&self) -> Option<Self> {
-        Self::new(self.tree, self.tree.next_element_sibling(self.node)?)
+        self.relative(self.tree.next_element_sibling(self.node)?)
     }
 
     fn first_element_child(&self) -> Option<Self> {
-        Self::new(self.tree, self.tree.first_element_child(self.node)?)
+        self.relative(self.tree.first_element_child(self.node)?)
     }
 
     fn is_html_element_in_html_document(&self) -> bool {

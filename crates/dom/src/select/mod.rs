@@ -85,6 +85,17 @@ impl Tree {
         indexed.into_iter().chain(walked).filter(self.matcher(root, selectors))
     }
 
+    /// The first match in `root` or an open shadow tree within it. Combinators reach into shadow trees too.
+    pub fn query_selector_piercing(&self, root: NodeId, selectors: &Selectors) -> Option<NodeId> {
+        let is_open = |&node: &NodeId| {
+            let host_root = |&shadow: &NodeId| self.containing_shadow_root(self.shadow_host(shadow)?);
+            std::iter::successors(self.containing_shadow_root(node), host_root)
+                .all(|shadow| self.shadow_root_data(shadow).is_some_and(|data| !data.init.closed))
+        };
+        let matcher = self.matcher_with(root, selectors, true);
+        self.shadow_including_inclusive_descendants(root).filter(matcher).find(is_open)
+    }
+
     fn quirks_mode(&self, node: NodeId) -> QuirksMode {
         match self.document(self.node_document(node)).map(|document| document.mode) {
             Some(crate::QuirksMode::Quirks) => QuirksMode::Quirks,
@@ -94,6 +105,10 @@ impl Tree {
 
     /// A test that shares its caches between the nodes it is given.
     fn matcher(&self, scope: NodeId, selectors: &Selectors) -> impl FnMut(&NodeId) -> bool {
+        self.matcher_with(scope, selectors, false)
+    }
+
+    fn matcher_with(&self, scope: NodeId, selectors: &Selectors, pierces: bool) -> impl FnMut(&NodeId) -> bool {
         let opaque = |node| selectors::Element::opaque(&ElementRef::new(self, node)?).into();
         let (scope_element, host) = (opaque(scope), self.containing_shadow_host(scope).and_then(opaque));
         let quirks_mode = self.quirks_mode(scope);
@@ -109,7 +124,7 @@ impl Tree {
                 MatchingForInvalidation::No,
             );
             (context.scope_element, context.current_host) = (scope_element, host);
-            matches_selector_list(&selectors.0, &element, &mut context)
+            matches_selector_list(&selectors.0, &ElementRef { pierces, ..element }, &mut context)
         }
     }
 }

@@ -41,7 +41,7 @@ impl PseudoClass {
     }
 
     pub(super) fn matches(&self, subject: &ElementRef, context: &mut MatchingContext<Impl>) -> bool {
-        let ElementRef { tree, node, element } = *subject;
+        let ElementRef { tree, node, element, .. } = *subject;
         match self {
             Self::State(state) => element.state.intersects(*state),
             Self::Link => tree.is_link(node),

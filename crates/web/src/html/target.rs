@@ -57,7 +57,7 @@ fn finish_loading() {
 fn perform_actions_from(index: usize) {
     let tab = agent().tab.clone();
     let Some(step) = tab.job.actions.steps.get(index) else { return };
-    let Action::Wait(pause): Action = step.action;
+    let Action::Wait(pause) = step.action else { return };
     let next = Task::new(&GlobalScope::current(), "wait", move || Ok(perform_actions_from(index + 1)));
     next.arrive_after(pause.max(Duration::ZERO), tab.new_id(), TaskSource::UserInteraction);
 }

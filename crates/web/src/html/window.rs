@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// The interfaces that windows expose and workers don't, standard by standard.
-const EXPOSED: &[&[&Interface]] = &[&[&WINDOW, &location::LOCATION], idle_callbacks::EXPOSED];
+const EXPOSED: &[&[&Interface]] = &[&[&WINDOW, &location::LOCATION], idle_callbacks::EXPOSED, crate::ui_events::EXPOSED];
 
 pub struct Window {
     pub scope: GlobalScope,
