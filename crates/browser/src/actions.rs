@@ -91,7 +91,9 @@ fn parse_action(verb: &str, words: &[String]) -> Result<Action, String> {
         ("check" | "uncheck", [selector]) => (selector, Verb::Check(verb == "check")),
         ("type", [selector, text]) => (selector, Verb::Type(text.clone())),
         ("expect", [selector, text]) => (selector, Verb::Expect(text.clone())),
-        ("select", [selector, options @ ..]) if !options.is_empty() => (selector, Verb::Select(options.into())),
+        ("select", [selector, options @ ..]) if !options.is_empty() => {
+            (selector, Verb::Select(options.into()))
+        }
         _ => return Err(explain_usage(verb, words.len())),
     };
     dom::Selectors::parse(selector).map_err(|_| format!("`{selector}` is not a valid CSS selector"))?;

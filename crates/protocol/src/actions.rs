@@ -37,7 +37,10 @@ pub enum Action {
     /// The keys go down in order, and come up in reverse.
     Press(Vec<Key>),
     /// On the first element that matches, once it is ready for the verb.
-    On { selector: String, verb: Verb },
+    On {
+        selector: String,
+        verb: Verb,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -63,7 +63,9 @@ impl Key {
         let digit = character.to_digit(10).or_else(|| Some(SHIFTED_DIGITS.find(character)? as u32));
         match digit {
             Some(digit) => Some(Self::new(character, format!("Digit{digit}"), u32::from(b'0') + digit)),
-            None if upper.is_ascii_uppercase() => Some(Self::new(character, format!("Key{upper}"), upper.into())),
+            None if upper.is_ascii_uppercase() => {
+                Some(Self::new(character, format!("Key{upper}"), upper.into()))
+            }
             None => {
                 let (code, key_code, _) = PUNCTUATION.iter().find(|row| row.2.contains(character))?;
                 Some(Self::new(character, *code, *key_code))
@@ -85,7 +87,8 @@ impl Key {
             (key, aliases)
         });
         let functions = (1..=12).map(|n| Self::new(format!("F{n}"), format!("F{n}"), 111 + n));
-        let unshifted = ('a'..='z').chain('0'..='9').chain(PUNCTUATION.iter().flat_map(|row| row.2.chars().next()));
+        let unshifted =
+            ('a'..='z').chain('0'..='9').chain(PUNCTUATION.iter().flat_map(|row| row.2.chars().next()));
         let others = functions.chain(unshifted.filter_map(Self::typing)).map(|key| (key, &[][..]));
         let is_it = |(key, aliases): &(Self, &[&str])| {
             [&*key.key, &key.code].iter().chain(*aliases).any(|known| known.eq_ignore_ascii_case(name))

@@ -11,8 +11,8 @@ mod report;
 
 pub use actions::{Action, Actions, Latency, Step, Verb};
 pub use channel::{receive, send};
-pub use keyboard::Key;
 pub use job::{Clock, Job, Limits, Target};
+pub use keyboard::Key;
 pub use network::{Destination, NetworkError, Reply, Request, Response};
 pub use report::{ConsoleLine, Diagnostic, DiagnosticKind, Level, Place, Report, StackFrame};
 use serde::{Deserialize, Serialize};

@@ -86,7 +86,8 @@ impl Tree {
                 return false;
             }
             let stated = style.get("visibility").map(|declaration| &*declaration.value);
-            is_hidden = is_hidden.or(stated.filter(|&value| value != "inherit").map(|value| value != "visible"));
+            is_hidden =
+                is_hidden.or(stated.filter(|&value| value != "inherit").map(|value| value != "visible"));
             node = parent;
         }
         is_hidden != Some(true)

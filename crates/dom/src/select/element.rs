@@ -47,7 +47,8 @@ impl selectors::Element for ElementRef<'_> {
 
     fn parent_element(&self) -> Option<Self> {
         let parent = self.tree.parent(self.node)?;
-        self.relative(parent).or_else(|| self.relative(self.tree.shadow_host(parent).filter(|_| self.pierces)?))
+        self.relative(parent)
+            .or_else(|| self.relative(self.tree.shadow_host(parent).filter(|_| self.pierces)?))
     }
 
     fn parent_node_is_shadow_root(&self) -> bool {

@@ -108,7 +108,12 @@ impl Tree {
         self.matcher_with(scope, selectors, false)
     }
 
-    fn matcher_with(&self, scope: NodeId, selectors: &Selectors, pierces: bool) -> impl FnMut(&NodeId) -> bool {
+    fn matcher_with(
+        &self,
+        scope: NodeId,
+        selectors: &Selectors,
+        pierces: bool,
+    ) -> impl FnMut(&NodeId) -> bool {
         let opaque = |node| selectors::Element::opaque(&ElementRef::new(self, node)?).into();
         let (scope_element, host) = (opaque(scope), self.containing_shadow_host(scope).and_then(opaque));
         let quirks_mode = self.quirks_mode(scope);

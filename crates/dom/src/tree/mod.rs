@@ -145,6 +145,12 @@ impl Tree {
         inert
     }
 
+    /// The parent; for a node that has none, its host, its element or the document that it serves.
+    #[inline]
+    pub fn parent_or_owner(&self, node: NodeId) -> Option<NodeId> {
+        self.node(node).parent.or(self.node(node).owner)
+    }
+
     /// The root of everything that is freed together with `node`. Costs the depth of a detached node.
     pub fn owning_root(&self, mut node: NodeId) -> NodeId {
         loop {

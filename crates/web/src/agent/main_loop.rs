@@ -38,6 +38,7 @@ impl Agent {
             finish(&agent);
             agent.release_roots();
         });
+        crate::dom::nodes::store::reset();
         AGENT.take();
     }
 

@@ -1,7 +1,9 @@
 //! <https://dom.spec.whatwg.org/>
 
 pub mod abort;
+pub mod collections;
 pub mod events;
+pub mod nodes;
 
 use engine::Interface;
 

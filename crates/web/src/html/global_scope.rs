@@ -43,10 +43,12 @@ pub struct GlobalScope {
     /// Its frame was removed or has navigated. It runs no more tasks.
     pub is_discarded: Cell<bool>,
     pub states: States,
+    /// A window's. Read it with `nodes::document_of`.
+    pub document: RefCell<Option<Obj<dom::nodes::Node>>>,
     same_objects: RefCell<FxHashMap<&'static str, Value>>,
 }
 
-engine::trace!(GlobalScope { target, realm, same_objects });
+engine::trace!(GlobalScope { target, realm, document, same_objects });
 
 impl Native for GlobalScope {
     engine::parts!(target);
@@ -65,6 +67,7 @@ impl GlobalScope {
             time_origin: agent.now(),
             is_discarded: Cell::new(false),
             states: States::default(),
+            document: RefCell::default(),
             same_objects: RefCell::default(),
         }
     }
@@ -107,7 +110,10 @@ impl GlobalScope {
 
     /// <https://html.spec.whatwg.org/#api-base-url>
     pub fn base_url(&self) -> Url {
-        self.url.borrow().clone()
+        self.document
+            .borrow()
+            .as_ref()
+            .map_or_else(|| self.url.borrow().clone(), |document| document.base_url())
     }
 
     pub fn parse_url(&self, text: &str) -> Option<Url> {

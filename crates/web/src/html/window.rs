@@ -10,7 +10,14 @@ use crate::{
 };
 
 /// The interfaces that windows expose and workers don't, standard by standard.
-const EXPOSED: &[&[&Interface]] = &[&[&WINDOW, &location::LOCATION], idle_callbacks::EXPOSED, crate::ui_events::EXPOSED];
+const EXPOSED: &[&[&Interface]] = &[
+    &[&WINDOW, &location::LOCATION],
+    crate::dom::collections::EXPOSED,
+    crate::dom::nodes::EXPOSED,
+    super::elements::interfaces::EXPOSED,
+    idle_callbacks::EXPOSED,
+    crate::ui_events::EXPOSED,
+];
 
 pub struct Window {
     pub scope: GlobalScope,
@@ -28,6 +35,7 @@ impl Window {
 interface!(WINDOW: "Window" extends EVENT_TARGET, |members| {
     let itself = |this: This<Window>| this.0;
     members.getter("window", itself);
+    members.getter("document", |this: This<GlobalScope>| crate::dom::nodes::document_of(&this));
     members.getter("top", itself);
     for name in ["self", "frames", "parent"] {
         members.replaceable(name, itself);

@@ -1,0 +1,27 @@
+//! <https://dom.spec.whatwg.org/#concept-node-clone>
+
+use std::time::Duration;
+
+use dom::NodeId;
+use engine::{Obj, Result};
+
+use super::{Node, attributes, with_tree_mut, wrap};
+use crate::{
+    agent::spend,
+    html::elements::{reactions, steps},
+};
+
+const CLONE_COST: Duration = Duration::from_nanos(100);
+
+pub fn clone(node: NodeId, document: NodeId, deep: bool) -> Result<Obj<Node>> {
+    let mut elements = Vec::new();
+    let on_element = |original, copy| elements.push((original, copy));
+    let root = wrap(with_tree_mut(|tree| tree.clone_subtree(node, document, deep, on_element)))?;
+    spend(CLONE_COST * (1 + elements.len() as u32));
+    for (original, copy) in elements {
+        attributes::announce_initial(copy)?;
+        steps::cloned(original, copy)?;
+        reactions::created(copy)?;
+    }
+    Ok(root)
+}

@@ -1,0 +1,138 @@
+//! What particular elements do when the DOM changes or they are clicked.
+
+use dom::{NodeId, QualName, Tree, local_name, ns};
+use engine::{Obj, Result};
+
+use crate::dom::{
+    events::Event,
+    nodes::{Node, attributes::AttributeChange, with_tree, wrap},
+};
+
+type Element = Obj<Node>;
+type Step = Option<fn(&Element) -> Result<()>>;
+type StepWith<T> = Option<fn(&Element, &T) -> Result<()>>;
+
+/// One concern's steps: `static STEPS: Steps = Steps { inserted: Some(insert), ..Steps::NONE }`.
+/// Only `post_connection`, `children_changed`, `attribute_changed` and those of activation may run script.
+pub struct Steps {
+    /// Outside a document, only the root of what was inserted hears of it, which keeps building a deep tree linear.
+    /// <https://dom.spec.whatwg.org/#concept-node-insert-ext>
+    pub inserted: Step,
+    /// <https://dom.spec.whatwg.org/#concept-node-post-connection-ext>
+    pub post_connection: Step,
+    /// With the old parent of the root of what was removed. Outside a document, only that root hears of it.
+    pub removed: StepWith<Obj<Node>>,
+    pub adopted: Step,
+    /// Also for the attributes that a parser or a clone starts it with.
+    pub attribute_changed: Option<fn(&Element, &AttributeChange) -> Result<()>>,
+    pub children_changed: Step,
+    /// The original, and its copy.
+    pub cloned: StepWith<Element>,
+    /// It was made by the likes of `innerHTML` or `DOMParser`, whose scripts never run.
+    pub parsed_inertly: Step,
+    /// <https://dom.spec.whatwg.org/#eventtarget-activation-behavior>
+    pub activate: StepWith<Obj<Event>>,
+    pub pre_activate: Step,
+    pub cancel_activation: Step,
+}
+
+impl Steps {
+    pub const NONE: Self = Self {
+        inserted: None,
+        post_connection: None,
+        removed: None,
+        adopted: None,
+        attribute_changed: None,
+        children_changed: None,
+        cloned: None,
+        parsed_inertly: None,
+        activate: None,
+        pre_activate: None,
+        cancel_activation: None,
+    };
+}
+
+static BASE: Steps =
+    Steps { inserted: Some(|base| Ok(base.info(|info| info.has_had_base.set(true)))), ..Steps::NONE };
+
+/// A row of the table, which may name several concerns.
+macro_rules! row {
+    ($($steps:path),+) => {{
+        static ROW: &[&Steps] = &[$(&$steps),+];
+        ROW
+    }};
+}
+
+#[inline]
+pub fn steps_for(name: &QualName) -> &'static [&'static Steps] {
+    if name.ns != ns!(html) {
+        return &[];
+    }
+    match name.local {
+        local_name!("base") => row!(BASE),
+        _ => &[],
+    }
+}
+
+/// Any node is about to leave its parent, with its descendants. Runs no script.
+#[inline]
+pub fn will_remove(_node: NodeId) -> Result<()> {
+    Ok(())
+}
+
+/// Steps for the attributes that every element has go first.
+pub fn attribute_changed(element: NodeId, change: &AttributeChange) -> Result<()> {
+    run(element, |steps| steps.attribute_changed, |step, element| step(element, change))
+}
+
+#[inline]
+pub fn steps_of(tree: &Tree, node: NodeId) -> &'static [&'static Steps] {
+    tree.element(node).map_or(&[], |element| steps_for(&element.name))
+}
+
+/// Wraps the node only if it has such a step.
+#[inline]
+pub fn run<S>(
+    node: NodeId,
+    pick: impl Fn(&Steps) -> Option<S>,
+    call: impl Fn(S, &Element) -> Result<()>,
+) -> Result<()> {
+    let mut steps = with_tree(|tree| steps_of(tree, node)).iter().filter_map(|steps| pick(steps)).peekable();
+    if steps.peek().is_none() {
+        return Ok(());
+    }
+    let element = wrap(node)?;
+    steps.try_for_each(|step| call(step, &element))
+}
+
+pub fn inserted(element: NodeId) -> Result<()> {
+    run(element, |steps| steps.inserted, |step, element| step(element))
+}
+
+pub fn has_post_connection_steps(tree: &Tree, element: NodeId) -> bool {
+    steps_of(tree, element).iter().any(|steps| steps.post_connection.is_some())
+}
+
+pub fn post_connection(element: &Element) -> Result<()> {
+    run(element.id, |steps| steps.post_connection, |step, element| step(element))
+}
+
+pub fn removed(element: NodeId, old_parent: NodeId) -> Result<()> {
+    run(element, |steps| steps.removed, |step, element| step(element, &wrap(old_parent)?))
+}
+
+pub fn adopted(element: NodeId) -> Result<()> {
+    run(element, |steps| steps.adopted, |step, element| step(element))
+}
+
+pub fn children_changed(parent: NodeId) -> Result<()> {
+    run(parent, |steps| steps.children_changed, |step, element| step(element))
+}
+
+pub fn cloned(original: NodeId, copy: NodeId) -> Result<()> {
+    run(original, |steps| steps.cloned, |step, original| step(original, &wrap(copy)?))
+}
+
+pub fn parsed_inertly(element: NodeId) -> Result<()> {
+    run(element, |steps| steps.parsed_inertly, |step, element| step(element))
+}
