@@ -8,7 +8,11 @@
 
 #include "builtins.c"
 #include "hooks.c"
+#include "lazy.c"
+#include "legacy.c"
 #include "modules.c"
+#include "promises.c"
+#include "spares.c"
 
 #include "wording.c"
 

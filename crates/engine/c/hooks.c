@@ -18,7 +18,7 @@ JSRuntime *lg_new_runtime(const LGHooks *hooks, size_t heap_limit, size_t stack_
     JSRuntime *rt = JS_NewRuntime3(&options);
     if (!rt)
         abort();
-    rt->host.continuation = rt->host.last_throw.code = JS_UNDEFINED;
+    rt->host.continuation = rt->host.match_input = rt->host.last_throw.code = JS_UNDEFINED;
     rt->host.stack_key = __JS_NewAtomInit(rt, "stack", 5, JS_ATOM_TYPE_PRIVATE);
     rt->host.message_key = __JS_NewAtomInit(rt, "message", 7, JS_ATOM_TYPE_PRIVATE);
     JS_SetMemoryLimit(rt, heap_limit);
@@ -44,15 +44,6 @@ static JSJobEntry *lg_take_job(JSRuntime *rt)
     return job;
 }
 
-static void lg_free_job(JSRuntime *rt, JSJobEntry *job)
-{
-    for (int i = 0; i < job->argc; i++)
-        JS_FreeValueRT(rt, job->argv[i]);
-    JS_FreeValueRT(rt, job->continuation);
-    JS_FreeContext(job->ctx);
-    js_free_rt(rt, job);
-}
-
 void lg_free_runtime(JSRuntime *rt)
 {
     JSJobEntry *job;
@@ -61,6 +52,7 @@ void lg_free_runtime(JSRuntime *rt)
         lg_free_job(rt, job);
     JS_FreeValueRT(rt, rt->host.continuation);
     JS_FreeValueRT(rt, rt->host.last_throw.code);
+    JS_FreeValueRT(rt, rt->host.match_input);
     JS_FreeAtomRT(rt, rt->host.stack_key);
     JS_FreeAtomRT(rt, rt->host.message_key);
     JS_FreeRuntime(rt);
@@ -84,7 +76,7 @@ JSValue lg_run_job(JSRuntime *rt)
         return JS_UNINITIALIZED;
     JSValue outer = rt->host.continuation;
     rt->host.continuation = job->continuation;
-    JSValue result = job->job_func(job->ctx, job->argc, vc(job->argv));
+    JSValue result = job->job_func ? job->job_func(job->ctx, job->argc, vc(job->argv)) : lg_run_reaction(job->ctx, job);
     job->continuation = rt->host.continuation;
     rt->host.continuation = outer;
     lg_free_job(rt, job);
@@ -152,50 +144,15 @@ static no_inline void lg_trace_call(JSStackFrame *frame, const uint8_t *pc, bool
     lg_hooks->call(entering, frame->cur_func, lg_frame_site(frame, pc));
 }
 
-/* An await is registered after its frame has left the stack, so the handler leads back to it. */
-static uint64_t lg_report_reaction(JSContext *ctx, JSValueConst handler)
-{
-    JSClassID class_id = JS_GetClassID(handler);
-    JSObject *p = JS_VALUE_GET_OBJ(handler);
-    if (class_id == JS_CLASS_ASYNC_FUNCTION_RESOLVE) {
-        JSStackFrame *frame = &p->u.async_function_data->func_state.frame;
-        return lg_hooks->reaction(LG_AWAIT, lg_frame_site(frame, frame->cur_pc));
-    }
-    if (class_id != JS_CLASS_C_FUNCTION_DATA
-        || p->u.c_function_data_record->func != js_async_generator_resolve_function)
-        return lg_hooks->reaction(LG_THEN, lg_site(ctx->rt, 0));
-    JSAsyncGeneratorData *generator = JS_GetOpaque(p->u.c_function_data_record->data[0], JS_CLASS_ASYNC_GENERATOR);
-    JSStackFrame *frame = &generator->func_state.frame;
-    bool suspended = generator->state == JS_ASYNC_GENERATOR_STATE_EXECUTING;
-    return lg_hooks->reaction(LG_GENERATOR_AWAIT, suspended ? lg_frame_site(frame, frame->cur_pc) : lg_site(ctx->rt, 0));
-}
-
-static void lg_reactions_registered(JSContext *ctx, JSPromiseReactionData *pair[2])
-{
-    LGState *host = &ctx->rt->host;
-    pair[0]->continuation = js_dup(host->continuation);
-    pair[1]->continuation = js_dup(host->continuation);
-    if (unlikely(host->trace_microtasks))
-        pair[0]->tag = pair[1]->tag = lg_report_reaction(ctx, pair[0]->handler);
-}
-
-static void lg_queue_reaction(JSContext *ctx, JSPromiseReactionData *reaction, JSValueConst *args)
-{
-    ctx->rt->host.queueing = reaction;
-    JS_EnqueueJob(ctx, promise_reaction_job, 5, args);
-    ctx->rt->host.queueing = NULL;
-}
-
 static void lg_job_queued(JSContext *ctx, JSJobEntry *job)
 {
     LGState *host = &ctx->rt->host;
-    const JSPromiseReactionData *reaction = host->queueing;
     JS_DupContext(ctx); /* a removed frame's realm must outlive its jobs */
-    job->continuation = js_dup(reaction ? reaction->continuation : host->continuation);
+    job->continuation = js_dup(host->continuation);
+    job->awaiter = NULL;
     if (likely(!host->trace_microtasks))
         return;
-    LGJob kind = reaction ? LG_REACTION
-        : job->job_func == js_promise_resolve_thenable_job ? LG_THENABLE
+    LGJob kind = job->job_func == js_promise_resolve_thenable_job ? LG_THENABLE
         : job->job_func == lg_callback_job ? LG_CALLBACK : LG_OTHER_JOB;
-    lg_hooks->job(kind, reaction ? reaction->tag : 0, lg_site(ctx->rt, 0));
+    lg_hooks->job(kind, 0, lg_site(ctx->rt, 0));
 }

@@ -13,14 +13,27 @@ typedef struct {
     size_t length;
 } LGSlice;
 
+#define LG_SPARE_BLOCKS 128 /* of each size */
+#define LG_SPARE_SHAPE_BITS 8
+#define LG_LARGEST_SPARE_SHAPE 16 /* properties */
+
+typedef struct {
+    void *first;
+    size_t count;
+} LGSpareBlocks;
+
 typedef struct {
     int64_t fuel; /* work left until the next tick */
     bool trace_microtasks;
     bool trace_calls;
     JSValue continuation;
     LGSite last_throw;
-    const struct JSPromiseReactionData *queueing;
     JSAtom stack_key, message_key; /* private names behind error.stack */
+    JSValue match_input; /* of the last regular expression to match */
+    int match_ranges[11][2];
+    bool is_collecting;
+    LGSpareBlocks spare_blocks[31];
+    struct JSShape *spare_shapes[1 << LG_SPARE_SHAPE_BITS];
 } LGState;
 
 typedef enum { LG_THEN, LG_AWAIT, LG_GENERATOR_AWAIT } LGReaction;
@@ -50,6 +63,8 @@ typedef struct {
 
 static _Thread_local const LGHooks *lg_hooks;
 
+#define LG_INLINE inline __attribute__((always_inline))
+
 #define LG_CALL_WORK 2
 #define LG_REGEXP_POLL_WORK 30000
 #define LG_LAZY_BIT 1
@@ -68,19 +83,44 @@ static _Thread_local const LGHooks *lg_hooks;
     if (unlikely(rt->host.fuel <= 0) && __js_poll_interrupts(ctx)) \
         goto exception
 
+#define LG_DOUBLE(number) (JS_VALUE_GET_TAG(number) == JS_TAG_INT ? JS_VALUE_GET_INT(number) : JS_VALUE_GET_FLOAT64(number))
+
 #define LG_TRACE_CALL(entering) \
     if (unlikely(rt->host.trace_calls)) \
         lg_trace_call(sf, pc, entering)
 
+struct JSAsyncFunctionData;
 struct JSJobEntry;
+struct JSShape;
 struct JSStackFrame;
 static void lg_job_queued(JSContext *ctx, struct JSJobEntry *job);
-static void lg_reactions_registered(JSContext *ctx, struct JSPromiseReactionData *pair[2]);
-static void lg_queue_reaction(JSContext *ctx, struct JSPromiseReactionData *reaction, JSValueConst *args);
 static void lg_trace_call(struct JSStackFrame *frame, const uint8_t *pc, bool entering);
 static void lg_throwing(JSContext *ctx);
 static size_t lg_next_collection(JSRuntime *rt);
 static void lg_register_classes(JSRuntime *rt);
+
+static void lg_free_job(JSRuntime *rt, struct JSJobEntry *job);
+static void lg_mark_reaction(JSRuntime *rt, struct JSJobEntry *reaction, JS_MarkFunc *mark);
+static void lg_queue_reaction(JSContext *ctx, struct JSJobEntry *reaction, JSValueConst argument, bool is_rejected);
+static JSValue lg_run_reaction(JSContext *ctx, struct JSJobEntry *reaction);
+static int lg_await(JSContext *ctx, struct JSAsyncFunctionData *function, JSValueConst value);
+static void lg_settle(JSContext *ctx, JSValueConst promise, JSValueConst value, bool is_rejected);
+static JSValue js_promise_new(JSContext *ctx, JSValueConst new_target, JSValue *resolving_funcs);
+
+static LG_INLINE void *lg_take_block(JSRuntime *rt, size_t size);
+static LG_INLINE bool lg_keep_block(JSRuntime *rt, void *block);
+static bool lg_keep_shape(JSRuntime *rt, struct JSShape *shape);
+static void lg_drop_spare_shapes(JSRuntime *rt);
+
+static const JSCFunctionListEntry lg_lazy_builtin; /* only its address matters */
+static int lg_add_lazy_builtins(JSContext *ctx);
+static JSValue lg_class_prototype(JSContext *ctx, int class_id);
+static JSValue lg_get_lazy_builtin(JSContext *ctx, JSAtom name);
+
+struct JSString;
+static void lg_remember_match(JSContext *ctx, struct JSString *input, uint8_t **captures, int count);
+static void lg_add_regexp_statics(JSContext *ctx, JSValueConst constructor);
+static void lg_sort_short(void *items, size_t count, void *context);
 
 /* An object that JSON.stringify is inside, and where in it. */
 typedef struct LGJsonStep {

@@ -1,6 +1,9 @@
 /* Objects whose data and behaviour are in Rust. */
 
-enum { LG_CLASS_PLAIN = JS_CLASS_INIT_COUNT, LG_CLASS_EXOTIC, LG_CLASS_FUNCTION };
+enum { LG_CLASS_PLAIN = JS_CLASS_INIT_COUNT, LG_CLASS_EXOTIC, LG_CLASS_FUNCTION, LG_CLASS_UNUSED };
+
+/* These classes take no prototype from the realm, which keeps values of ours in those places instead. */
+enum { LG_SLOT_HOST = LG_CLASS_PLAIN, LG_SLOT_STACK_GETTER, LG_SLOT_STACK_SETTER, LG_SLOT_BUILTINS };
 
 void *lg_native(JSValueConst value)
 {
@@ -87,6 +90,8 @@ static void lg_register_classes(JSRuntime *rt)
     JS_NewClass(rt, LG_CLASS_PLAIN, &(JSClassDef){"Object", lg_finalize, lg_mark});
     JS_NewClass(rt, LG_CLASS_EXOTIC, &(JSClassDef){"Object", lg_finalize, lg_mark, NULL, &exotic});
     JS_NewClass(rt, LG_CLASS_FUNCTION, &(JSClassDef){"Function", lg_finalize, lg_mark, lg_invoke, &exotic});
+    JS_NewClass(rt, LG_CLASS_UNUSED, &(JSClassDef){"Object"});
+    init_class_range(rt, js_domexception_class_def, JS_CLASS_DOM_EXCEPTION, countof(js_domexception_class_def));
 }
 
 JSValue lg_new_native(JSContext *ctx, JSValueConst prototype, int kind)
@@ -106,7 +111,7 @@ void lg_attach_native(JSValueConst object, void *native)
 /* One value per realm that the collector sees. */
 JSValue *lg_realm_slot(JSContext *ctx)
 {
-    return &ctx->class_proto[LG_CLASS_PLAIN];
+    return &ctx->class_proto[LG_SLOT_HOST];
 }
 
 JSContext *lg_function_realm(JSContext *ctx, JSValueConst function)

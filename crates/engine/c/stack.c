@@ -112,10 +112,10 @@ static JSValue lg_get_stack(JSContext *ctx, JSValueConst error, int argc, JSValu
     return stack;
 }
 
-/* A realm's errors share the two functions. They are kept where two of our classes would have a prototype. */
+/* A realm's errors share the two functions. */
 static void lg_add_stack_accessor(JSContext *ctx, JSValueConst error)
 {
-    JSValue *getter = &ctx->class_proto[LG_CLASS_EXOTIC], *setter = &ctx->class_proto[LG_CLASS_FUNCTION];
+    JSValue *getter = &ctx->class_proto[LG_SLOT_STACK_GETTER], *setter = &ctx->class_proto[LG_SLOT_STACK_SETTER];
     if (!JS_IsObject(*setter)) {
         set_value(ctx, getter, JS_NewCFunction(ctx, lg_get_stack, "", 0));
         set_value(ctx, setter, JS_NewCFunction(ctx, lg_set_stack, "", 1));

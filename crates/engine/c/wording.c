@@ -53,10 +53,11 @@ static void lg_print_primitive(JSContext *ctx, DynBuf *out, JSValue value)
     JS_FreeValue(ctx, value);
 }
 
-/* An own data property, or undefined. No script runs. */
+/* An own data property, or undefined. No script runs, nor any lookup of a platform object's named properties. */
 static JSValue lg_own_data(JSContext *ctx, JSValueConst object, JSAtom key)
 {
-    JSValue value = JS_IsObject(object) && !JS_IsProxy(object) ? lg_peek(ctx, object, key) : JS_UNDEFINED;
+    bool is_plain = JS_IsObject(object) && !JS_IsProxy(object) && JS_GetClassID(object) != LG_CLASS_EXOTIC;
+    JSValue value = is_plain ? lg_peek(ctx, object, key) : JS_UNDEFINED;
     return JS_IsUninitialized(value) || JS_IsException(value) ? JS_UNDEFINED : value;
 }
 

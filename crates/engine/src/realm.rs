@@ -62,8 +62,8 @@ impl Realm {
         let _entered = self.enter();
         let interfaces = Obj::allocate(Interfaces::default(), &Value::NULL, NativeClass::Plain)?;
         self.0.with_slot(|slot| slot.set(interfaces.into_value()));
-        // The first two know nothing of the host's loop and clock. Pages have the last only if cross-origin isolated.
-        for name in ["queueMicrotask", "performance", "InternalError", "SharedArrayBuffer"] {
+        // The first knows nothing of the host's loop, and Chromium lacks the second.
+        for name in ["queueMicrotask", "InternalError"] {
             self.global().delete(name)?;
         }
         Ok(())

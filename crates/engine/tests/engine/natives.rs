@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use loopglass_engine::{self as engine, Function, New, Obj, Realm, This, Value, interface, native};
+use loopglass_engine::{self as engine, Function, New, Obj, Realm, This, Thrown, Value, interface, native};
 
 use crate::{eval, in_realm, text};
 
@@ -99,6 +99,21 @@ fn a_dropped_realm_is_collected() {
         crate::drain();
         engine::collect_garbage();
         assert_eq!(DROPPED.get(), 1);
+    });
+}
+
+#[test]
+fn every_realm_has_its_own_built_ins() {
+    in_realm(|| {
+        for _ in 0..2 {
+            let realm = Realm::create().unwrap();
+            let _entered = realm.enter();
+            realm.global().set("error", Thrown::dom("AbortError", "").0).unwrap();
+            realm.global().set("bytes", Value::new_uint8_array(&[])).unwrap();
+            let script =
+                "[error instanceof DOMException, bytes instanceof Uint8Array, typeof SharedArrayBuffer]";
+            assert_eq!(text(script), "true,true,undefined");
+        }
     });
 }
 
