@@ -79,6 +79,7 @@ impl GlobalScope {
         exposed: &[&[&'static Interface]],
     ) -> Result<Obj<T>> {
         let global = Realm::current().become_global(data, interface)?;
+        intl::install()?;
         agent().add_global(global.upcast());
         EXPOSED.iter().chain(exposed).copied().flatten().try_for_each(|interface| interface.expose())?;
         Ok(global)
