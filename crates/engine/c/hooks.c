@@ -11,6 +11,25 @@ static size_t lg_next_collection(JSRuntime *rt)
     return next < latest ? next : latest;
 }
 
+/* Called at the heap limit: brings the next poll forward, and says whether the allocation may go ahead. */
+static no_inline bool lg_use_reserve(JSRuntime *rt, size_t size)
+{
+    JSMallocState *heap = &rt->malloc_state;
+    if (rt->host.is_heap_full)
+        return false;
+    rt->host.is_heap_full = true;
+    rt->host.fuel = 0;
+    heap->malloc_limit += LG_HEAP_RESERVE;
+    return heap->malloc_size + size < heap->malloc_limit;
+}
+
+static int lg_tick(JSContext *ctx, void *opaque)
+{
+    if (ctx->rt->host.is_heap_full)
+        lg_hooks->out_of_memory();
+    return lg_hooks->tick(ctx, opaque);
+}
+
 JSRuntime *lg_new_runtime(const LGHooks *hooks, size_t heap_limit, size_t stack_limit)
 {
     lg_hooks = hooks;
@@ -24,7 +43,7 @@ JSRuntime *lg_new_runtime(const LGHooks *hooks, size_t heap_limit, size_t stack_
     JS_SetMemoryLimit(rt, heap_limit);
     JS_SetGCThreshold(rt, lg_next_collection(rt));
     JS_SetMaxStackSize(rt, stack_limit);
-    JS_SetInterruptHandler(rt, hooks->tick, NULL);
+    JS_SetInterruptHandler(rt, lg_tick, NULL);
     JS_SetHostPromiseRejectionTracker(rt, hooks->rejection, NULL);
     lg_register_classes(rt);
     return rt;

@@ -31,6 +31,7 @@ typedef struct {
     JSAtom stack_key, message_key; /* private names behind error.stack */
     JSValue match_input; /* of the last regular expression to match */
     int match_ranges[11][2];
+    bool is_heap_full;
     bool is_collecting;
     LGSpareBlocks spare_blocks[31];
     struct JSShape *spare_shapes[1 << LG_SPARE_SHAPE_BITS];
@@ -68,7 +69,8 @@ static _Thread_local const LGHooks *lg_hooks;
 #define LG_CALL_WORK 2
 #define LG_REGEXP_POLL_WORK 30000
 #define LG_LAZY_BIT 1
-#define LG_HEAP_RESERVE (256 << 10)
+#define LG_HEAP_RESERVE (32 << 20)   /* for getting from the heap limit to the next poll */
+#define LG_ERROR_RESERVE (256 << 10) /* for the error and the host's report, even so */
 
 /* Polls before a backward jump, while the position is still inside the loop. */
 #define LG_POLL_LOOP(offset) \
@@ -96,6 +98,7 @@ struct JSStackFrame;
 static void lg_job_queued(JSContext *ctx, struct JSJobEntry *job);
 static void lg_trace_call(struct JSStackFrame *frame, const uint8_t *pc, bool entering);
 static void lg_throwing(JSContext *ctx);
+static bool lg_use_reserve(JSRuntime *rt, size_t size);
 static size_t lg_next_collection(JSRuntime *rt);
 static void lg_register_classes(JSRuntime *rt);
 

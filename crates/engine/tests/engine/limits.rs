@@ -136,3 +136,13 @@ fn the_heap_limit_cannot_be_caught() {
     let garbage = "for (let i = 0; i < 200000; i++) { const cycle = {}; cycle.self = cycle; } 'done'";
     assert_eq!(in_realm_with(limits, Quiet, || text(garbage)), "done");
 }
+
+#[test]
+fn a_full_heap_halts_the_compiler_cleanly() {
+    let script = "for (const { a = 1 } of []) try { (() => a ? b : c)() } finally {}".repeat(200)
+        + "for (;;) a = [this.a]";
+    for heap_bytes in (200_000..700_000).step_by(5_003) {
+        let limits = Limits { heap_bytes, ..Limits::default() };
+        in_realm_with(limits, Quiet, || assert!(eval(&script).err().unwrap().is_halt()));
+    }
+}
