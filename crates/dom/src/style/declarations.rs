@@ -24,12 +24,19 @@ impl DeclarationBlock {
     pub fn parse(text: &str) -> Self {
         let mut block = Self::default();
         for declaration in RuleBodyParser::new(&mut Parser::new(text), &mut Grammar).flatten() {
-            if declaration.important || !block.get(&declaration.name).is_some_and(|old| old.important) {
-                block.remove(&declaration.name);
-                block.0.push(declaration);
+            if super::is_supported(&declaration.name) {
+                block.cascade(declaration);
             }
         }
         block
+    }
+
+    /// Adds a declaration that was written after the others.
+    pub(super) fn cascade(&mut self, declaration: Declaration) {
+        if declaration.important || !self.get(&declaration.name).is_some_and(|old| old.important) {
+            self.remove(&declaration.name);
+            self.0.push(declaration);
+        }
     }
 
     pub fn declarations(&self) -> &[Declaration] {
@@ -48,6 +55,7 @@ impl DeclarationBlock {
         let mut input = Parser::new(value);
         let Ok(new) = input.parse_entirely(|input| declaration(name, input, important)) else { return false };
         match self.position(name) {
+            _ if !super::is_supported(&new.name) => return false,
             Some(index) if self.0[index] == new => return false,
             Some(index) => self.0[index] = new,
             None => self.0.push(new),
@@ -89,10 +97,17 @@ fn declaration(name: &str, input: &mut Parser, important: bool) -> Result<Declar
         input.expect_no_error_token().map_err(ParseError::<()>::from)
     })?;
     let value = input.slice_from(start).trim_ascii();
-    if !super::is_supported(&name) || (value.is_empty() && !name.starts_with("--")) {
+    if value.is_empty() && !name.starts_with("--") {
         return Err(ParseError::unexpected_token());
     }
     Ok(Declaration { name: name.into(), value: value.into(), important })
+}
+
+/// Reads a value and any `!important`, whatever the name.
+pub(super) fn read_declaration(name: &str, input: &mut Parser) -> Result<Declaration, ParseError<()>> {
+    let mut parsed = declaration(name, input, false)?;
+    parsed.important = input.try_parse(cssparser::parse_important).is_ok();
+    Ok(parsed)
 }
 
 struct Grammar;
@@ -107,9 +122,7 @@ impl<'i> DeclarationParser<'i> for Grammar {
         input: &mut Parser<'i>,
         _: &ParserState,
     ) -> Result<Declaration, ParseError<()>> {
-        let mut parsed = declaration(&name, input, false)?;
-        parsed.important = input.try_parse(cssparser::parse_important).is_ok();
-        Ok(parsed)
+        read_declaration(&name, input)
     }
 }
 

@@ -1,7 +1,12 @@
-//! Inline style, without any property's grammar: values stay as written and shorthands are not expanded.
+//! CSS as data, without any property's grammar: values stay as written and shorthands are not expanded.
 
 mod declarations;
+mod media;
 mod properties;
+mod rules;
 
+pub use cssparser::serialize_identifier;
 pub use declarations::{Declaration, DeclarationBlock};
+pub use media::{Viewport, matches_media, parse_media_queries};
 pub use properties::{idl_attribute, is_supported, properties};
+pub use rules::{Rule, RuleContext, RuleKind};
