@@ -72,6 +72,12 @@ impl Interface {
         Self { name, parent, define, recipe: Recipe::Interface(this) }
     }
 
+    /// Whether this is `ancestor`, or inherits from it.
+    #[inline]
+    pub fn inherits_from(&self, ancestor: &Self) -> bool {
+        std::iter::successors(Some(self), |interface| interface.parent).any(|other| ptr::eq(other, ancestor))
+    }
+
     /// The interface prototype object in the current realm.
     #[inline]
     pub fn prototype(&'static self) -> Result<Value> {

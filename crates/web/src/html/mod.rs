@@ -1,5 +1,6 @@
 //! <https://html.spec.whatwg.org/>
 
+pub mod custom_elements;
 pub mod elements;
 mod global_scope;
 mod location;

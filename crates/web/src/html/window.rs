@@ -16,6 +16,7 @@ const EXPOSED: &[&[&Interface]] = &[
     crate::dom::nodes::EXPOSED,
     super::elements::interfaces::EXPOSED,
     idle_callbacks::EXPOSED,
+    super::custom_elements::EXPOSED,
     crate::ui_events::EXPOSED,
 ];
 
@@ -47,4 +48,6 @@ interface!(WINDOW: "Window" extends EVENT_TARGET, |members| {
     idle_callbacks::define(members);
     messaging::define_window_post_message(members);
     rendering::define(members);
+    super::custom_elements::extend_window(members);
+    members.customize(|_| super::elements::interfaces::expose());
 });

@@ -2,20 +2,13 @@
 //! <https://html.spec.whatwg.org/#custom-element-reactions>
 
 use dom::{Element, LocalName, NodeId, QualName};
-use engine::{Call, Obj, Param, Result, Value};
+use engine::{Obj, Result};
 
-use crate::dom::nodes::{Node, attributes::AttributeChange, with_tree_mut, wrap};
-
-/// A binding's last parameter: it is taken once the arguments are converted, and dropped as the binding returns.
-/// <https://html.spec.whatwg.org/#cereactions>
-pub struct CeReactions;
-
-impl Param for CeReactions {
-    #[inline]
-    fn take(_: &Call, _: &mut &[Value]) -> Result<Self> {
-        Ok(Self)
-    }
-}
+pub use crate::html::custom_elements::CeReactions;
+use crate::{
+    dom::nodes::{Node, attributes::AttributeChange, existing_wrapper, wrap},
+    html::custom_elements::{self, Lifecycle, as_custom, definition_of, enqueue_callback, try_to_upgrade},
+};
 
 /// A quick test. Elements that fail it may be left out of `connected`, `disconnected`, `moved` and `adopted`.
 #[inline]
@@ -24,41 +17,50 @@ pub fn may_be_custom(element: &Element) -> bool {
 }
 
 /// With the synchronous custom elements flag set. <https://dom.spec.whatwg.org/#concept-create-element>
+#[inline]
 pub fn create_element(document: &Obj<Node>, name: QualName, is: Option<LocalName>) -> Result<Obj<Node>> {
-    wrap(with_tree_mut(|tree| {
-        let element = tree.create_element(document.id, name);
-        tree.element_mut(element).into_iter().for_each(|element| element.is = is.clone());
-        element
-    }))
+    custom_elements::create_element(document, name, is, None)
 }
 
 /// An element was cloned or parsed in a fragment, and is to be upgraded if its document has a definition.
-pub fn created(_element: NodeId) -> Result<()> {
-    Ok(())
+#[inline]
+pub fn created(element: NodeId) -> Result<()> {
+    try_to_upgrade(element)
 }
 
-pub fn connected(_element: NodeId) -> Result<()> {
-    Ok(())
+fn tell(element: NodeId, kind: Lifecycle) -> Result<()> {
+    as_custom(element).map_or(Ok(()), |element| enqueue_callback(&element, kind, Vec::new()))
 }
 
-pub fn disconnected(_element: NodeId) -> Result<()> {
-    Ok(())
+pub fn connected(element: NodeId) -> Result<()> {
+    tell(element, Lifecycle::Connected)?;
+    try_to_upgrade(element)
+}
+
+pub fn disconnected(element: NodeId) -> Result<()> {
+    tell(element, Lifecycle::Disconnected)
 }
 
 /// By `moveBefore`, while connected.
-pub fn moved(_element: NodeId) -> Result<()> {
-    Ok(())
+pub fn moved(element: NodeId) -> Result<()> {
+    tell(element, Lifecycle::ConnectedMove)
 }
 
-pub fn adopted(_element: NodeId, _old_document: NodeId) -> Result<()> {
-    Ok(())
+pub fn adopted(element: NodeId, old_document: NodeId) -> Result<()> {
+    let Some(element) = as_custom(element) else { return Ok(()) };
+    let documents = vec![wrap(old_document)?.into_value(), element.document()?.into_value()];
+    enqueue_callback(&element, Lifecycle::Adopted, documents)
 }
 
-pub fn attribute_changed(_element: NodeId, _change: &AttributeChange) -> Result<()> {
-    Ok(())
+#[inline]
+pub fn attribute_changed(element: NodeId, change: &AttributeChange) -> Result<()> {
+    let Some(element) = as_custom(element) else { return Ok(()) };
+    definition_of(&element)
+        .map_or(Ok(()), |definition| definition.attribute_changed(&element, change.name, [change.old, change.new]))
 }
 
 /// Whether the element's definition has `disabledFeatures` with `shadow`.
-pub fn disables_shadow(_element: NodeId) -> bool {
-    false
+pub fn disables_shadow(element: NodeId) -> bool {
+    let own = existing_wrapper(element).and_then(|element| definition_of(&element));
+    own.or_else(|| custom_elements::look_up(element)).is_some_and(|definition| definition.disables_shadow)
 }

@@ -84,8 +84,9 @@ impl Callback {
         as_script(|| call(&self.value))
     }
 
+    /// Reports an exception to the function's own global.
     #[cold]
-    fn report(&self, thrown: &Thrown) {
+    pub fn report(&self, thrown: &Thrown) {
         let realm = Realm::of(&self.value);
         let _entered = realm.enter();
         report_exception(&GlobalScope::current(), thrown);
