@@ -218,6 +218,21 @@ impl Value {
         .map(drop)
     }
 
+    /// A read-only attribute on an instance. <https://webidl.spec.whatwg.org/#LegacyUnforgeable>
+    #[inline]
+    pub fn define_unforgeable_getter(&self, key: &Key, getter: Value) -> Result<()> {
+        let (object, setter) = (self.raw(), Self::UNDEFINED);
+        Thrown::check(ffi::JS_DefinePropertyGetSet(
+            ctx(),
+            object,
+            key.atom(),
+            getter,
+            setter,
+            ffi::ENUMERABLE,
+        ))
+        .map(drop)
+    }
+
     /// Defines `Symbol.toStringTag`.
     pub fn define_class_name(&self, name: &str) -> Result<()> {
         self.define_with(&WellKnown::ToStringTag.into(), name.into_js()?, ffi::CONFIGURABLE)

@@ -43,12 +43,13 @@ pub struct GlobalScope {
     /// Its frame was removed or has navigated. It runs no more tasks.
     pub is_discarded: Cell<bool>,
     pub states: States,
+    pub events: dom::events::GlobalEvents,
     /// A window's. Read it with `nodes::document_of`.
     pub document: RefCell<Option<Obj<dom::nodes::Node>>>,
     same_objects: RefCell<FxHashMap<&'static str, Value>>,
 }
 
-engine::trace!(GlobalScope { target, realm, document, same_objects });
+engine::trace!(GlobalScope { target, realm, events, document, same_objects });
 
 impl Native for GlobalScope {
     engine::parts!(target);
@@ -67,6 +68,7 @@ impl GlobalScope {
             time_origin: agent.now(),
             is_discarded: Cell::new(false),
             states: States::default(),
+            events: Default::default(),
             document: RefCell::default(),
             same_objects: RefCell::default(),
         }

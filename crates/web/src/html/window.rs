@@ -43,7 +43,8 @@ interface!(WINDOW: "Window" extends EVENT_TARGET, |members| {
     }
     members.getter("location", |this: This<GlobalScope>| location::of(&this, &location::LOCATION));
     members.replaceable("event", events::current_event);
-    events::define_handlers(members, &["onerror", "onload", "onmessage", "onmessageerror", "onrejectionhandled", "onunhandledrejection"]);
+    events::define_global_handlers(members);
+    events::define_window_handlers(members);
     global_scope::define_mixin(members);
     idle_callbacks::define(members);
     messaging::define_window_post_message(members);

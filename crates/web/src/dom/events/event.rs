@@ -1,12 +1,17 @@
 //! <https://dom.spec.whatwg.org/#interface-event>
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
-use engine::{Interface, IntoJs, Key, Members, Native, Obj, PlatformObject, Result, This, Value};
+use engine::{Function, Interface, IntoJs, Key, Members, Native, Obj, PlatformObject, Result, This, Value};
 use event_loop::Time;
 
-use super::{EventKind, EventTarget, dispatch::dispatch, event_kind};
-use crate::{agent::agent, html::GlobalScope, timing::relative_time};
+use super::{
+    EventKind, EventTarget,
+    dispatch::{dispatch, dispatch_alone},
+    event_kind,
+    path::{self, Stop},
+};
+use crate::{agent::agent, dom::nodes::document_of, html::GlobalScope, timing::relative_time};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Phase {
@@ -15,6 +20,16 @@ pub enum Phase {
     AtTarget,
     Bubbling,
 }
+
+/// What a global keeps for its events.
+#[derive(Default)]
+pub struct GlobalEvents {
+    /// <https://dom.spec.whatwg.org/#window-current-event>
+    pub(super) current: RefCell<Value>,
+    is_trusted_getter: OnceCell<Value>,
+}
+
+engine::trace!(GlobalEvents { current, is_trusted_getter });
 
 /// An event of any interface. Those that inherit from `Event` keep their attributes in `fields`.
 pub struct Event {
@@ -27,6 +42,9 @@ pub struct Event {
     pub is_canceled: Cell<bool>,
     pub target: RefCell<Option<Obj<EventTarget>>>,
     pub(super) current_target: RefCell<Option<Obj<EventTarget>>>,
+    /// Empty if the target is no node.
+    pub(super) path: RefCell<Vec<Stop>>,
+    pub(super) is_initialized: Cell<bool>,
     pub(super) phase: Cell<Phase>,
     pub(super) is_dispatching: Cell<bool>,
     pub(super) stops_propagation: Cell<bool>,
@@ -36,7 +54,7 @@ pub struct Event {
     fields: RefCell<Vec<(&'static str, Value)>>,
 }
 
-engine::trace!(Event { target, current_target, fields });
+engine::trace!(Event { target, current_target, path, fields });
 
 impl Native for Event {
     engine::parts!();
@@ -61,6 +79,8 @@ impl Event {
             is_canceled: Cell::new(false),
             target: RefCell::new(None),
             current_target: RefCell::new(None),
+            path: RefCell::default(),
+            is_initialized: Cell::new(true),
             phase: Cell::new(Phase::None),
             is_dispatching: Cell::new(false),
             stops_propagation: Cell::new(false),
@@ -91,15 +111,45 @@ impl Event {
     /// Returns whether no listener cancelled it. <https://dom.spec.whatwg.org/#concept-event-fire>
     #[inline]
     pub fn fire_at(self, target: &Obj<EventTarget>) -> Result<bool> {
+        dispatch(&self.into_object()?, target)
+    }
+
+    /// Fires it at a window, with the document as its target. <https://dom.spec.whatwg.org/#concept-event-dispatch>
+    pub fn fire_with_target_override(self, window: &Obj<GlobalScope>) -> Result<()> {
+        dispatch_alone(&self.into_object()?, &window.upcast(), &document_of(window)?.upcast())
+    }
+
+    #[inline]
+    pub fn into_object(self) -> Result<Obj<Self>> {
         let interface = &self.kind.interface;
-        dispatch(&Obj::with_interface(self, interface)?, target)
+        Obj::with_interface(self, interface).and_then(Self::with_own_members)
+    }
+
+    #[inline]
+    pub(super) fn with_own_members(event: Obj<Self>) -> Result<Obj<Self>> {
+        let global = GlobalScope::current();
+        let getter = match global.events.is_trusted_getter.get() {
+            Some(getter) => getter,
+            None => {
+                let getter =
+                    Function::new("get isTrusted", |this: This<Self>| this.is_trusted.get()).into_js()?;
+                global.events.is_trusted_getter.get_or_init(|| getter)
+            }
+        };
+        event.as_value().define_unforgeable_getter(&Key::literal("isTrusted"), getter.clone())?;
+        Ok(event)
+    }
+
+    #[inline]
+    pub(super) fn get_if_set(&self, name: &str) -> Option<Value> {
+        self.fields.borrow().iter().find(|(other, _)| *other == name).map(|(_, value)| value.clone())
     }
 
     /// One of the members of the event's kind.
     #[inline]
     pub fn get(&self, name: &'static str) -> Result<Value> {
-        if let Some((_, value)) = self.fields.borrow().iter().find(|(other, _)| *other == name) {
-            return Ok(value.clone());
+        if let Some(value) = self.get_if_set(name) {
+            return Ok(value);
         }
         let value = self.kind.member(name).map_or(Ok(Value::UNDEFINED), |member| (member.missing)())?;
         self.set(name, value.clone());
@@ -130,6 +180,7 @@ impl Event {
         for flag in [&self.stops_propagation, &self.stops_immediately, &self.is_canceled, &self.is_trusted] {
             flag.set(false);
         }
+        self.is_initialized.set(true);
         self.target.take();
         self.event_type.replace(event_type);
         self.bubbles.set(bubbles);
@@ -155,13 +206,12 @@ fn define(members: &mut Members) {
         members.getter(name, |this: This<Event>| this.target.borrow().clone());
     }
     members.getter("currentTarget", |this: This<Event>| this.current_target.borrow().clone());
-    members.method("composedPath", |this: This<Event>| Vec::from_iter(this.current_target.borrow().clone()));
+    members.method("composedPath", |this: This<Event>| path::composed(&this));
     members.getter("eventPhase", |this: This<Event>| this.phase.get() as i32);
     members.getter("bubbles", |this: This<Event>| this.bubbles.get());
     members.getter("cancelable", |this: This<Event>| this.cancelable.get());
     members.getter("composed", |this: This<Event>| this.composed.get());
     members.getter("defaultPrevented", |this: This<Event>| this.is_canceled.get());
-    members.getter("isTrusted", |this: This<Event>| this.is_trusted.get());
     members.getter("timeStamp", |this: This<Event>| relative_time(&GlobalScope::current(), this.created));
     members.method("preventDefault", |this: This<Event>| this.prevent_default());
     members.method("stopPropagation", |this: This<Event>| this.stops_propagation.set(true));

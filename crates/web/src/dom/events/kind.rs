@@ -139,7 +139,7 @@ impl EventKind {
         event.cancelable.set(init.get_or_default("cancelable")?);
         event.composed.set(init.get_or_default("composed")?);
         self.read_members(&event, init)?;
-        new.create(event)
+        new.create(event).and_then(Event::with_own_members)
     }
 
     fn read_members(&self, event: &Event, init: &Dictionary) -> Result<()> {

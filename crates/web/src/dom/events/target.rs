@@ -5,12 +5,15 @@ use std::{
     collections::VecDeque,
 };
 
-use engine::{Dictionary, Key, New, Obj, Object, Opt, Result, This, Thrown, Value, interface, native};
+use engine::{Dictionary, Key, New, Obj, Object, Opt, Realm, Result, This, Thrown, Value, interface, native};
 
 use super::{Event, dispatch::dispatch};
 use crate::{
-    dom::abort::{AbortHandle, AbortSignal},
-    html::scripting::Callback,
+    dom::{
+        abort::{AbortHandle, AbortSignal},
+        nodes::{Node, body_of, with_tree},
+    },
+    html::{GlobalScope, Window, scripting::Callback},
 };
 
 /// <https://dom.spec.whatwg.org/#concept-event-listener>
@@ -19,6 +22,8 @@ pub(super) struct Listener {
     /// Rises along the list, so a dispatch keeps its place while listeners come and go.
     pub serial: u64,
     pub callback: Callback,
+    /// The callback's.
+    pub global: Obj<GlobalScope>,
     pub options: Options,
 }
 
@@ -42,7 +47,7 @@ struct Subscription {
     handle: AbortHandle,
 }
 
-engine::trace!(Listener { callback });
+engine::trace!(Listener { callback, global });
 engine::trace!(Entry { listener, signal });
 engine::trace!(Subscription { signal });
 
@@ -57,7 +62,8 @@ native!(EventTarget: EVENT_TARGET, trace { entries });
 impl EventTarget {
     pub(super) fn append(&self, event_type: Key, callback: Callback, options: Options) -> u64 {
         self.last_serial.update(|serial| serial + 1);
-        let listener = Listener { serial: self.last_serial.get(), callback, options };
+        let listener =
+            Listener { serial: self.last_serial.get(), global: global_of(&callback), callback, options };
         self.entries.borrow_mut().push_back(Entry { event_type, listener, signal: None });
         self.last_serial.get()
     }
@@ -90,11 +96,34 @@ impl EventTarget {
         }
     }
 
+    /// <https://html.spec.whatwg.org/#erase-all-event-listeners-and-handlers>
+    pub fn remove_all_listeners(&self) {
+        let serials: Vec<_> = self.entries.borrow().iter().map(|entry| entry.listener.serial).collect();
+        serials.into_iter().for_each(|serial| self.remove(serial));
+    }
+
     fn find_added(&self, event_type: &Key, callback: &Value, capture: bool) -> Option<u64> {
         self.find(event_type, |Listener { callback: other, options, .. }| {
             other.value == *callback && options.capture == capture && !options.is_handler
         })
     }
+}
+
+pub(super) fn global_of(callback: &Callback) -> Obj<GlobalScope> {
+    Realm::of(&callback.value).global().downcast().unwrap_or_else(GlobalScope::current)
+}
+
+/// <https://dom.spec.whatwg.org/#default-passive-value>
+fn is_passive_by_default(event_type: &Key, target: &Obj<EventTarget>) -> bool {
+    let is_outermost = |node: Obj<Node>| {
+        with_tree(|tree| {
+            let document = tree.node_document(node.id);
+            [Some(document), tree.first_element_child(document), body_of(tree, document)]
+                .contains(&Some(node.id))
+        })
+    };
+    ["touchstart", "touchmove", "wheel", "mousewheel"].iter().any(|name| event_type.is(name))
+        && (target.downcast::<Window>().is_some() || target.downcast().is_some_and(is_outermost))
 }
 
 /// <https://dom.spec.whatwg.org/#concept-flatten-options>
@@ -119,7 +148,7 @@ fn add_event_listener(
     let options = Options {
         capture,
         once: more.get_or_default("once")?,
-        passive: more.get_or_default("passive")?,
+        passive: more.get("passive")?.unwrap_or_else(|| is_passive_by_default(&event_type, &this)),
         is_handler: false,
     };
     let signal: Option<Obj<AbortSignal>> = more.get("signal")?;
@@ -156,9 +185,13 @@ fn remove_event_listener(
 }
 
 fn dispatch_event(this: This<EventTarget>, event: Obj<Event>) -> Result<bool> {
-    if event.is_dispatching.get() {
-        let message =
-            "Failed to execute 'dispatchEvent' on 'EventTarget': The event is already being dispatched.";
+    if event.is_dispatching.get() || !event.is_initialized.get() {
+        let fault = if event.is_initialized.get() {
+            "is already being dispatched"
+        } else {
+            "provided is uninitialized"
+        };
+        let message = format!("Failed to execute 'dispatchEvent' on 'EventTarget': The event {fault}.");
         return Err(Thrown::dom("InvalidStateError", message));
     }
     event.is_trusted.set(false);

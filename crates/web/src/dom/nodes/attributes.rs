@@ -8,6 +8,7 @@ use engine::Result;
 use super::{with_tree, with_tree_mut, wrapper};
 use crate::{
     agent::spend,
+    dom::events,
     html::elements::{reactions, steps},
 };
 
@@ -52,6 +53,11 @@ pub fn remove_at(element: NodeId, index: Option<usize>) -> Result<()> {
 pub(super) fn changed(element: NodeId, change: &AttributeChange) -> Result<()> {
     spend(CHANGE_COST);
     reactions::attribute_changed(element, change)?;
+    run_steps(element, change)
+}
+
+fn run_steps(element: NodeId, change: &AttributeChange) -> Result<()> {
+    events::attribute_changed(element, change)?;
     steps::attribute_changed(element, change)
 }
 
@@ -61,6 +67,6 @@ pub fn announce_initial(element: NodeId) -> Result<()> {
         with_tree(|tree| tree.attributes(element).get(index).map(|a| (a.name.clone(), a.value.clone())))
     };
     (0..).map_while(attribute).try_for_each(|(name, value)| {
-        steps::attribute_changed(element, &AttributeChange { name: &name, old: None, new: Some(&value) })
+        run_steps(element, &AttributeChange { name: &name, old: None, new: Some(&value) })
     })
 }

@@ -37,6 +37,8 @@ interface!(pub DOCUMENT: "Document" extends NODE, |members| {
     });
     members.method("createTextNode", |this: ThisDocument, data: String| mutation::create(this.id, NodeData::Text(data)));
     members.method("createDocumentFragment", |this: ThisDocument| mutation::create(this.id, NodeData::DocumentFragment));
+    members.method("createEvent", |_: ThisDocument, name: String| crate::dom::events::create_event(&name));
+    crate::dom::events::define_global_handlers(members);
     parent_node::define(members);
     interfaces::extend_document(members);
 });
