@@ -154,7 +154,9 @@ fn keyframe_offset(input: &mut Parser) -> Parsed<String> {
     match input.next()? {
         Token::Ident(word) if word.eq_ignore_ascii_case("from") => Ok("0%".into()),
         Token::Ident(word) if word.eq_ignore_ascii_case("to") => Ok("100%".into()),
-        token @ Token::Percentage { unit_value: 0.0..=1.0, .. } => Ok(token.to_css_string().replace(".0%", "%")),
+        token @ Token::Percentage { unit_value: 0.0..=1.0, .. } => {
+            Ok(token.to_css_string().replace(".0%", "%"))
+        }
         _ => Err(ParseError::unexpected_token()),
     }
 }
@@ -235,7 +237,9 @@ impl<'i> AtRuleParser<'i> for Grammar {
             kind,
             match kind {
                 RuleKind::Media => parse_media_queries(prelude).join(", "),
-                RuleKind::LayerBlock => prelude.split(',').map(str::trim_ascii).collect::<Vec<_>>().join(", "),
+                RuleKind::LayerBlock => {
+                    prelude.split(',').map(str::trim_ascii).collect::<Vec<_>>().join(", ")
+                }
                 _ => prelude.into(),
             },
         ))
@@ -249,7 +253,11 @@ impl<'i> AtRuleParser<'i> for Grammar {
     }
 
     fn parse_block(&mut self, rule: Rule, _: &ParserState, input: &mut Parser<'i>) -> Parsed<Item> {
-        if rule.kind.is_statement() { Err(ParseError::unexpected_token()) } else { Ok(rule.with_block(input, self.0)) }
+        if rule.kind.is_statement() {
+            Err(ParseError::unexpected_token())
+        } else {
+            Ok(rule.with_block(input, self.0))
+        }
     }
 }
 

@@ -34,7 +34,8 @@ fn keywords(name: &str, viewport: Viewport) -> Option<&'static [&'static str]> {
 }
 
 fn measure(name: &str, viewport: Viewport) -> Parsed<(Dimension, f32)> {
-    let (size_name, size) = name.strip_prefix("device-").map_or((name, viewport), |name| (name, Viewport::SCREEN));
+    let (size_name, size) =
+        name.strip_prefix("device-").map_or((name, viewport), |name| (name, Viewport::SCREEN));
     Ok(match (size_name, name) {
         ("width", _) => (Dimension::Length, size.width),
         ("height", _) => (Dimension::Length, size.height),
@@ -49,7 +50,13 @@ fn measure(name: &str, viewport: Viewport) -> Parsed<(Dimension, f32)> {
 
 fn compare(left: f32, operator: &str, right: f32) -> bool {
     left.partial_cmp(&right).is_some_and(|order| {
-        operator.contains(if order.is_lt() { '<' } else if order.is_gt() { '>' } else { '=' })
+        operator.contains(if order.is_lt() {
+            '<'
+        } else if order.is_gt() {
+            '>'
+        } else {
+            '='
+        })
     })
 }
 
@@ -69,7 +76,8 @@ fn operator(input: &mut Parser) -> Parsed<&'static str> {
 
 /// What is between a feature's parentheses.
 pub(super) fn evaluate(input: &mut Parser, viewport: Viewport) -> Parsed<Verdict> {
-    let lower = input.try_parse(|input| Parsed::Ok((Quantity::parse(input, viewport)?, operator(input)?))).ok();
+    let lower =
+        input.try_parse(|input| Parsed::Ok((Quantity::parse(input, viewport)?, operator(input)?))).ok();
     let name = input.expect_ident()?.to_ascii_lowercase();
     if lower.is_none() && input.try_parse(Parser::expect_colon).is_ok() {
         return plain(input, &name, viewport);
@@ -78,7 +86,8 @@ pub(super) fn evaluate(input: &mut Parser, viewport: Viewport) -> Parsed<Verdict
         return Ok(Verdict { text: name, holds: Some(!matches!(*actual, "none" | "no-preference")) });
     }
     let (dimension, actual) = measure(&name, viewport)?;
-    let upper = input.try_parse(|input| Parsed::Ok((operator(input)?, Quantity::parse(input, viewport)?))).ok();
+    let upper =
+        input.try_parse(|input| Parsed::Ok((operator(input)?, Quantity::parse(input, viewport)?))).ok();
     if let (Some((_, first)), Some((second, _))) = (&lower, &upper)
         && (*first == "=" || first[..1] != second[..1])
     {
@@ -113,5 +122,8 @@ fn plain(input: &mut Parser, name: &str, viewport: Viewport) -> Parsed<Verdict> 
     };
     let (dimension, actual) = measure(&format!("{vendor}{feature}"), viewport)?;
     let bound = Quantity::parse(input, viewport)?.of(dimension)?;
-    Ok(Verdict { text: format!("{name}: {}", bound.text), holds: Some(compare(actual, operator, bound.amount)) })
+    Ok(Verdict {
+        text: format!("{name}: {}", bound.text),
+        holds: Some(compare(actual, operator, bound.amount)),
+    })
 }

@@ -83,7 +83,9 @@ fn condition(input: &mut Parser, viewport: Viewport, operators: &[&str]) -> Pars
         return Ok(Verdict { text: format!("not {text}"), holds: holds.map(|holds| !holds) });
     }
     let mut whole = in_parentheses(input, viewport)?;
-    let Some(&operator) = operators.iter().find(|operator| keyword(input, operator)) else { return Ok(whole) };
+    let Some(&operator) = operators.iter().find(|operator| keyword(input, operator)) else {
+        return Ok(whole);
+    };
     loop {
         let next = in_parentheses(input, viewport)?;
         whole.text.extend([" ", operator, " ", &next.text]);

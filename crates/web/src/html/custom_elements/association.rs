@@ -39,7 +39,8 @@ fn global_registry(node: NodeId) -> Option<Obj<Registry>> {
 pub fn registry_of(node: NodeId) -> Option<Obj<Registry>> {
     let wrapper = existing_wrapper(node);
     if let Some(Exception { scoped, none_in }) = wrapper.as_ref().and_then(|node| node.existing_state()) {
-        let is_its_document = |document: &Obj<Node>| with_tree(|tree| tree.node_document(node)) == document.id;
+        let is_its_document =
+            |document: &Obj<Node>| with_tree(|tree| tree.node_document(node)) == document.id;
         if scoped.borrow().is_some() || none_in.borrow().as_ref().is_some_and(is_its_document) {
             return scoped.borrow().clone();
         }

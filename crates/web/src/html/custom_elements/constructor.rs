@@ -39,7 +39,8 @@ fn html_constructor(interface: &'static Interface, class: &Value) -> Result<Obj<
     let refuse = |why: &str| Thrown::type_error(format!("Failed to construct '{}': {why}", interface.name));
     let global = GlobalScope::current();
     let active = agent().state::<ActiveConstructors>();
-    let registry = active.0.borrow().iter().rfind(|entry| entry.0 == *class).and_then(|entry| entry.1.clone());
+    let registry =
+        active.0.borrow().iter().rfind(|entry| entry.0 == *class).and_then(|entry| entry.1.clone());
     let registry = registry.map_or_else(|| Registry::of(&global), Ok)?;
     let definition = match registry.definition_of_class(class) {
         Some(definition) if *class != interface.constructor()? => definition,

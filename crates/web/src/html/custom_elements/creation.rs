@@ -49,7 +49,9 @@ pub fn create_element(
     };
     match definition_for(registry.as_ref(), &name, is.as_ref()) {
         None => create(is),
-        Some(definition) if !definition.is_autonomous() => create(is).inspect(|element| upgrade(element, &definition)),
+        Some(definition) if !definition.is_autonomous() => {
+            create(is).inspect(|element| upgrade(element, &definition))
+        }
         Some(definition) => construct_autonomous(document, &name, &definition, &registry).or_else(|thrown| {
             definition.constructor.report(&thrown);
             let element = create(None)?;
@@ -71,14 +73,18 @@ fn construct_autonomous(
     let upgrading = definition.construction_stack.take();
     let result = construct(definition, registry.clone());
     definition.construction_stack.replace(upgrading);
-    let element = result?.downcast::<Node>().filter(|node| with_tree(|tree| tree.html_name(node.id).is_some()));
+    let element =
+        result?.downcast::<Node>().filter(|node| with_tree(|tree| tree.html_name(node.id).is_some()));
     let realm = engine::Realm::of(&definition.constructor.value);
     let _entered = realm.enter();
-    let element = element.ok_or_else(|| Thrown::type_error("The result must implement HTMLElement interface"))?;
+    let element =
+        element.ok_or_else(|| Thrown::type_error("The result must implement HTMLElement interface"))?;
     if let Some(fault) = with_tree(|tree| fault_of(tree, &element, document, name)) {
         return Err(Thrown::dom("NotSupportedError", format!("The result must {fault}")));
     }
-    with_tree_mut(|tree| tree.element_mut(element.id).map(|data| (data.name, data.is) = (name.clone(), None)));
+    with_tree_mut(|tree| {
+        tree.element_mut(element.id).map(|data| (data.name, data.is) = (name.clone(), None))
+    });
     association::associate(element.id, registry.as_ref()).map(|()| element)
 }
 

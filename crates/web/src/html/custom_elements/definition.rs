@@ -54,8 +54,10 @@ impl Definition {
         let read_callbacks = |kinds: &[Lifecycle]| -> Result<Vec<_>> {
             kinds.iter().map(|kind| unless_undefined::<Callback>(prototype.get(kind.as_str())?)).collect()
         };
-        let read_list = |name| unless_undefined::<Vec<String>>(class.get(name)?).map(Option::unwrap_or_default);
-        let mut callbacks = read_callbacks(&[Connected, Disconnected, ConnectedMove, Adopted, AttributeChanged])?;
+        let read_list =
+            |name| unless_undefined::<Vec<String>>(class.get(name)?).map(Option::unwrap_or_default);
+        let mut callbacks =
+            read_callbacks(&[Connected, Disconnected, ConnectedMove, Adopted, AttributeChanged])?;
         let observed = match callbacks[AttributeChanged as usize] {
             Some(_) => read_list("observedAttributes")?,
             None => Vec::new(),

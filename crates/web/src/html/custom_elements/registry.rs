@@ -145,8 +145,9 @@ impl Registry {
         let has_registry = |tree: &Tree, node| {
             tree.is_element(node) || tree.document(node).is_some() || tree.shadow_root_data(node).is_some()
         };
-        let nodes: Vec<_> =
-            with_tree(|tree| tree.inclusive_descendants(root.id).filter(|&node| has_registry(tree, node)).collect());
+        let nodes: Vec<_> = with_tree(|tree| {
+            tree.inclusive_descendants(root.id).filter(|&node| has_registry(tree, node)).collect()
+        });
         for node in nodes {
             spend(VISIT_COST);
             if association::registry_of(node).is_none_or(|registry| registry == *this) {
@@ -160,7 +161,8 @@ impl Registry {
 
 /// Upgrades those of the registry's elements at or below `root` that pass the test.
 fn upgrade_in(registry: &Obj<Registry>, root: NodeId, test: impl Fn(&dom::Element) -> bool) -> Result<()> {
-    let is_candidate = |element: &dom::Element| !element.state.contains(ElementState::DEFINED) && test(element);
+    let is_candidate =
+        |element: &dom::Element| !element.state.contains(ElementState::DEFINED) && test(element);
     let candidates: Vec<_> = with_tree(|tree| {
         let nodes = tree.shadow_including_inclusive_descendants(root).inspect(|_| spend(VISIT_COST));
         nodes.filter(|&node| tree.element(node).is_some_and(is_candidate)).collect()

@@ -4,8 +4,9 @@ use dom::{ElementState, NodeId, QualName};
 use engine::{IntoJs, Obj, Result, Thrown};
 
 use super::{
-    Custom, Definition, Lifecycle, State, association, become_custom, constructor::construct, definition_for,
-    enqueue_callback,
+    Custom, Definition, Lifecycle, State, association, become_custom,
+    constructor::construct,
+    definition_for, enqueue_callback,
     queues::{Reaction, enqueue},
     state_of,
 };
@@ -28,11 +29,17 @@ pub fn try_to_upgrade(element: NodeId) -> Result<()> {
 
 impl Definition {
     /// Enqueues `attributeChangedCallback`, if the attribute is observed.
-    pub fn attribute_changed(&self, element: &Obj<Node>, name: &QualName, values: [Option<&str>; 2]) -> Result<()> {
+    pub fn attribute_changed(
+        &self,
+        element: &Obj<Node>,
+        name: &QualName,
+        values: [Option<&str>; 2],
+    ) -> Result<()> {
         if !self.observes(&name.local) {
             return Ok(());
         }
-        let arguments = [Some(&*name.local), values[0], values[1], Some(&*name.ns).filter(|ns| !ns.is_empty())];
+        let arguments =
+            [Some(&*name.local), values[0], values[1], Some(&*name.ns).filter(|ns| !ns.is_empty())];
         let arguments = arguments.into_iter().map(IntoJs::into_js).collect::<Result<_>>()?;
         enqueue_callback(element, Lifecycle::AttributeChanged, arguments)
     }
@@ -64,7 +71,10 @@ fn run_constructor(element: &Obj<Node>, definition: &Obj<Definition>) -> Result<
         enqueue_callback(element, Lifecycle::Connected, Vec::new())?;
     }
     if definition.disables_shadow && with_tree(|tree| tree.shadow_root(element.id).is_some()) {
-        return Err(Thrown::dom("NotSupportedError", "The element already has a ShadowRoot though it is disabled."));
+        return Err(Thrown::dom(
+            "NotSupportedError",
+            "The element already has a ShadowRoot though it is disabled.",
+        ));
     }
     element.state::<Custom>().state.set(State::Precustomized);
     definition.construction_stack.borrow_mut().push(Some(element.clone()));

@@ -107,13 +107,16 @@ interface!(pub SVG_ELEMENT: "SVGElement" extends ELEMENT, |members| {
 });
 
 fn is_svg(tree: &Tree, node: NodeId) -> bool {
-    tree.element(node).is_some_and(|element| element.name.ns == ns!(svg) && element.name.local == local_name!("svg"))
+    tree.element(node)
+        .is_some_and(|element| element.name.ns == ns!(svg) && element.name.local == local_name!("svg"))
 }
 
 fn define_root(members: &mut Members, interface: &'static Interface) {
     members.method("getElementById", move |this: Unchecked, id: JsString| {
         let (root, id) = (this.check(interface)?, id.text());
-        find(|tree| tree.descendants(root.id).find(|&node| tree.element(node).and_then(dom::Element::id) == Some(&id)))
+        find(|tree| {
+            tree.descendants(root.id).find(|&node| tree.element(node).and_then(dom::Element::id) == Some(&id))
+        })
     });
 }
 
@@ -133,7 +136,9 @@ fn define_animated_string(
 ) {
     members.getter(property, move |this: Unchecked| {
         let element = this.check(interface)?;
-        element.same_object(property, || Obj::new(AnimatedString { element: element.clone(), attribute: attribute.into() }))
+        element.same_object(property, || {
+            Obj::new(AnimatedString { element: element.clone(), attribute: attribute.into() })
+        })
     });
 }
 

@@ -17,9 +17,12 @@ use crate::dom::nodes::ELEMENT;
 pub type ElementTable = &'static [(&'static Interface, &'static str)];
 
 const HTML_ELEMENTS: ElementTable = &[
-    (&HTML_ELEMENT, "abbr acronym address article aside b basefont bdi bdo big center cite code dd dfn dt em \
+    (
+        &HTML_ELEMENT,
+        "abbr acronym address article aside b basefont bdi bdo big center cite code dd dfn dt em \
         figcaption figure footer header hgroup i kbd layer main mark nav nobr noembed noframes nolayer noscript \
-        plaintext rb rp rt rtc ruby s samp search section small strike strong sub summary sup tt u var wbr"),
+        plaintext rb rp rt rtc ruby s samp search section small strike strong sub summary sup tt u var wbr",
+    ),
     (&plain::HTML_AUDIO_ELEMENT, "audio"),
     (&plain::HTML_BR_ELEMENT, "br"),
     (&plain::HTML_CANVAS_ELEMENT, "canvas"),
@@ -71,7 +74,8 @@ type Index = FxHashMap<LocalName, &'static Interface>;
 
 fn index(tables: &[ElementTable]) -> Index {
     let rows = tables.iter().copied().flatten();
-    rows.flat_map(|&(interface, tags)| tags.split_whitespace().map(move |tag| (tag.into(), interface))).collect()
+    rows.flat_map(|&(interface, tags)| tags.split_whitespace().map(move |tag| (tag.into(), interface)))
+        .collect()
 }
 
 /// <https://dom.spec.whatwg.org/#concept-element-interface>

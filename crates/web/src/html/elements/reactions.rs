@@ -55,8 +55,9 @@ pub fn adopted(element: NodeId, old_document: NodeId) -> Result<()> {
 #[inline]
 pub fn attribute_changed(element: NodeId, change: &AttributeChange) -> Result<()> {
     let Some(element) = as_custom(element) else { return Ok(()) };
-    definition_of(&element)
-        .map_or(Ok(()), |definition| definition.attribute_changed(&element, change.name, [change.old, change.new]))
+    definition_of(&element).map_or(Ok(()), |definition| {
+        definition.attribute_changed(&element, change.name, [change.old, change.new])
+    })
 }
 
 /// Whether the element's definition has `disabledFeatures` with `shadow`.

@@ -30,9 +30,17 @@ enum Kind {
     Unsigned(u32),
     Positive(u32),
     PositiveOrDefault(u32),
-    Clamped { default: u32, min: u32, max: u32 },
+    Clamped {
+        default: u32,
+        min: u32,
+        max: u32,
+    },
     /// It is nullable if `missing` is `None`.
-    Enumerated { keywords: &'static [&'static str], missing: Option<&'static str>, invalid: &'static str },
+    Enumerated {
+        keywords: &'static [&'static str],
+        missing: Option<&'static str>,
+        invalid: &'static str,
+    },
 }
 
 macro_rules! rows {

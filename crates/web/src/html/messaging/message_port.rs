@@ -162,7 +162,7 @@ interface!(pub MESSAGE_PORT: "MessagePort" extends EVENT_TARGET, |members| {
     members.method("close", |this: This<MessagePort>| this.detach().iter().for_each(PipeEnd::close));
     members.attribute(
         "onmessage",
-        |this: This<MessagePort>| events::handler_of(&this.target, "message"),
+        |this: This<MessagePort>| events::handler_of(&this.upcast(), "message"),
         |this: This<MessagePort>, handler: Value| {
             events::set_handler(&this.target, "message", handler);
             start(&this);
