@@ -1,5 +1,6 @@
 //! Project chores, one module per subcommand.
 
+mod apps;
 mod bench;
 mod markdown;
 mod measure;
@@ -13,6 +14,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about)]
 enum Chore {
+    /// Build the apps of tests/apps, and check that each prints what Chromium prints
+    Apps(apps::Options),
     /// Time the workloads of bench/workloads beside other runtimes
     Bench(bench::Options),
     /// Run the web-platform-tests, and compare with the expected failures
@@ -23,6 +26,7 @@ enum Chore {
 
 fn main() -> ExitCode {
     let result = match Chore::parse() {
+        Chore::Apps(options) => apps::run(options),
         Chore::Bench(options) => bench::run(options),
         Chore::Wpt(options) => wpt::run(options),
         Chore::Measure(options) => measure::run(options),

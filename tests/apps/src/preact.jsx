@@ -32,7 +32,13 @@ function Book({ id, title }) {
     console.log(`mounted ${title}`);
     return () => console.log(`unmounted ${title}`);
   }, [title]);
-  return <li><button id={`book-${id}`} onClick={() => borrow(id)}>{title}</button></li>;
+  return (
+    <li>
+      <button id={`book-${id}`} onClick={() => borrow(id)}>
+        {title}
+      </button>
+    </li>
+  );
 }
 
 function App() {
@@ -44,7 +50,11 @@ function App() {
     <>
       <input id="query" value={query} onInput={(event) => (query.value = event.currentTarget.value)} />
       <p>{borrowed} borrowed</p>
-      <ul>{matches.value.map((book) => <Book key={book.id} {...book} />)}</ul>
+      <ul>
+        {matches.value.map((book) => (
+          <Book key={book.id} {...book} />
+        ))}
+      </ul>
     </>
   );
 }

@@ -29,7 +29,15 @@ function Shelf() {
   return (
     <>
       <input id="query" defaultValue={filter} onChange={type} />
-      <ul>{matches.map(({ id, title }) => <li key={id}><Link id={`book-${id}`} to={`/books/${id}`}>{title}</Link></li>)}</ul>
+      <ul>
+        {matches.map(({ id, title }) => (
+          <li key={id}>
+            <Link id={`book-${id}`} to={`/books/${id}`}>
+              {title}
+            </Link>
+          </li>
+        ))}
+      </ul>
     </>
   );
 }
@@ -43,7 +51,14 @@ function Book() {
   const { title } = useLoaderData();
   const navigate = useNavigate();
   useEffect(() => show(`book at ${location.pathname}`), [title]);
-  return <p>{title} <button id="back" onClick={() => navigate(-1)}>Back</button></p>;
+  return (
+    <p>
+      {title}{" "}
+      <button id="back" onClick={() => navigate(-1)}>
+        Back
+      </button>
+    </p>
+  );
 }
 
 addEventListener("popstate", () => console.log(`popstate at ${location.pathname}${location.search}`));
@@ -52,5 +67,7 @@ const router = createBrowserRouter([
   { path: "/books/:id", loader, Component: Book },
 ]);
 createRoot(document.querySelector("#app")).render(
-  <QueryClientProvider client={client}><RouterProvider router={router} /></QueryClientProvider>,
+  <QueryClientProvider client={client}>
+    <RouterProvider router={router} />
+  </QueryClientProvider>,
 );

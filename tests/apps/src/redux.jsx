@@ -1,4 +1,10 @@
-import { configureStore, createAsyncThunk, createListenerMiddleware, createSelector, createSlice } from "@reduxjs/toolkit";
+import {
+  configureStore,
+  createAsyncThunk,
+  createListenerMiddleware,
+  createSelector,
+  createSlice,
+} from "@reduxjs/toolkit";
 import { useEffect } from "react";
 import { createRoot } from "react-dom/client";
 import { Provider, useDispatch, useSelector } from "react-redux";
@@ -30,7 +36,7 @@ listeners.startListening({
   },
 });
 const logger = () => (next) => (action) => {
-  console.log(`action ${action.type}`);
+  console.log(`action ${action.type ?? "thunk"}`);
   return next(action);
 };
 const store = configureStore({ reducer, middleware: (defaults) => defaults().prepend(logger, listeners.middleware) });
@@ -43,7 +49,15 @@ function List() {
     dispatch(actions.finished(id));
     show("in handler");
   };
-  return <ul>{matches.map(({ id, title }) => <li key={id} id={`chore-${id}`} onClick={() => finish(id)}>{title}</li>)}</ul>;
+  return (
+    <ul>
+      {matches.map(({ id, title }) => (
+        <li key={id} id={`chore-${id}`} onClick={() => finish(id)}>
+          {title}
+        </li>
+      ))}
+    </ul>
+  );
 }
 
 function App() {
@@ -58,4 +72,8 @@ function App() {
   );
 }
 
-createRoot(document.querySelector("#app")).render(<Provider store={store}><App /></Provider>);
+createRoot(document.querySelector("#app")).render(
+  <Provider store={store}>
+    <App />
+  </Provider>,
+);

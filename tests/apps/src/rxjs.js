@@ -4,7 +4,8 @@ import { fromFetch } from "rxjs/fetch";
 import { show } from "./util.js";
 
 const [input, list] = document.querySelector("#app").children;
-const trace = (label) => rx.tap({ subscribe: () => console.log(`${label} starts`), finalize: () => console.log(`${label} ends`) });
+const trace = (label) =>
+  rx.tap({ subscribe: () => console.log(`${label} starts`), finalize: () => console.log(`${label} ends`) });
 
 rx.fromEvent(input, "input")
   .pipe(
@@ -21,7 +22,9 @@ rx.fromEvent(input, "input")
     rx.observeOn(rx.animationFrameScheduler),
   )
   .subscribe((matches) => {
-    list.replaceChildren(...matches.map(({ name }) => Object.assign(document.createElement("li"), { id: name, textContent: name })));
+    list.replaceChildren(
+      ...matches.map(({ name }) => Object.assign(document.createElement("li"), { id: name, textContent: name })),
+    );
     show("frame");
   });
 

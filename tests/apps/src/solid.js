@@ -1,4 +1,14 @@
-import { createEffect, createMemo, createResource, createSignal, For, on, onCleanup, onMount, Suspense } from "solid-js";
+import {
+  createEffect,
+  createMemo,
+  createResource,
+  createSignal,
+  For,
+  on,
+  onCleanup,
+  onMount,
+  Suspense,
+} from "solid-js";
 import html from "solid-js/html";
 import { createStore } from "solid-js/store";
 import { render } from "solid-js/web";
@@ -11,7 +21,9 @@ function Contact(props) {
     props.onCall(props.name);
     show(`in handler, delegated to ${event.currentTarget.id}`);
   };
-  return html`<li><button id=${`call-${props.name}`} onClick=${call}>${props.name}</button> ${() => props.calls ?? 0}</li>`;
+  return html`<li>
+    <button id=${`call-${props.name}`} onClick=${call}>${props.name}</button> ${() => props.calls ?? 0}
+  </li>`;
 }
 
 function App() {
