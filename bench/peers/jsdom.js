@@ -1,6 +1,7 @@
-// Runs a workload in an empty jsdom window, whose console is Node's by default.
+// Runs a workload in a jsdom window, whose console is Node's by default.
 import { JSDOM } from "jsdom";
-import { workload } from "./workload.js";
+import { isApp, path, workload } from "./workload.js";
 
-const { window } = new JSDOM("<!doctype html><body>", { runScripts: "outside-only" });
-window.eval(workload);
+const { window } = new JSDOM(isApp ? workload : "<!doctype html><body>", { runScripts: "outside-only" });
+if (isApp) await (await import("./app.js")).runApp(/** @type {any} */ (window), path);
+else window.eval(workload);

@@ -1,7 +1,12 @@
 import { readFileSync } from "node:fs";
 
 /**
- * The text of the workload named on the command line.
+ * The workload named on the command line: a script, or an app's page.
  * @type {string}
  */
-export const workload = readFileSync(process.argv[2], "utf8");
+export const path = process.argv[2];
+
+/** Its text. */
+export const workload = readFileSync(path, "utf8");
+
+export const isApp = path.endsWith(".html");

@@ -36,7 +36,7 @@ pub fn run(options: Options) -> Result<()> {
     let chosen =
         |w: &&Workload| options.workloads.is_empty() || options.workloads.iter().any(|n| n == w.name);
     let workloads: Vec<_> = WORKLOADS.iter().filter(chosen).collect();
-    let setup = Setup::new(options.binary)?;
+    let setup = Setup::new(options.binary, &workloads)?;
     if options.profile {
         return profile::run(&setup, &workloads);
     }

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 
+use super::workload::Job;
 use super::{Setup, Workload};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,6 +15,7 @@ pub enum Runtime {
     FakeTimers,
     Jsdom,
     HappyDom,
+    Chromium,
 }
 
 impl Runtime {
@@ -27,6 +29,7 @@ impl Runtime {
             Runtime::FakeTimers => "fake-timers",
             Runtime::Jsdom => "jsdom",
             Runtime::HappyDom => "happy-dom",
+            Runtime::Chromium => "chromium",
         }
     }
 
@@ -37,13 +40,20 @@ impl Runtime {
             Runtime::Node => vec![installed("node")],
             Runtime::Deno | Runtime::Bun => vec![installed(self.name()), "run".into()],
             Runtime::BareEngine => vec![setup.bare_engine().into(), "--script".into()],
-            Runtime::FakeTimers | Runtime::Jsdom | Runtime::HappyDom => {
+            Runtime::FakeTimers | Runtime::Jsdom | Runtime::HappyDom | Runtime::Chromium => {
                 vec![installed("node"), setup.peers.join(format!("{}.js", self.name())).into()]
             }
         };
-        command.push(format!("bench/workloads/{}.js", workload.name).into());
+        let target = match workload.job {
+            Job::Script { .. } => format!("bench/workloads/{}.js", workload.name).into(),
+            Job::App { .. } => setup.apps.join(format!("{}.html", workload.name)),
+        };
+        command.push(target.clone().into());
         if self == Runtime::Loopglass {
             command.extend(workload.options.iter().map(Into::into));
+            if let Job::App { .. } = workload.job {
+                command.extend(["--actions".into(), target.with_extension("actions").into()]);
+            }
         }
         command
     }

@@ -8,6 +8,8 @@ use xshell::{Shell, cmd};
 
 use super::Workload;
 use super::runtime::Runtime;
+use super::workload::Job;
+use crate::apps;
 use crate::workspace::{Profile, Workspace};
 
 const ENGINE_SHELL_SOURCES: &str =
@@ -19,22 +21,26 @@ pub struct Setup {
     pub binary: PathBuf,
     /// The folder that the peers are installed in.
     pub peers: PathBuf,
+    /// The folder of the built apps, if a workload needs them.
+    pub apps: PathBuf,
     engine: cargo_metadata::Package,
 }
 
 impl Setup {
     /// Builds the release binary, unless another is given.
-    pub fn new(binary: Option<PathBuf>) -> Result<Setup> {
+    pub fn new(binary: Option<PathBuf>, workloads: &[&Workload]) -> Result<Setup> {
         let packages = MetadataCommand::new().exec()?.packages;
         let engine = packages.into_iter().find(|package| package.name == "rquickjs-sys");
         let engine = engine.context("the workspace does not use rquickjs-sys")?;
         let workspace = Workspace::find()?;
         let binary = workspace.binary(binary.as_deref(), Profile::Release)?;
+        let needs_apps = workloads.iter().any(|workload| matches!(workload.job, Job::App { .. }));
+        let apps = if needs_apps { apps::build(&workspace)? } else { PathBuf::new() };
         let Workspace { shell, target, .. } = workspace;
         // Keeps deno and bun off the network.
         shell.set_var("DENO_NO_UPDATE_CHECK", "1");
         shell.set_var("DO_NOT_TRACK", "1");
-        Ok(Setup { shell, binary, peers: target.join("bench-peers"), engine })
+        Ok(Setup { shell, binary, peers: target.join("bench-peers"), apps, engine })
     }
 
     pub fn install_peers(&self, workloads: &[&Workload]) -> Result<()> {

@@ -1,12 +1,11 @@
-//! The scripts of `bench/workloads`, what each must print, and who else runs it.
+//! The workloads, what each must print, and who else runs it.
 
-use super::runtime::Runtime::{self, BareEngine, Bun, Deno, FakeTimers, HappyDom, Jsdom, Node};
+use super::runtime::Runtime::{self, BareEngine, Bun, Chromium, Deno, FakeTimers, HappyDom, Jsdom, Node};
 use crate::measure::Measurement;
 
 pub struct Workload {
     pub name: &'static str,
-    /// What follows the name on the one line that the script prints.
-    checksum: &'static str,
+    pub job: Job,
     pub peers: &'static [Runtime],
     /// Options for `loopglass run`.
     pub options: &'static [&'static str],
@@ -14,6 +13,14 @@ pub struct Workload {
     pub repeat: usize,
 }
 
+pub enum Job {
+    /// In `bench/workloads`. It prints one line: its name and the checksum.
+    Script { checksum: &'static str },
+    /// In `tests/apps`, with its actions.
+    App { expected: &'static str },
+}
+
+const DOMS: &[Runtime] = &[Jsdom, HappyDom, Chromium];
 const SERVERS: &[Runtime] = &[Node, Deno, Bun];
 const ENGINES: &[Runtime] = &[Node, Deno, Bun, BareEngine];
 
@@ -27,7 +34,14 @@ pub const WORKLOADS: &[Workload] = &[
     Workload::new("message-ping-pong", "100000 36212", SERVERS),
     Workload::new("event-dispatch", "339741 39895", SERVERS),
     Workload::new("structured-clone", "885906", SERVERS),
-    Workload::new("dom-build", "16500 29900 316800 97400", &[Jsdom, HappyDom]),
+    Workload::new("dom-build", "16500 29900 316800 97400", DOMS),
+    Workload {
+        name: "react",
+        job: Job::App { expected: include_str!("../../../../tests/apps/src/react.expected") },
+        peers: DOMS,
+        options: &[],
+        repeat: 1,
+    },
     Workload::new("promise-chain", "27055", ENGINES),
     Workload::new("await-loop", "970618", ENGINES),
     Workload::new("queue-microtask", "582662", ENGINES),
@@ -36,12 +50,15 @@ pub const WORKLOADS: &[Workload] = &[
 
 impl Workload {
     const fn new(name: &'static str, checksum: &'static str, peers: &'static [Runtime]) -> Workload {
-        Workload { name, checksum, peers, options: &[], repeat: 1 }
+        Workload { name, job: Job::Script { checksum }, peers, options: &[], repeat: 1 }
     }
 
-    /// Accepts a run that succeeded and printed exactly the expected line, or says what was wrong.
+    /// Accepts a run that succeeded and printed exactly the expected lines, or says what was wrong.
     pub fn check(&self, run: &Measurement) -> Result<(), String> {
-        let expected = format!("{} {}\n", self.name, self.checksum);
+        let expected = match self.job {
+            Job::Script { checksum } => format!("{} {checksum}\n", self.name),
+            Job::App { expected } => expected.into(),
+        };
         match &run.failure {
             Some(failure) => Err(format!("ended with {failure}")),
             None if run.stdout != expected => Err(format!("printed {:?}, not {expected:?}", run.stdout)),
@@ -70,10 +87,14 @@ mod tests {
     fn every_script_is_listed_and_documented() {
         let scripts =
             std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../bench/workloads")).unwrap();
-        assert_eq!(scripts.count(), WORKLOADS.len());
+        let lines = WORKLOADS.iter().filter_map(|workload| match workload.job {
+            Job::Script { checksum } => Some(format!("`{} {checksum}`", workload.name)),
+            Job::App { .. } => None,
+        });
+        assert_eq!(scripts.count(), lines.clone().count());
         let readme = include_str!("../../../../bench/README.md");
-        for Workload { name, checksum, .. } in WORKLOADS {
-            assert!(readme.contains(&format!("`{name} {checksum}`")), "{name}");
+        for line in lines {
+            assert!(readme.contains(&line), "{line}");
         }
     }
 }
