@@ -24,7 +24,14 @@ await new Promise((listening) => proxy.listen(0, "127.0.0.1", listening));
 const browser = await launch();
 
 const lines = readFileSync(RECORD, "utf8").split("\n").filter(Boolean);
-const scores = new Map(lines.map((line) => line.match(/^(\d+ \d+) (.*)/).slice(1).reverse()));
+const scores = new Map(
+  lines.map((line) =>
+    line
+      .match(/^(\d+ \d+) (.*)/)
+      .slice(1)
+      .reverse(),
+  ),
+);
 const urls = readFileSync(0, "utf8").split("\n");
 
 /** The subtests that the page reports: none, if it never does. */
@@ -32,17 +39,26 @@ async function subtestsOf(page, url) {
   const predicate = (message) => message.text().startsWith(PREFIX);
   const report = page.waitForEvent("console", { predicate, timeout: LIMIT_MS });
   page.goto(`http://localhost/${url}`).catch(() => {});
-  return report.then((message) => JSON.parse(message.text().slice(PREFIX.length))[2], () => []);
+  return report.then(
+    (message) => JSON.parse(message.text().slice(PREFIX.length))[2],
+    () => [],
+  );
 }
 
 async function runTab() {
   const open = () => browser.newPage({ proxy: { server: `http://127.0.0.1:${proxy.address().port}` } });
   let page = await open();
-  for (let url; (url = urls.shift()); ) {
+  for (let url; (url = urls.shift());) {
     const subtests = await subtestsOf(page, url);
     const passed = subtests.filter(([, status]) => status === 0).length;
     scores.set(url, `${passed} ${Math.max(subtests.length, 1)}`);
-    writeFileSync(RECORD, [...scores.keys()].sort().map((key) => `${scores.get(key)} ${key}\n`).join(""));
+    writeFileSync(
+      RECORD,
+      [...scores.keys()]
+        .sort()
+        .map((key) => `${scores.get(key)} ${key}\n`)
+        .join(""),
+    );
     // A new tab is slow, but a test may have hung this one, or left pop-ups or a URL that differs only in its fragment.
     if (!subtests.length || page.context().pages().length > 1 || url.includes("#")) {
       await page.close();
