@@ -21,8 +21,7 @@
     return id;
   };
   window.clearTimeout = window.clearInterval = (id) => (timers.delete(id), clearTimeout(id));
-  window.addEventListener = (type, listener) =>
-    addEventListener(type, listener, { signal: listeners.signal });
+  window.addEventListener = (type, listener) => addEventListener(type, listener, { signal: listeners.signal });
   window.MessageChannel = function () {
     channels.push(new MessageChannel());
     return channels.at(-1);
@@ -58,7 +57,7 @@
     script.remove();
     listeners.abort();
     timers.forEach((id) => window.clearTimeout(id));
-    for (const { port1, port2 } of channels.splice(0)) (port1.close(), port2.close());
+    for (const { port1, port2 } of channels.splice(0)) for (const port of [port1, port2]) port.close();
     return quiet === QUIET_ROUNDS ? lines.join("") : null;
   }
 

@@ -1,5 +1,6 @@
 // Runs in Chromium for record.mjs, and works a locale's patterns out from what it formats.
 // In a pattern, `{MMM}` is a field as in https://unicode.org/reports/tr35/tr35-dates.html#Date_Field_Symbol_Table.
+/* oxlint-disable no-unused-vars -- record.mjs calls the functions */
 
 /** The languages that get names of units, currencies, regions and languages, which are large. */
 const NAMED = "ar da de en es fi fr he hi id it ja ko nb nl no pl pt ru sv th tr uk vi zh".split(" ");
@@ -8,7 +9,21 @@ const UNITS = `bit byte kilobit kilobyte megabit megabyte gigabit gigabyte terab
 const WIDTHS = { short: 3, long: 4, narrow: 5 };
 /** Two, because a name's forms often differ in some months only. */
 const DATES = [Date.UTC(2024, 1, 5, 3, 4, 5), Date.UTC(2024, 4, 8, 9, 4, 5)];
-const KINDS = { G: "era", y: "year", M: "month", L: "month", E: "weekday", c: "weekday", d: "day", B: "dayPeriod", h: "hour", H: "hour", m: "minute", s: "second", z: "timeZoneName" };
+const KINDS = {
+  G: "era",
+  y: "year",
+  M: "month",
+  L: "month",
+  E: "weekday",
+  c: "weekday",
+  d: "day",
+  B: "dayPeriod",
+  h: "hour",
+  H: "hour",
+  m: "minute",
+  s: "second",
+  z: "timeZoneName",
+};
 
 /** Every way to take one string from each list. @param {...string[]} lists */
 const product = (...lists) => lists.reduce((heads, tails) => heads.flatMap((head) => tails.map((tail) => head + tail)));
@@ -28,7 +43,10 @@ function optionsFor(skeleton) {
     KINDS[field[0]],
     "GBz".includes(field) ? "short" : ["numeric", "2-digit", "short", "long"][field.length - 1],
   ];
-  return { ...Object.fromEntries(skeleton.match(/(.)\1*/g).map(option)), hourCycle: skeleton.includes("h") ? "h12" : "h23" };
+  return {
+    ...Object.fromEntries(skeleton.match(/(.)\1*/g).map(option)),
+    hourCycle: skeleton.includes("h") ? "h12" : "h23",
+  };
 }
 
 /** @returns {string[]} */
@@ -36,14 +54,22 @@ function availableLocales() {
   const letters = [..."abcdefghijklmnopqrstuvwxyz"];
   const regions = [...product(["-"], letters, letters).map((code) => code.toUpperCase()), "-001", "-150", "-419"];
   const exists = (/** @type {string} */ tag) => new Intl.NumberFormat(tag).resolvedOptions().locale === tag;
-  const languages = Intl.DateTimeFormat.supportedLocalesOf(product(letters, letters, ["", ...letters])).filter((tag) => !tag.includes("-"));
+  const languages = Intl.DateTimeFormat.supportedLocalesOf(product(letters, letters, ["", ...letters])).filter(
+    (tag) => !tag.includes("-"),
+  );
   const stems = product(languages, ["", "-Arab", "-Cyrl", "-Deva", "-Guru", "-Hans", "-Hant", "-Latn"]).filter(exists);
   return [...stems, ...product(stems, regions).filter(exists)];
 }
 
 /** @param {string} tag @returns {Record<string, string>} */
 function describe(tag) {
-  return { ...describeDates(tag), ...describeDayPeriods(tag), ...describeZones(tag), ...describeNumbers(tag), ...(NAMED.includes(tag.split("-")[0]) && describeNames(tag)) };
+  return {
+    ...describeDates(tag),
+    ...describeDayPeriods(tag),
+    ...describeZones(tag),
+    ...describeNumbers(tag),
+    ...(NAMED.includes(tag.split("-")[0]) && describeNames(tag)),
+  };
 }
 
 /** @param {string} tag */
@@ -73,7 +99,8 @@ function describeDates(tag) {
       if (type === "timeZoneName") return options.timeStyle === "full" ? "zzzz" : "z";
       if (type === "dayPeriod") return options.dayPeriod || text !== `${value},${value}` ? "B" : "a";
       const hour = options.hourCycle === "h23" ? "H" : "h";
-      if (/^\d+$/.test(value)) return { month: "M", day: "d", hour, minute: "m", second: "s" }[type].repeat(value.length);
+      if (/^\d+$/.test(value))
+        return { month: "M", day: "d", hour, minute: "m", second: "s" }[type].repeat(value.length);
       const [inDate, alone] = names[type];
       const wanted = WIDTHS[options[type] ?? (["full", "long"].includes(options.dateStyle) ? "long" : "short")];
       const candidates = options.day || options.dateStyle ? [...inDate, ...alone] : [...alone, ...inDate];
@@ -99,10 +126,17 @@ function describeDates(tag) {
     values[`H-${style}`] = pattern({ timeStyle: style, hourCycle: "h23" });
     const [time, both] = [pattern({ timeStyle: "full" }), pattern({ dateStyle: style, timeStyle: "full" })];
     values[`join-${style}`] = both.replace(date, "{1}").replace(time, "{0}");
-    if (!both.includes(date) || !both.includes(time)) throw new Error(`${tag}: ${both} is not made of ${date} and ${time}`);
+    if (!both.includes(date) || !both.includes(time))
+      throw new Error(`${tag}: ${both} is not made of ${date} and ${time}`);
   }
-  const resolved = (/** @type {object} */ options) => new Intl.DateTimeFormat(tag, { hour: "numeric", ...options }).resolvedOptions();
-  return { ...values, calendar: resolved({}).calendar, cycle: resolved({}).hourCycle, cycle12: resolved({ hour12: true }).hourCycle };
+  const resolved = (/** @type {object} */ options) =>
+    new Intl.DateTimeFormat(tag, { hour: "numeric", ...options }).resolvedOptions();
+  return {
+    ...values,
+    calendar: resolved({}).calendar,
+    cycle: resolved({}).hourCycle,
+    cycle12: resolved({ hour12: true }).hourCycle,
+  };
 }
 
 /** In an offset's pattern, `{h}` is the hours and `{m}` the minutes. @param {string} tag */
@@ -111,7 +145,8 @@ function describeZones(tag) {
     const parts = new Intl.DateTimeFormat(`${tag}-u-nu-latn`, { timeZone, timeZoneName }).formatToParts(0);
     return parts.find((part) => part.type === "timeZoneName").value;
   };
-  const offset = (/** @type {string} */ sign) => name(`${sign}11:30`, "longOffset").replace("11", "{h}").replace("30", "{m}");
+  const offset = (/** @type {string} */ sign) =>
+    name(`${sign}11:30`, "longOffset").replace("11", "{h}").replace("30", "{m}");
   return { utc: name("UTC", "short"), east: offset("+"), west: offset("-") };
 }
 
@@ -119,10 +154,19 @@ function describeZones(tag) {
 function describeDayPeriods(tag) {
   const values = {};
   for (const dayPeriod of [undefined, ...Object.keys(WIDTHS)]) {
-    const format = new Intl.DateTimeFormat(tag, { timeZone: "UTC", hour: "numeric", minute: "numeric", hourCycle: "h12", dayPeriod });
-    const nameAt = (/** @type {number} */ hour) => format.formatToParts(hour * 3.6e6).find((part) => part.type === "dayPeriod")?.value;
+    const format = new Intl.DateTimeFormat(tag, {
+      timeZone: "UTC",
+      hour: "numeric",
+      minute: "numeric",
+      hourCycle: "h12",
+      dayPeriod,
+    });
+    const nameAt = (/** @type {number} */ hour) =>
+      format.formatToParts(hour * 3.6e6).find((part) => part.type === "dayPeriod")?.value;
     const names = Array.from({ length: 24 }, (_, hour) => nameAt(hour + 0.5));
-    values[`periods-${dayPeriod ?? "plain"}`] = names.flatMap((name, hour) => (name === names[hour - 1] ? [] : `${hour}:${name}`)).join("|");
+    values[`periods-${dayPeriod ?? "plain"}`] = names
+      .flatMap((name, hour) => (name === names[hour - 1] ? [] : `${hour}:${name}`))
+      .join("|");
     if (nameAt(12) !== names[12]) values[`noon-${dayPeriod ?? "plain"}`] = nameAt(12);
   }
   return values;
@@ -153,7 +197,8 @@ function describeNumbers(tag) {
 function describeNames(tag) {
   const rules = new Intl.PluralRules(tag);
   const samples = new Map([1.5, 1e6, 100, 11, 5, 3, 0, 2, 1].map((number) => [rules.select(number), number]));
-  const name = (/** @type {string} */ type, /** @type {string} */ code) => new Intl.DisplayNames(tag, { type }).of(code);
+  const name = (/** @type {string} */ type, /** @type {string} */ code) =>
+    new Intl.DisplayNames(tag, { type }).of(code);
   const qualified = name("language", "it-Cyrl-JP")
     .replace(name("language", "it"), "{0}")
     .replace(name("script", "Cyrl"), "{1}")
@@ -162,15 +207,22 @@ function describeNames(tag) {
   for (const unitDisplay of Object.keys(WIDTHS)) {
     const formsOf = (/** @type {string} */ unit) => {
       const format = new Intl.NumberFormat(`${tag}-u-nu-latn`, { style: "unit", unit, unitDisplay });
-      return (/** @type {string} */ category) => format.format(samples.get(category)).replace(/\d([\d\s.,'’]*\d)?/, "{0}");
+      return (/** @type {string} */ category) =>
+        format.format(samples.get(category)).replace(/\d([\d\s.,'’]*\d)?/, "{0}");
     };
     for (const unit of UNITS) {
       const form = formsOf(unit);
       const special = [...samples.keys()].filter((category) => form(category) !== form("other"));
-      values[`${unitDisplay}-${unit}`] = [form("other"), ...special.map((category) => `${category}:${form(category)}`)].join("|");
+      values[`${unitDisplay}-${unit}`] = [
+        form("other"),
+        ...special.map((category) => `${category}:${form(category)}`),
+      ].join("|");
     }
     for (const unit of ["second", "minute", "hour", "day", "week", "month", "year"]) {
-      values[`${unitDisplay}-per-${unit}`] = formsOf(`gram-per-${unit}`)("other").replace(formsOf("gram")("other"), "{0}");
+      values[`${unitDisplay}-per-${unit}`] = formsOf(`gram-per-${unit}`)("other").replace(
+        formsOf("gram")("other"),
+        "{0}",
+      );
     }
   }
   return values;

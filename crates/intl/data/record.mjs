@@ -17,7 +17,9 @@ const browser = await chromium.launch({ executablePath });
 const page = await browser.newPage();
 const probe = readFileSync(new URL("probe.js", import.meta.url), "utf8");
 /** @type {Record<string, Record<string, string>>} */
-const locales = await page.evaluate(`${probe}; Object.fromEntries(availableLocales().map((tag) => [tag, describe(tag)]))`);
+const locales = await page.evaluate(
+  `${probe}; Object.fromEntries(availableLocales().map((tag) => [tag, describe(tag)]))`,
+);
 await browser.close();
 
 /** The value that most languages have. @param {string} key */
@@ -26,12 +28,15 @@ function commonest(key) {
   for (const { [key]: value = "" } of languages) counts.set(value, (counts.get(value) ?? 0) + 1);
   return [...counts].sort((a, b) => b[1] - a[1])[0][0];
 }
-const languages = Object.keys(locales).filter((tag) => !tag.includes("-")).map((tag) => locales[tag]);
+const languages = Object.keys(locales)
+  .filter((tag) => !tag.includes("-"))
+  .map((tag) => locales[tag]);
 const root = Object.fromEntries(Object.keys(Object.assign({}, ...languages)).map((key) => [key, commonest(key)]));
 
 /** @type {Map<string, string[]>} */
 const tagsByFields = new Map();
 for (const tag of ["und", ...Object.keys(locales).sort()]) {
+  /** @type {Record<string, string>[]} */
   const [values, parent] = tag === "und" ? [root, {}] : [locales[tag], locales[tag.replace(/-?[^-]+$/, "")] ?? root];
   const fields = Object.keys({ ...values, ...parent })
     .filter((key) => (values[key] ?? "") !== (parent[key] ?? ""))

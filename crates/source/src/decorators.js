@@ -1,6 +1,12 @@
 // What oxc's output calls to apply decorators. It is a `var` because several scripts may share one global.
+// oxlint-disable-next-line no-unused-vars
 var babelHelpers = {
-  // `descriptor` is null for a method or accessor and undefined for a field. A class has no `key` either.
+  /**
+   * @param {Function[]} decorators
+   * @param {object} target
+   * @param {PropertyKey} [key] A class has none.
+   * @param {PropertyDescriptor | null} [descriptor] Null for a method or accessor, and undefined for a field.
+   */
   decorate(decorators, target, key, descriptor) {
     if (key === undefined) {
       return decorators.reduceRight((value, decorator) => decorator(value) || value, target);
@@ -10,6 +16,11 @@ var babelHelpers = {
     if (result) Object.defineProperty(target, key, result);
     return result;
   },
+  /**
+   * @param {number} index
+   * @param {Function} decorator
+   * @returns {(target: object, key: PropertyKey) => void}
+   */
   decorateParam(index, decorator) {
     return (target, key) => void decorator(target, key, index);
   },

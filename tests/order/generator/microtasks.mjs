@@ -19,8 +19,7 @@ function deferred(w) {
 }
 
 /** @type {(w: Writer) => string} */
-const constructor = (w) =>
-  w.oneIn(8) ? w.declare("Sub", () => "class Sub extends Promise {}") : "Promise";
+const constructor = (w) => (w.oneIn(8) ? w.declare("Sub", () => "class Sub extends Promise {}") : "Promise");
 
 /** Anything that can be awaited. @type {Write} */
 export const value = (w, scope) => w.expand(VALUES, scope) ?? w.choose(SIMPLE_VALUES, scope);
@@ -38,8 +37,7 @@ function ending(w, scope) {
 }
 
 /** @type {(w: Writer, scope: Scope, prefix: string) => string} */
-export const handler = (w, scope, prefix) =>
-  w.callback(prefix, scope, { shows: "v", last: ending(w, plain(scope)) });
+export const handler = (w, scope, prefix) => w.callback(prefix, scope, { shows: "v", last: ending(w, plain(scope)) });
 
 /** @type {(w: Writer, scope: Scope, kind: Scope["kind"]) => string} */
 function asyncBody(w, scope, kind) {

@@ -63,9 +63,7 @@ function channel(/** @type {Writer} */ w) {
   w.declare("inbox", () => "const inbox = [];");
   return w.declare(name, () => {
     const listener = "(e) => inbox[e.data](e.target)";
-    const second = w.oneIn(4)
-      ? `addEventListener("message", ${listener})`
-      : `onmessage = ${listener}`;
+    const second = w.oneIn(4) ? `addEventListener("message", ${listener})` : `onmessage = ${listener}`;
     const ports = `${name}.port1.onmessage = ${listener}; ${name}.port2.${second};`;
     return `const ${name} = new MessageChannel(); ${ports}`;
   });
