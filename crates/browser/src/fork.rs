@@ -18,6 +18,10 @@ pub fn fork() -> io::Result<Side> {
             || {
                 // In a group of its own, it gets no Ctrl-C from the terminal and can hand over its last output.
                 let _ = setpgid(None, None);
+                for signal in [libc::SIGINT, libc::SIGTERM] {
+                    // SAFETY: the default action is always a valid one.
+                    unsafe { libc::signal(signal, libc::SIG_DFL) };
+                }
                 Side::Renderer
             },
             Side::Browser,

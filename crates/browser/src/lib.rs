@@ -5,6 +5,7 @@ mod duration;
 #[allow(unsafe_code)]
 mod fork;
 mod input;
+mod process;
 mod renderer;
 mod site;
 mod supervisor;
@@ -13,4 +14,4 @@ pub use actions::read_actions;
 pub use duration::parse_duration;
 pub use input::InputError;
 pub use site::{Site, Source};
-pub use supervisor::{Ending, Listener, run};
+pub use supervisor::{Browser, Listener};

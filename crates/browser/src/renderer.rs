@@ -1,16 +1,22 @@
-//! A renderer process. The page runs on a thread of its own, and the first thread watches over it.
+//! Inside a renderer process. Pages run one after another on a thread of their own, and the first thread watches.
 
 use std::{
-    io::{self, BufReader, BufWriter, Read, Write},
+    io::{self, BufReader, BufWriter, Write},
     os::unix::net::UnixStream,
+    panic,
     sync::Arc,
     thread,
     time::Duration,
 };
 
 use parking_lot::Mutex;
-use protocol::{Clock, Diagnostic, DiagnosticKind, Embedder, Job, Reply, Report, Request, ToBrowser};
-use rustix::time::{ClockId, clock_gettime};
+use protocol::{Clock, Diagnostic, DiagnosticKind, Embedder, Job, Limits, Reply, Report, Request, ToBrowser};
+use rustc_hash::FxHashMap;
+use rustix::{
+    event::{PollFd, PollFlags, poll},
+    time::{ClockId, clock_gettime},
+};
+use url::Url;
 use web::Tab;
 
 use crate::fork::exit;
@@ -19,51 +25,71 @@ use crate::fork::exit;
 const ROUND: Duration = Duration::from_millis(50);
 /// The same while the page sleeps on the real clock.
 const ASLEEP_ROUND: Duration = Duration::from_secs(1);
-/// Memory outside the JavaScript heaps, such as nodes and queued tasks, has this much of the limit again.
+/// Memory outside the JavaScript heaps, such as nodes and queued tasks, may be as much as the limit again.
 const PROCESS_MEMORY_FACTOR: usize = 2;
 const BASE_MEMORY: usize = 256 << 20;
+const CACHE_BYTES: usize = 64 << 20;
 
 struct Connection {
     reader: BufReader<UnixStream>,
     writer: BufWriter<UnixStream>,
+    /// On the real clock, a line is shown when it is printed.
+    clock: Clock,
+    /// Spares later runs the round trip, and shows them the same files. A site's reply depends on the URL alone.
+    replies: FxHashMap<Url, Reply>,
+    cached_bytes: usize,
 }
 
-struct Browser {
+struct Renderer {
     connection: Mutex<Connection>,
-    /// On the real clock, a line is shown when it is printed.
-    is_buffered: bool,
+    running: Mutex<Option<(Arc<Tab>, Limits)>>,
 }
 
 /// With the browser gone, nobody is left to tell.
 fn or_exit<T>(outcome: io::Result<T>) -> T {
-    outcome.unwrap_or_else(|_| exit(1))
+    outcome.unwrap_or_else(|_| exit(0))
 }
 
-impl Embedder for Browser {
+impl Embedder for Renderer {
     fn report(&self, report: Report) {
-        let is_last = matches!(report, Report::Finished { .. });
-        let writer = &mut self.connection.lock().writer;
+        let Connection { writer, clock, .. } = &mut *self.connection.lock();
+        let is_urgent = matches!(report, Report::Finished { .. }) || *clock == Clock::Real;
         or_exit(protocol::send(writer, &ToBrowser::Report(report)));
-        if is_last || !self.is_buffered {
+        if is_urgent {
             or_exit(writer.flush());
-        }
-        // Debug builds go on to free the page, so that the engine checks for leaks.
-        if is_last && !cfg!(debug_assertions) {
-            exit(0);
         }
     }
 
     fn fetch(&self, request: Request) -> Reply {
-        let Connection { reader, writer } = &mut *self.connection.lock();
-        or_exit(
-            protocol::send(writer, &ToBrowser::Fetch(request))
-                .and_then(|()| writer.flush())
-                .and_then(|()| protocol::receive(reader)),
-        )
+        let Connection { reader, writer, replies, cached_bytes, .. } = &mut *self.connection.lock();
+        if let Some(reply) = replies.get(&request.url) {
+            return reply.clone();
+        }
+        let url = request.url.clone();
+        or_exit(protocol::send(writer, &ToBrowser::Fetch(request)).and_then(|()| writer.flush()));
+        let reply: Reply = or_exit(protocol::receive(reader));
+        *cached_bytes += 512 + url.as_str().len() + reply.as_ref().map_or(0, |response| response.body.len());
+        if *cached_bytes <= CACHE_BYTES {
+            replies.insert(url, reply.clone());
+        }
+        reply
     }
 }
 
-impl Browser {
+impl Renderer {
+    fn run_jobs(self: Arc<Self>) {
+        let mut reader = BufReader::new(or_exit(self.connection.lock().reader.get_ref().try_clone()));
+        // The browser sends nothing else between two lists of jobs, so this reader takes no reply's bytes.
+        while let Ok(jobs) = protocol::receive::<Vec<Job>>(&mut reader) {
+            for job in jobs {
+                self.connection.lock().clock = job.clock;
+                let (limits, tab) = (job.limits, Tab::new(job, self.clone()));
+                *self.running.lock() = Some((tab.clone(), limits));
+                tab.run();
+            }
+        }
+    }
+
     fn flush(&self) {
         or_exit(self.connection.lock().writer.flush());
     }
@@ -75,52 +101,49 @@ impl Browser {
         self.flush();
         exit(0)
     }
-}
 
-/// The renderer ends when anything comes on `lifeline`, or when the browser's end of it closes.
-pub fn main(channel: UnixStream, mut lifeline: UnixStream) -> ! {
-    let mut reader = BufReader::new(or_exit(channel.try_clone()));
-    let job: Job = or_exit(protocol::receive(&mut reader));
-    let connection = Mutex::new(Connection { reader, writer: BufWriter::with_capacity(1 << 16, channel) });
-    let (limits, browser) =
-        (job.limits, Arc::new(Browser { connection, is_buffered: job.clock == Clock::Virtual }));
-    let tab = Tab::new(job, browser.clone());
-    let page = tab.clone();
-    let run = move || {
-        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| page.run()));
-        exit(i32::from(outcome.is_err()))
-    };
-    or_exit(thread::Builder::new().name("page".into()).stack_size(web::STACK_SIZE).spawn(run));
-
-    or_exit(lifeline.set_read_timeout(Some(ROUND)));
-    let mut last_cpu_time = Duration::ZERO;
-    while lifeline
-        .read(&mut [0])
-        .is_err_and(|error| matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted))
-    {
-        browser.flush();
-        let cpu_time: Duration = clock_gettime(ClockId::ProcessCPUTime).try_into().unwrap_or_default();
-        let is_asleep =
-            !browser.is_buffered && cpu_time - std::mem::replace(&mut last_cpu_time, cpu_time) < ROUND / 50;
+    fn check_health(&self, cpu_time: Duration) {
+        let Some((tab, limits)) = self.running.lock().clone() else { return };
         if tab.is_hung(cpu_time) {
             let message = "a task was stopped: it was stuck inside a single built-in operation".into();
-            browser.give_up(message, "if it does end, allow it more with --task-limit DURATION");
+            self.give_up(message, "if it does end, allow it more with --task-limit DURATION");
         }
-        if resident_bytes() > limits.memory_bytes() * PROCESS_MEMORY_FACTOR + BASE_MEMORY {
+        let resident =
+            memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem).saturating_sub(BASE_MEMORY);
+        if resident > limits.memory_bytes() * (PROCESS_MEMORY_FACTOR + 1) + BASE_MEMORY {
+            let message = format!("the page needs more than its {} MiB of memory", limits.memory_mib);
+            self.give_up(message, "allow it more with --memory-limit MIB");
+        } else if resident > limits.memory_bytes() * PROCESS_MEMORY_FACTOR {
             tab.stop_for_memory();
         }
-        if resident_bytes() > limits.memory_bytes() * (PROCESS_MEMORY_FACTOR + 1) + BASE_MEMORY {
-            browser.give_up(
-                format!("the page needs more than its {} MiB", limits.memory_mib),
-                "allow it more with --memory-limit MIB",
-            );
-        }
-        or_exit(lifeline.set_read_timeout(Some(if is_asleep { ASLEEP_ROUND } else { ROUND })));
     }
-    browser.flush();
-    exit(0)
 }
 
-fn resident_bytes() -> usize {
-    memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem)
+/// The renderer ends when `alarm` has something to read, or when the browser closes the channel.
+pub fn main(channel: UnixStream, alarm: &UnixStream) -> ! {
+    let copy = || or_exit(channel.try_clone());
+    let connection = Connection {
+        reader: BufReader::new(copy()),
+        writer: BufWriter::with_capacity(1 << 16, copy()),
+        clock: Clock::Virtual,
+        replies: FxHashMap::default(),
+        cached_bytes: 0,
+    };
+    let renderer = Arc::new(Renderer { connection: Mutex::new(connection), running: Mutex::new(None) });
+    let pages = panic::AssertUnwindSafe(renderer.clone());
+    let run = move || exit(panic::catch_unwind(move || Arc::clone(&pages).run_jobs()).is_err().into());
+    or_exit(thread::Builder::new().name("page".into()).stack_size(web::STACK_SIZE).spawn(run));
+
+    let (mut round, mut last_cpu_time) = (ROUND, Duration::ZERO);
+    let mut endings = [PollFd::new(alarm, PollFlags::IN), PollFd::new(&channel, PollFlags::HUP)];
+    while poll(&mut endings, round.try_into().ok().as_ref()).unwrap_or(0) == 0 {
+        renderer.flush();
+        let cpu_time = clock_gettime(ClockId::ProcessCPUTime).try_into().unwrap_or_default();
+        renderer.check_health(cpu_time);
+        let is_asleep = cpu_time - std::mem::replace(&mut last_cpu_time, cpu_time) < ROUND / 50;
+        round =
+            if is_asleep && renderer.connection.lock().clock == Clock::Real { ASLEEP_ROUND } else { ROUND };
+    }
+    renderer.flush();
+    exit(0)
 }

@@ -1,7 +1,8 @@
-//! Running one job in a renderer, and answering its requests.
+//! Giving jobs to renderers, answering their requests, and replacing those that die.
 
 use std::{
-    io::{self, BufReader},
+    collections::VecDeque,
+    io,
     os::unix::net::UnixStream,
     sync::{
         Arc,
@@ -9,92 +10,126 @@ use std::{
     },
 };
 
-use protocol::{Job, Report, ToBrowser};
-use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
+use protocol::{Diagnostic, DiagnosticKind, Job, Report};
+use rustix::event::{PollFd, PollFlags, poll};
 use signal_hook::{
     consts::{SIGINT, SIGTERM},
     flag,
-    low_level::{pipe, signal_name},
+    low_level::pipe,
 };
 
 use crate::{
     Site,
-    fork::{Side, fork},
-    renderer,
+    process::{Heard, Process},
 };
 
-/// Takes a run's reports. An error from it ends the run.
+/// A renderer is given this many jobs at a time, so that it seldom waits for more.
+const MOST_JOBS_AT_ONCE: usize = 8;
+
+/// Takes the reports of runs. An error from it ends them.
 pub trait Listener {
-    fn report(&mut self, report: Report) -> io::Result<()>;
+    /// `job` is the position of the run's job. Each run's reports come in order.
+    fn report(&mut self, job: usize, report: Report) -> io::Result<()>;
 
     /// No further report is ready, so this is the time to flush.
-    fn caught_up(&mut self) -> io::Result<()>;
-}
-
-pub enum Ending {
-    /// The renderer has said all there is to say.
-    Finished,
-    /// By Ctrl-C.
-    Interrupted,
-    /// With how.
-    RendererDied(String),
-}
-
-/// Call it before the process has a second thread.
-pub fn run(job: &Job, site: &Site, listener: &mut impl Listener) -> io::Result<Ending> {
-    let ((channel, far_channel), (lifeline, far_lifeline)) = (UnixStream::pair()?, UnixStream::pair()?);
-    let Side::Browser(child) = fork()? else {
-        drop((channel, lifeline));
-        renderer::main(far_channel, far_lifeline)
-    };
-    drop((far_channel, far_lifeline));
-    let is_interrupted = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM] {
-        // The second one does not wait for the renderer.
-        flag::register_conditional_default(signal, is_interrupted.clone())?;
-        flag::register(signal, is_interrupted.clone())?;
-        pipe::register(signal, lifeline.try_clone()?)?;
-    }
-    let has_finished =
-        serve(&channel, job, site, listener).inspect_err(|_| _ = kill_process(child, Signal::KILL))?;
-    match has_finished {
-        // The page is being freed, which only a debug build checks.
-        true if !cfg!(debug_assertions) => Ok(Ending::Finished),
-        false if is_interrupted.load(Ordering::Relaxed) => Ok(Ending::Interrupted),
-        _ => wait_for(child),
+    fn caught_up(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 
-/// Returns whether the run came to its end, as opposed to the renderer going away.
-fn serve(mut channel: &UnixStream, job: &Job, site: &Site, listener: &mut impl Listener) -> io::Result<bool> {
-    let mut reader = BufReader::with_capacity(1 << 16, channel);
-    let mut is_connected = protocol::send(&mut channel, job).is_ok();
-    while is_connected {
-        if reader.buffer().is_empty() {
-            listener.caught_up()?;
+/// Renderers are forked from this process, so it must have no second thread.
+pub struct Browser<'a> {
+    site: &'a Site,
+    most_renderers: usize,
+    renderers: Vec<Process>,
+    /// Becomes readable on Ctrl-C. The renderers then hand over their last output and end.
+    alarm: UnixStream,
+    is_interrupted: Arc<AtomicBool>,
+}
+
+fn death(how: String) -> Report {
+    Report::Diagnostic(Diagnostic::new(DiagnosticKind::Limit, format!("the renderer died: {how}")).into())
+}
+
+impl<'a> Browser<'a> {
+    pub fn new(site: &'a Site, most_renderers: usize) -> io::Result<Self> {
+        let ((alarm, bell), is_interrupted) = (UnixStream::pair()?, Arc::new(AtomicBool::new(false)));
+        for signal in [SIGINT, SIGTERM] {
+            // The second one does not wait for the renderers.
+            flag::register_conditional_default(signal, is_interrupted.clone())?;
+            flag::register(signal, is_interrupted.clone())?;
+            pipe::register(signal, bell.try_clone()?)?;
         }
-        match protocol::receive(&mut reader) {
-            Ok(ToBrowser::Report(last @ Report::Finished { .. })) => {
-                return listener.report(last).map(|()| true);
+        Ok(Self { site, most_renderers, renderers: Vec::new(), alarm, is_interrupted })
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        self.is_interrupted.load(Ordering::Relaxed)
+    }
+
+    /// After Ctrl-C, runs are cut short and the rest are not started.
+    pub fn run(&mut self, jobs: &[Job], listener: &mut dyn Listener) -> io::Result<()> {
+        let mut waiting: VecDeque<_> = (0..jobs.len()).collect();
+        loop {
+            self.hand_out(&mut waiting, jobs)?;
+            if self.renderers.iter().all(|renderer| renderer.assigned.is_empty()) {
+                return Ok(());
             }
-            Ok(ToBrowser::Report(report)) => listener.report(report)?,
-            Ok(ToBrowser::Fetch(request)) => {
-                is_connected = protocol::send(&mut channel, &site.fetch(request)).is_ok()
+            let index = self.next_to_speak(listener)?;
+            let renderer = &mut self.renderers[index];
+            let job = renderer.assigned.front().copied().unwrap_or_default();
+            match renderer.listen(self.site) {
+                Heard::Request => {}
+                Heard::Report(report) => {
+                    renderer.assigned.pop_front_if(|_| matches!(report, Report::Finished { .. }));
+                    listener.report(job, report)?;
+                }
+                Heard::Gone => {
+                    waiting.extend(renderer.assigned.iter().skip(1));
+                    self.renderers
+                        .swap_remove(index)
+                        .end()
+                        .map_or(Ok(()), |how| listener.report(job, death(how)))?;
+                }
             }
-            Err(_) => is_connected = false,
         }
     }
-    Ok(false)
+
+    fn hand_out(&mut self, waiting: &mut VecDeque<usize>, jobs: &[Job]) -> io::Result<()> {
+        while !waiting.is_empty() && !self.is_interrupted() {
+            let share = (waiting.len() / self.most_renderers / 2).clamp(1, MOST_JOBS_AT_ONCE);
+            match self.renderers.iter().position(|renderer| renderer.assigned.is_empty()) {
+                Some(index) => self.renderers[index].assign(waiting.drain(..share).collect(), jobs),
+                None if self.renderers.len() < self.most_renderers => {
+                    Process::start(&mut self.renderers, &self.alarm)?
+                }
+                None => break,
+            }
+        }
+        Ok(())
+    }
+
+    /// The position of a busy renderer that has something to read.
+    fn next_to_speak(&self, listener: &mut dyn Listener) -> io::Result<usize> {
+        if let Some(index) = self.renderers.iter().position(Process::has_buffered_input) {
+            return Ok(index);
+        }
+        listener.caught_up()?;
+        let busy = self.renderers.iter().enumerate().filter(|(_, renderer)| !renderer.assigned.is_empty());
+        let (indices, mut sockets): (Vec<_>, Vec<_>) =
+            busy.map(|(index, renderer)| (index, PollFd::new(renderer.socket(), PollFlags::IN))).unzip();
+        rustix::io::retry_on_intr(|| poll(&mut sockets, None))?;
+        Ok(indices[sockets.iter().position(|socket| !socket.revents().is_empty()).unwrap_or(0)])
+    }
+
+    /// Ends the renderers. One that dies on the way is reported for the first job.
+    pub fn close(&mut self, listener: &mut dyn Listener) -> io::Result<()> {
+        self.renderers.drain(..).filter_map(Process::end).try_for_each(|how| listener.report(0, death(how)))
+    }
 }
 
-fn wait_for(child: Pid) -> io::Result<Ending> {
-    let status =
-        rustix::io::retry_on_intr(|| waitpid(Some(child), WaitOptions::empty()))?.map(|(_, status)| status);
-    Ok(match status.map(|status| (status.exit_status(), status.terminating_signal())) {
-        Some((Some(0), _)) => Ending::Finished,
-        Some((_, Some(signal))) => {
-            Ending::RendererDied(format!("it was ended by {}", signal_name(signal).unwrap_or("a signal")))
-        }
-        _ => Ending::RendererDied("it failed".into()),
-    })
+impl Drop for Browser<'_> {
+    fn drop(&mut self) {
+        self.renderers.drain(..).for_each(Process::kill);
+    }
 }

@@ -4,22 +4,19 @@ use std::time::Duration;
 
 use crate::Task;
 
-/// Makes every free choice. The loop offers only legal ones, so no chooser can break a guarantee.
-/// The default methods choose as Chromium does on an idle machine.
+/// Makes every free choice, by holding tasks back. The loop also holds back whatever the standards order after
+/// them, so no chooser can break a guarantee.
 pub trait Chooser<T> {
-    /// Which source goes next. `heads` yields the first task of each, Chromium's pick first.
-    /// Returns a position in it; one past the end counts as 0.
-    fn pick(&mut self, _heads: &mut dyn Iterator<Item = &Task<T>>) -> usize {
-        0
-    }
-
     /// How much later than it could, a timer fires, outside work arrives, or a frame or idle callback comes.
-    fn delay(&mut self, _task: &Task<T>) -> Duration {
+    /// A task that is queued at once keeps its place for this long, while other sources go first.
+    fn delay(&mut self, task: &Task<T>) -> Duration;
+}
+
+/// The default order: Chromium's, on an idle machine.
+pub struct Chromium;
+
+impl<T> Chooser<T> for Chromium {
+    fn delay(&mut self, _: &Task<T>) -> Duration {
         Duration::ZERO
     }
 }
-
-/// The default order.
-pub struct Chromium;
-
-impl<T> Chooser<T> for Chromium {}

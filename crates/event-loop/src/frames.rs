@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use crate::{EventLoop, Priority, Task, TaskId, TaskSource, Time};
+use crate::{EventLoop, Priority, Task, TaskId, TaskSource, Time, Wait};
 
 /// 60 Hz.
 const INTERVAL: u64 = 16_666_667;
@@ -64,7 +64,7 @@ impl<T> EventLoop<T> {
             return id;
         }
         let due = next_vsync(now);
-        let id = self.schedule(now, due, TaskSource::Rendering, None, self.chain(now), payload());
+        let id = self.schedule(now, due, TaskSource::Rendering, Wait::Frame, self.chain(now), payload());
         let chosen = self.delayed_by_chooser(id, due);
         self.arriving.push(chosen, id, &self.tasks);
         *self.frames.requested.insert(id)

@@ -2,7 +2,7 @@
 
 use std::{collections::VecDeque, time::Duration};
 
-use crate::{EventLoop, TaskId, TaskSource, Time, frames::last_vsync};
+use crate::{EventLoop, TaskId, TaskSource, Time, Wait, frames::last_vsync};
 
 const LONGEST_PERIOD: Duration = Duration::from_millis(50);
 /// Chromium starts no period that would be shorter (`idle_helper.h`).
@@ -22,7 +22,14 @@ pub(crate) struct Idle {
 impl<T> EventLoop<T> {
     /// Runs a task when the loop has nothing else to do, or queues it once `timeout` has passed.
     pub fn queue_when_idle(&mut self, now: Time, timeout: Option<Duration>, payload: T) -> TaskId {
-        let id = self.schedule(now, now, TaskSource::Idle, None, self.chain(now), payload);
+        let id = self.schedule(
+            now,
+            now,
+            TaskSource::Idle,
+            Wait::Idle { has_timeout: timeout.is_some() },
+            self.chain(now),
+            payload,
+        );
         let earliest = self.delayed_by_chooser(id, now);
         self.idle.callbacks.push_back((earliest, id));
         if let Some(timeout) = timeout {

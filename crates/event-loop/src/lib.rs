@@ -43,6 +43,6 @@ pub use clock::{Clock, Time, VirtualClock};
 pub use frames::last_vsync;
 pub use processing_model::{Arrival, EventLoop, Step};
 pub use source::{Priority, TaskSource};
-pub use task::{Chain, Task, TaskId};
+pub use task::{Chain, Patience, Task, TaskId, Wait};
 pub use timers::{GlobalId, Timeout};
 pub use trace::{Event, Tracer};

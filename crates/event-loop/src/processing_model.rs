@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Chain, Chooser, Chromium, Clock, Event, Priority, Task, TaskId, TaskSource, Time, Timeout, Tracer,
+    Chain, Chooser, Chromium, Clock, Event, Patience, Priority, Task, TaskId, TaskSource, Time, Timeout,
+    Tracer, Wait,
     frames::Frames,
     idle::Idle,
     queues::{Ready, Waiting},
@@ -40,6 +41,9 @@ pub struct EventLoop<T> {
     /// The latest arrival on each channel, while one is on its way.
     channels: FxHashMap<u64, Time>,
     pub(crate) late: Vec<Late>,
+    /// Queued tasks that the chooser lets other sources overtake, until when.
+    held: Vec<(Time, TaskId)>,
+    patience: Patience,
     pub(crate) frames: Frames,
     pub(crate) idle: Idle,
     pub(crate) running: Option<Running>,
@@ -62,6 +66,8 @@ impl<T> EventLoop<T> {
             arriving: Waiting::default(),
             channels: FxHashMap::default(),
             late: Vec::new(),
+            held: Vec::new(),
+            patience: Patience::default(),
             frames: Frames::default(),
             idle: Idle::default(),
             running: None,
@@ -72,6 +78,16 @@ impl<T> EventLoop<T> {
 
     pub fn set_tracer(&mut self, tracer: Box<dyn Tracer<T>>) {
         self.trace = Trace(Some(tracer));
+    }
+
+    pub fn set_patience(&mut self, patience: Patience) {
+        self.patience = patience;
+    }
+
+    /// Whether the work has repeated so often and for so long that it is taken to go on for ever.
+    #[inline]
+    pub fn is_endless(&self, chain: Chain, now: Time) -> bool {
+        chain.length >= self.patience.repeats && now - chain.since >= self.patience.span
     }
 
     /// Runs tasks until none is pending.
@@ -87,18 +103,22 @@ impl<T> EventLoop<T> {
 
     /// Ends the running task, if any, and says what to do now.
     pub fn next(&mut self, now: Time) -> Step<T> {
-        if let Some(finished) = self.running.take() {
-            self.trace.record(now, Event::Finished(finished.id));
-        }
+        self.end_task(now);
         self.admit_arrivals(now);
         self.admit_delayed(now);
         self.prioritize_frame(now);
         match self.pick(now).or_else(|| self.next_idle_callback(now)).and_then(|id| self.tasks.remove(id)) {
             Some(task) => Step::Run(self.start(now, task)),
             None if self.tasks.len() == 0 => Step::Done,
-            None => {
-                Step::Sleep(self.next_wake_up().min(self.idle_wake_up(now)).min(self.frames.hold_ends(now)))
-            }
+            None => Step::Sleep(self.sleep_ends(now)),
+        }
+    }
+
+    /// Ends the running task, if any, for a caller that asks for no more.
+    #[inline]
+    pub fn end_task(&mut self, now: Time) {
+        if let Some(finished) = self.running.take() {
+            self.trace.record(now, Event::Finished(finished.id));
         }
     }
 
@@ -107,14 +127,30 @@ impl<T> EventLoop<T> {
         if self.frames.holds(now, self.tasks.get(first)?) {
             return None;
         }
-        let position = self.chooser.pick(&mut self.ready.heads(&self.tasks));
-        let departure = (position > 0).then(|| self.ready.heads(&self.tasks).nth(position)).flatten();
-        Some(departure.map_or(first, |task| task.id))
+        if self.held.is_empty() {
+            return Some(first);
+        }
+        self.held.retain(|&(until, _)| until > now);
+        let is_held =
+            |task: &Task<T>| self.held.iter().any(|&(_, id)| id == task.id) || self.frames.holds(now, task);
+        self.ready.heads(&self.tasks).find(|task| !is_held(task)).map(|task| task.id)
+    }
+
+    fn sleep_ends(&mut self, now: Time) -> Time {
+        let released = self
+            .held
+            .iter()
+            .map(|&(until, _)| until)
+            .filter(|&until| until > now)
+            .min()
+            .unwrap_or(Time::NEVER);
+        self.next_wake_up().min(self.idle_wake_up(now)).min(self.frames.hold_ends(now)).min(released)
     }
 
     fn start(&mut self, now: Time, task: Task<T>) -> Task<T> {
         self.frames.task_started(now, task.id);
-        self.running = Some(Running { id: task.id, chain: task.chain, due: task.due, timeout: task.timeout });
+        self.running =
+            Some(Running { id: task.id, chain: task.chain, due: task.due, timeout: task.wait.timeout() });
         self.trace.record(now, Event::Started(&task));
         task
     }
@@ -125,7 +161,9 @@ impl<T> EventLoop<T> {
 
     /// <https://html.spec.whatwg.org/#queue-a-task>
     pub fn queue(&mut self, now: Time, source: TaskSource, payload: T) -> TaskId {
-        let id = self.schedule(now, now, source, None, self.chain(now), payload);
+        let id = self.schedule(now, now, source, Wait::Nothing, self.chain(now), payload);
+        let until = self.delayed_by_chooser(id, now);
+        self.held.extend((until > now).then_some((until, id)));
         self.admit_arrivals(now);
         self.enqueue(now, id);
         id
@@ -134,7 +172,7 @@ impl<T> EventLoop<T> {
     /// Has something outside the loop queue a task at a given time: a reply, a message from another thread, or input.
     pub fn arrive(&mut self, now: Time, arrival: Arrival, payload: T) -> TaskId {
         let Arrival { at, channel, source, chain } = arrival;
-        let id = self.schedule(now, at, source, None, chain, payload);
+        let id = self.schedule(now, at, source, Wait::Arrival { channel }, chain, payload);
         if self.channels.len() > 64 + 2 * self.tasks.len() {
             self.channels.retain(|_, latest| *latest > now);
         }
@@ -179,7 +217,7 @@ impl<T> EventLoop<T> {
         self.tasks.len() == 0
     }
 
-    /// Whether all pending work, if there is any, only continues [endless](Chain::is_endless) chains.
+    /// Whether all pending work, if there is any, only continues [endless](Self::is_endless) chains.
     pub fn is_only_repeating(&self) -> bool {
         self.tasks.all_are_endless()
     }
@@ -199,13 +237,13 @@ impl<T> EventLoop<T> {
         now: Time,
         due: Time,
         source: TaskSource,
-        timeout: Option<Timeout>,
+        wait: Wait,
         chain: Chain,
         payload: T,
     ) -> TaskId {
-        let (priority, is_endless) = (source.priority(), chain.is_endless(now));
+        let (priority, is_endless) = (source.priority(), self.is_endless(chain, now));
         let task =
-            self.tasks.insert(|id| Task { id, source, priority, due, chain, is_endless, timeout, payload });
+            self.tasks.insert(|id| Task { id, source, priority, due, chain, is_endless, wait, payload });
         self.trace.record(now, Event::Scheduled(task));
         task.id
     }

@@ -1,8 +1,10 @@
 //! Task sources, and the priority that Chromium gives each.
 
+use serde::{Deserialize, Serialize};
+
 /// Tasks of one source run in the order they were queued. Which source goes next is free.
 /// <https://html.spec.whatwg.org/#task-source>
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum TaskSource {
     Timer,
     /// `window.postMessage`
@@ -25,7 +27,7 @@ pub enum TaskSource {
 }
 
 /// Strict priorities, lowest first: those of Blink's `task_priority.h` that a page's tasks can have.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Priority {
     Low,
     LowContinuation,
@@ -52,7 +54,7 @@ impl TaskSource {
     }
 
     /// Equal for tasks that the standards order against each other.
-    pub(crate) fn lane(self) -> Self {
+    pub fn lane(self) -> Self {
         if let Self::Scheduler(_) = self { Self::Scheduler(Priority::Normal) } else { self }
     }
 }

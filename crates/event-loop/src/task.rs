@@ -2,6 +2,8 @@
 
 use std::{num::NonZeroU64, time::Duration};
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Priority, TaskSource, Time, Timeout};
 
 /// Never reused, and ordered by when the task was made.
@@ -25,13 +27,39 @@ pub struct Chain {
     pub since: Time,
 }
 
-impl Chain {
-    pub const ENDLESS_LENGTH: u64 = 1000;
-    pub const ENDLESS_SPAN: Duration = Duration::from_secs(60);
+/// How much a chain may repeat before it is taken to be endless. It must pass both.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Patience {
+    pub repeats: u64,
+    pub span: Duration,
+}
 
-    /// Whether the work has repeated so often and for so long that it is taken to go on for ever.
-    pub fn is_endless(self, now: Time) -> bool {
-        self.length >= Self::ENDLESS_LENGTH && now - self.since >= Self::ENDLESS_SPAN
+impl Default for Patience {
+    fn default() -> Self {
+        Self { repeats: 1000, span: Duration::from_secs(60) }
+    }
+}
+
+/// What a task waits for before it is queued.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Wait {
+    Nothing,
+    Timeout(Timeout),
+    /// Work outside the loop.
+    Arrival {
+        channel: u64,
+    },
+    /// The display's next refresh.
+    Frame,
+    /// An idle period, or the timeout if it has one.
+    Idle {
+        has_timeout: bool,
+    },
+}
+
+impl Wait {
+    pub fn timeout(self) -> Option<Timeout> {
+        if let Self::Timeout(timeout) = self { Some(timeout) } else { None }
     }
 }
 
@@ -45,8 +73,7 @@ pub struct Task<T> {
     pub chain: Chain,
     /// It continues an endless chain.
     pub is_endless: bool,
-    /// Set for timers, and for other tasks that wait for a timeout.
-    pub timeout: Option<Timeout>,
+    pub wait: Wait,
     pub payload: T,
 }
 

@@ -2,17 +2,19 @@
 
 use std::time::Duration;
 
-use crate::{EventLoop, TaskId, TaskSource, Time};
+use serde::{Deserialize, Serialize};
+
+use crate::{EventLoop, TaskId, TaskSource, Time, Wait};
 
 /// The seventh timer of a chain is the first to be clamped.
 const DEEPEST_UNCLAMPED: u8 = 6;
 const CLAMP: Duration = Duration::from_millis(4);
 
 /// Tells apart the windows that share a loop. Each has its own timers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct GlobalId(pub u32);
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Timeout {
     pub global: GlobalId,
     /// After clamping.
@@ -72,7 +74,7 @@ impl<T> EventLoop<T> {
 
     #[inline]
     fn wait(&mut self, now: Time, due: Time, source: TaskSource, timeout: Timeout, payload: T) -> TaskId {
-        let id = self.schedule(now, due, source, Some(timeout), self.chain(now), payload);
+        let id = self.schedule(now, due, source, Wait::Timeout(timeout), self.chain(now), payload);
         let ahead =
             |late: &&Late| late.timeout.global == timeout.global && late.timeout.duration <= timeout.duration;
         let blocked_until = self.late.iter().filter(ahead).map(|late| late.until).max();

@@ -38,10 +38,6 @@ fn request() -> impl Strategy<Value = Request> {
 struct Arbitrary(std::iter::Cycle<std::vec::IntoIter<u8>>);
 
 impl Chooser<Request> for Arbitrary {
-    fn pick(&mut self, heads: &mut dyn Iterator<Item = &Task<Request>>) -> usize {
-        usize::from(self.0.next().unwrap()) % (heads.count() + 1)
-    }
-
     fn delay(&mut self, _: &Task<Request>) -> Duration {
         Duration::from_millis(self.0.next().unwrap().saturating_sub(160).into())
     }

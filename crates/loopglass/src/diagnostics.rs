@@ -57,11 +57,6 @@ pub fn defuse(text: &str) -> String {
     })
 }
 
-fn describe_frame(StackFrame { function, place }: &StackFrame) -> String {
-    let place = format!("{}:{}:{}", place.file, place.line, place.column);
-    if function.is_empty() { format!("at {place}") } else { format!("at {function} ({place})") }
-}
-
 pub fn print(diagnostic: &Diagnostic) -> io::Result<()> {
     let level = match diagnostic.kind {
         DiagnosticKind::Note => Level::NOTE,
@@ -81,7 +76,7 @@ pub fn print(diagnostic: &Diagnostic) -> io::Result<()> {
         };
     }
     if diagnostic.stack.len() > 1 {
-        let frames: Vec<_> = diagnostic.stack.iter().map(describe_frame).collect();
+        let frames: Vec<_> = diagnostic.stack.iter().map(StackFrame::to_string).collect();
         group = group.element(Level::NOTE.with_name("stack").message(defuse(&frames.join("\n"))));
     }
     group = group.elements(diagnostic.notes.iter().map(|note| Level::NOTE.no_name().message(defuse(note))));

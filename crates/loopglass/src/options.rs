@@ -86,6 +86,8 @@ impl JobOptions {
             seed: self.seed.map_or_else(|| getrandom::u32().map(u64::from).map_err(io::Error::other), Ok)?,
             date_ms: self.date.unwrap_or_else(Timestamp::now).as_millisecond(),
             limits: Limits { task: self.task_limit, memory_mib: self.memory_limit },
+            steering: Default::default(),
+            trace: None,
         };
         Ok((job, site))
     }

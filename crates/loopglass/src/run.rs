@@ -2,9 +2,9 @@
 
 use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 
-use browser::{Ending, Listener, Site};
+use browser::{Browser, Listener, Site};
 use clap::Args;
-use protocol::{ConsoleLine, Diagnostic, DiagnosticKind, Level, Report};
+use protocol::{ConsoleLine, Diagnostic, Level, Report};
 use serde::Serialize;
 
 use crate::{Error, Status, diagnostics, options::JobOptions};
@@ -52,11 +52,11 @@ impl Run {
             }),
             status: Status::Fine,
         };
-        match browser::run(&job, &site, &mut printer)? {
-            Ending::Finished => {}
-            Ending::Interrupted => printer.status = Status::Interrupted,
-            Ending::RendererDied(how) => printer
-                .diagnose(Diagnostic::new(DiagnosticKind::Limit, format!("the renderer died: {how}")))?,
+        let mut browser = Browser::new(&site, 1)?;
+        browser.run(&[job], &mut printer)?;
+        browser.close(&mut printer)?;
+        if browser.is_interrupted() {
+            printer.status = Status::Interrupted;
         }
         if let Some(document) = printer.document.take() {
             let document = Document { exit_code: printer.status as u8, ..document };
@@ -94,11 +94,12 @@ impl Printer<'_> {
 }
 
 impl Listener for Printer<'_> {
-    fn report(&mut self, report: Report) -> io::Result<()> {
+    fn report(&mut self, _: usize, report: Report) -> io::Result<()> {
         match report {
             Report::Console(line) => self.print(line),
             Report::Diagnostic(diagnostic) => self.diagnose(*diagnostic),
-            Report::Finished { page_time_ms } => {
+            Report::Trace(_) => Ok(()),
+            Report::Finished { page_time_ms, .. } => {
                 self.document.iter_mut().for_each(|document| document.page_time_ms = Some(page_time_ms));
                 Ok(())
             }

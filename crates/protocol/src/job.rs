@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::Actions;
+use crate::{Actions, Steering, trace};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {
@@ -18,6 +18,8 @@ pub struct Job {
     /// What `Date.now()` gives at page time zero.
     pub date_ms: i64,
     pub limits: Limits,
+    pub steering: Steering,
+    pub trace: Option<trace::Level>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,6 +1,6 @@
 //! What passes between the browser process and a renderer, which has no other way to reach the outside.
 //!
-//! The browser sends a [`Job`]. The renderer answers with [`ToBrowser`] messages, and blocks on each request.
+//! The browser sends lists of [`Job`]s. The renderer answers with [`ToBrowser`] messages, and blocks on each request.
 
 mod actions;
 mod channel;
@@ -8,6 +8,8 @@ mod job;
 mod keyboard;
 mod network;
 mod report;
+mod steering;
+pub mod trace;
 
 pub use actions::{Action, Actions, Latency, Step, Verb};
 pub use channel::{receive, send};
@@ -16,6 +18,7 @@ pub use keyboard::Key;
 pub use network::{Destination, NetworkError, Reply, Request, Response};
 pub use report::{ConsoleLine, Diagnostic, DiagnosticKind, Level, Place, Report, StackFrame};
 use serde::{Deserialize, Serialize};
+pub use steering::{Change, Departure, Steering, TaskName};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum ToBrowser {

@@ -1,14 +1,21 @@
 //! What a run has to say.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
+
+use crate::trace;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Report {
     Console(ConsoleLine),
     Diagnostic(Box<Diagnostic>),
+    Trace(trace::Batch),
     /// The last report of a run.
     Finished {
         page_time_ms: f64,
+        /// Units of work on the first thread, which tell what a rerun costs.
+        work: u64,
     },
 }
 
@@ -17,6 +24,8 @@ pub struct ConsoleLine {
     pub level: Level,
     pub text: String,
     pub time_ms: f64,
+    /// Its place in the trace, if there is one.
+    pub mark: trace::Mark,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -84,9 +93,22 @@ pub struct Place {
     pub column: u32,
 }
 
+impl fmt::Display for Place {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StackFrame {
     /// Empty if it has no name.
     pub function: String,
     pub place: Place,
+}
+
+impl fmt::Display for StackFrame {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Self { function, place } = self;
+        if function.is_empty() { write!(out, "at {place}") } else { write!(out, "at {function} ({place})") }
+    }
 }

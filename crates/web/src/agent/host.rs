@@ -1,6 +1,7 @@
 //! Our answers to the engine. <https://html.spec.whatwg.org/#javascript-specification-host-hooks>
 
 use engine::{Import, Value};
+use event_loop::Time;
 
 use super::{agent, limits};
 use crate::html::scripting::{import_dynamically, track_rejection};
@@ -17,7 +18,8 @@ impl engine::Host for Host {
 
     fn date_now(&self) -> f64 {
         let agent = agent();
-        (agent.tab.job.date_ms + (agent.read_clock().0 / 1_000_000) as i64) as f64
+        (agent.tab.job.date_ms + agent.as_shown(agent.read_clock() - Time::default()).as_millis() as i64)
+            as f64
     }
 
     fn random_bytes(&self, buffer: &mut [u8]) {

@@ -6,7 +6,7 @@ use engine::Site;
 use protocol::{Diagnostic, DiagnosticKind, Report};
 
 use super::{Agent, Tab, pending, watchdog::Vitals};
-use crate::html::scripting::point_at;
+use crate::{html::scripting::point_at, recorder};
 
 /// A worker may be a long computation that its page will terminate, so it gets this many times the budget.
 const WORKER_ALLOWANCE: u64 = 4;
@@ -68,6 +68,7 @@ pub(super) fn check_work(agent: &Agent) {
     let allowance = if agent.thread.id().0 == 0 { 1 } else { WORKER_ALLOWANCE };
     let site = Site::here();
     if site.is_known() {
+        recorder::sample(&site);
         budget.last_site.set(site);
     }
     if budget.vitals.is_out_of_memory() {

@@ -5,14 +5,17 @@ use std::time::Duration;
 use driver::ThreadId;
 use engine::Result;
 use event_loop::{Arrival, TaskSource, Time};
+use protocol::trace::Mark;
 
-use super::{Agent, Label, Task, agent};
+use super::{Agent, Label, Origin, Task, agent};
+use crate::recorder;
 
 /// Its steps run in the realm of the other thread's principal global.
 #[must_use]
 pub struct Mail {
     label: Label,
     arrival: Arrival,
+    sent: Mark,
     steps: Box<dyn FnOnce() -> Result<()> + Send>,
 }
 
@@ -27,7 +30,7 @@ impl Mail {
         let at = agent.thread.arrival_time();
         let chain = agent.event_loop().chain(at);
         let arrival = Arrival { at, channel, source: TaskSource::Port(channel), chain };
-        Self { label: label.into(), arrival, steps: Box::new(steps) }
+        Self { label: label.into(), arrival, sent: recorder::mark_message(), steps: Box::new(steps) }
     }
 
     pub fn delayed_by(mut self, delay: Duration) -> Self {
@@ -38,7 +41,9 @@ impl Mail {
     pub fn send(self, to: ThreadId) {
         let agent = agent();
         let Some(now) = agent.sync() else { return };
-        let is_endless = agent.tab.gives_up_on_endless_work() && self.arrival.chain.is_endless(now);
+        let is_endless =
+            agent.tab.gives_up_on_endless_work() && agent.event_loop().is_endless(self.arrival.chain, now);
+        recorder::flush();
         agent.thread.send(to, self, !is_endless);
     }
 }
@@ -46,8 +51,9 @@ impl Mail {
 impl Agent {
     pub(super) fn open_mail(&self, now: Time) {
         let Some(global) = self.principal_global() else { return };
-        for Mail { label, arrival, steps } in self.thread.take_mail() {
-            let task = Task { global: global.clone(), label, origin: Default::default(), steps };
+        for Mail { label, arrival, sent, steps } in self.thread.take_mail() {
+            let origin = Origin { mark: sent, ..Origin::default() };
+            let task = Task { global: global.clone(), label, origin, plan: None, steps }.planned();
             self.event_loop().arrive(now, arrival, task);
         }
     }

@@ -4,10 +4,13 @@ use std::{rc::Rc, sync::Arc, time::Duration};
 
 use driver::Thread;
 use engine::{Realm, Result};
-use event_loop::{Clock, Step, Time};
+use event_loop::{Clock, Patience, Step, TaskSource, Time};
 
 use super::{AGENT, Agent, Mail, Tab, Task, host::Host, pending, spend};
-use crate::html::scripting::{perform_microtask_checkpoint, report_exception};
+use crate::{
+    html::scripting::{perform_microtask_checkpoint, report_exception},
+    recorder,
+};
 
 /// Room for a little more recursion than Chromium allows.
 const SCRIPT_STACK: usize = 8 << 20;
@@ -21,6 +24,7 @@ impl Agent {
     pub fn run(
         tab: Arc<Tab>,
         thread: Thread<Mail>,
+        name: String,
         start: impl FnOnce() -> Result<()> + Send,
         finish: impl FnOnce(&Agent) + Send,
     ) {
@@ -32,9 +36,11 @@ impl Agent {
             // The first two steps fail only at the memory limit, which has then been reported.
             let realm = Realm::create();
             let _entered = realm.as_ref().map(Realm::enter);
+            recorder::start(&agent, name);
             if realm.is_some() && start().is_ok() {
                 agent.run_event_loop();
             }
+            recorder::stop();
             finish(&agent);
             agent.release_roots();
         });
@@ -48,7 +54,7 @@ impl Agent {
             if self.thread.has_mail() {
                 self.open_mail(now);
             }
-            self.thread.set_needed(self.has_reason_to_go_on());
+            self.thread.set_needed(self.has_reason_to_go_on(now));
             if self.thread.must_stop() {
                 break;
             }
@@ -59,16 +65,26 @@ impl Agent {
                 Step::Done => self.thread.sleep_until(Time::NEVER),
             }
         }
+        self.event_loop().end_task(self.now());
         pending::record(self);
     }
 
-    fn has_reason_to_go_on(&self) -> bool {
+    fn has_reason_to_go_on(&self, now: Time) -> bool {
         let event_loop = self.event_loop();
-        !if self.tab.gives_up_on_endless_work() {
-            event_loop.is_only_repeating()
-        } else {
-            event_loop.is_empty()
+        if !self.tab.gives_up_on_endless_work() {
+            return !event_loop.is_empty();
         }
+        // A page that polls has settled between two polls, and not in the middle of one.
+        let is_unsettled = |Patience { span, .. }| {
+            let is_under_way =
+                |task: &&event_loop::Task<Task>| task.due <= now || task.source == TaskSource::Networking;
+            event_loop
+                .pending()
+                .into_iter()
+                .filter(is_under_way)
+                .any(|task| now - task.chain.since < 2 * span)
+        };
+        !event_loop.is_only_repeating() || self.tab.job.steering.settle.is_some_and(is_unsettled)
     }
 
     fn perform(&self, Task { global, steps, .. }: Task) {
@@ -87,5 +103,6 @@ impl Agent {
             perform_microtask_checkpoint(self);
         }
         self.budget.end_task();
+        recorder::end_task(self);
     }
 }

@@ -76,13 +76,15 @@ impl Agent {
     fn new(tab: Arc<Tab>, thread: Thread<Mail>) -> Self {
         let mut random = ChaCha8Rng::seed_from_u64(tab.job.seed);
         random.set_stream(thread.id().0.into());
+        let mut event_loop = EventLoop::new(Box::new(tasks::ByPlan));
+        event_loop.set_patience(tab.job.steering.settle.unwrap_or_default());
         Self {
             budget: limits::Budget::new(&tab),
             tab,
             thread,
             script_depth: Cell::new(0),
             is_closing: Cell::new(false),
-            event_loop: RefCell::default(),
+            event_loop: RefCell::new(event_loop),
             random: RefCell::new(random),
             states: States::default(),
             globals: RefCell::default(),
@@ -114,6 +116,12 @@ impl Agent {
             spend(Duration::from_nanos(50));
         }
         self.thread.read()
+    }
+
+    /// A stretch of time as the page is told it.
+    #[inline]
+    pub fn as_shown(&self, elapsed: Duration) -> Duration {
+        self.tab.job.steering.clock_factor.map_or(elapsed, |factor| elapsed.saturating_mul(factor))
     }
 
     /// Lets the other threads catch up. Call it before an effect that they or the user can see, and leave the effect

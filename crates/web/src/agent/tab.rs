@@ -37,12 +37,12 @@ impl Tab {
     /// [`Report::Finished`] comes before the page is freed, so an embedder need not wait for that.
     pub fn run(self: &Arc<Self>) {
         let thread = self.driver.first_thread(engine::work);
-        Agent::run(self.clone(), thread, html::open_target, |agent| {
+        Agent::run(self.clone(), thread, "page".into(), html::open_target, |agent| {
             let end = self.job.until.map_or(Time::NEVER, |until| Time::default() + until).min(agent.now());
             self.driver.stop();
             html::workers::join_all(self);
             pending::report(self, end);
-            self.embedder.report(Report::Finished { page_time_ms: end.as_millis() });
+            self.embedder.report(Report::Finished { page_time_ms: end.as_millis(), work: engine::work() });
         });
     }
 

@@ -3,10 +3,17 @@
 use std::{fmt, sync::Arc, time::Duration};
 
 use engine::{Obj, Result, Site};
-use event_loop::{Arrival, TaskId, TaskSource};
+use event_loop::{Arrival, Chooser, EventLoop, TaskId, TaskSource, Time};
+use protocol::{
+    Change,
+    trace::{Mark, MarkKind},
+};
 
 use super::{agent, spend};
-use crate::html::GlobalScope;
+use crate::{
+    html::GlobalScope,
+    recorder::{self, Plan},
+};
 
 /// What a user would call a task or a callback.
 #[derive(Clone, Debug)]
@@ -15,18 +22,31 @@ pub struct Label {
     pub name: &'static str,
     /// Such as the URL.
     pub detail: Option<Arc<str>>,
+    /// A timer's timeout, as the page gave it.
+    pub timeout_ms: Option<u32>,
 }
 
 impl Label {
     pub fn detailed(name: &'static str, detail: impl AsRef<str>) -> Self {
-        Self { name, detail: Some(detail.as_ref().into()) }
+        Self { detail: Some(detail.as_ref().into()), ..name.into() }
+    }
+
+    /// The detail, without what differs from run to run or would fill a page.
+    pub fn stable_detail(&self) -> String {
+        match (self.detail.as_deref(), self.timeout_ms) {
+            (Some(url), _) if url.starts_with("blob:") || url.starts_with("data:") => url[..5].into(),
+            (Some(detail), _) => {
+                detail.strip_prefix("http://localhost").unwrap_or(detail).chars().take(200).collect()
+            }
+            (None, timeout) => timeout.map(|timeout| format!("{timeout} ms")).unwrap_or_default(),
+        }
     }
 }
 
 impl From<&'static str> for Label {
     #[inline]
     fn from(name: &'static str) -> Self {
-        Self { name, detail: None }
+        Self { name, detail: None, timeout_ms: None }
     }
 }
 
@@ -41,6 +61,7 @@ impl fmt::Display for Label {
 #[derive(Clone, Default)]
 pub struct Origin {
     pub site: Site,
+    pub mark: Mark,
 }
 
 engine::trace!(Origin { site });
@@ -48,7 +69,12 @@ engine::trace!(Origin { site });
 impl Origin {
     #[inline]
     pub fn here() -> Self {
-        Self { site: Site::here() }
+        Self::at(Site::here())
+    }
+
+    #[inline]
+    pub fn at(site: Site) -> Self {
+        Self { mark: recorder::mark(MarkKind::Request, &site), site }
     }
 }
 
@@ -56,8 +82,9 @@ impl Origin {
 #[must_use]
 pub struct Task {
     pub(super) global: Obj<GlobalScope>,
-    pub(super) label: Label,
-    pub(super) origin: Origin,
+    pub label: Label,
+    pub origin: Origin,
+    pub plan: Option<Box<Plan>>,
     pub(super) steps: Box<dyn FnOnce() -> Result<()>>,
 }
 
@@ -69,7 +96,8 @@ impl Task {
         steps: impl FnOnce() -> Result<()> + 'static,
     ) -> Self {
         spend(Duration::from_nanos(500));
-        Self { global: global.clone(), label: label.into(), origin: Origin::here(), steps: Box::new(steps) }
+        let origin = Origin { site: Site::here(), mark: Mark::default() };
+        Self { global: global.clone(), label: label.into(), origin, plan: None, steps: Box::new(steps) }
     }
 
     /// For a task that carries on what the page asked for earlier.
@@ -78,26 +106,51 @@ impl Task {
         Self { origin: origin.clone(), ..self }
     }
 
+    /// Names the task, and applies the departures that are meant for it.
+    #[inline]
+    pub fn planned(mut self) -> Self {
+        self.plan = recorder::plan_task(&self);
+        self
+    }
+
+    /// Puts the task on the loop in a way of the caller's choosing.
+    #[inline]
+    pub fn put<R>(self, put: impl FnOnce(&mut EventLoop<Self>, Time, Self) -> R) -> R {
+        let (agent, task) = (agent(), self.planned());
+        put(&mut agent.event_loop(), agent.now(), task)
+    }
+
+    fn change(&self, kind: fn(Duration) -> Change) -> Duration {
+        self.plan.as_ref().map(|plan| plan.total(kind)).unwrap_or_default()
+    }
+
     /// <https://html.spec.whatwg.org/#queue-a-global-task>
     #[inline]
     pub fn queue(self, source: TaskSource) -> TaskId {
-        let agent = agent();
-        agent.event_loop().queue(agent.now(), source, self)
+        self.put(|event_loop, now, task| event_loop.queue(now, source, task))
     }
 
     /// <https://html.spec.whatwg.org/#run-steps-after-a-timeout>
     pub fn queue_after(self, timeout: Duration, source: TaskSource) -> TaskId {
-        let agent = agent();
-        agent.event_loop().queue_after(agent.now(), self.global.id, timeout, source, self)
+        self.put(|event_loop, now, task| event_loop.queue_after(now, task.global.id, timeout, source, task))
     }
 
     /// For work that happens outside the loop and may take any time, of which `latency` is the usual.
     /// Tasks with the same `channel`, from `Tab::new_id`, keep their order.
     pub fn arrive_after(self, latency: Duration, channel: u64, source: TaskSource) -> TaskId {
-        let agent = agent();
-        let (now, mut event_loop) = (agent.now(), agent.event_loop());
-        let arrival = Arrival { at: now + latency, channel, source, chain: event_loop.chain(now) };
-        event_loop.arrive(now, arrival, self)
+        self.put(|event_loop, now, task| {
+            let at = now + latency.saturating_sub(task.change(Change::Hasten));
+            event_loop.arrive(now, Arrival { at, channel, source, chain: event_loop.chain(now) }, task)
+        })
+    }
+}
+
+/// Follows the departures in each task's plan, and otherwise Chromium.
+pub(super) struct ByPlan;
+
+impl Chooser<Task> for ByPlan {
+    fn delay(&mut self, task: &event_loop::Task<Task>) -> Duration {
+        task.payload.change(Change::Delay)
     }
 }
 

@@ -11,15 +11,7 @@ const MOST_VALUES: usize = 10_000;
 
 /// An argument of `console.log`: strings are bare, and errors have their stack.
 pub(super) fn argument(value: &Value) -> String {
-    let frame = |frame: &protocol::StackFrame| {
-        let place = format!("{}:{}:{}", frame.place.file, frame.place.line, frame.place.column);
-        if frame.function.is_empty() {
-            format!("\n    at {place}")
-        } else {
-            format!("\n    at {} ({place})", frame.function)
-        }
-    };
-    summarize(value) + &stack_of(value).iter().map(frame).collect::<String>()
+    stack_of(value).iter().fold(summarize(value), |text, frame| format!("{text}\n    {frame}"))
 }
 
 /// One line, if the value's strings have no more.

@@ -19,6 +19,7 @@ use rustc_hash::FxHashMap;
 use crate::{
     agent::{agent, spend},
     html::scripting::{place_of, point_at},
+    recorder,
 };
 
 const TIME_PER_LINE: Duration = Duration::from_micros(1);
@@ -42,7 +43,12 @@ fn print(level: Level, mut text: String) {
         text = indent.clone() + &text.replace('\n', &format!("\n{indent}"));
     }
     if let Some(now) = agent.sync() {
-        agent.tab.embedder.report(Report::Console(ConsoleLine { level, text, time_ms: now.as_millis() }));
+        agent.tab.embedder.report(Report::Console(ConsoleLine {
+            level,
+            text,
+            time_ms: now.as_millis(),
+            mark: recorder::mark_line(),
+        }));
     }
 }
 
@@ -63,7 +69,7 @@ fn assert(Opt(condition): Opt<bool>, Rest(data): Rest<Value>) -> Result<()> {
 fn trace(Rest(data): Rest<Value>) -> Result<()> {
     let mut text = if data.is_empty() { "console.trace".into() } else { format(&data)? };
     for place in Site::stack().take(10).filter_map(|site| place_of(&site)) {
-        text += &format!("\n    at {}:{}:{}", place.file, place.line, place.column);
+        text += &format!("\n    at {place}");
     }
     print(Level::Warn, text);
     Ok(())

@@ -6,9 +6,9 @@ use bytes::Bytes;
 use data_url::{DataUrl, mime::Mime};
 use encoding_rs::Encoding;
 use engine::{Obj, Result};
-use event_loop::{TaskId, TaskSource};
+use event_loop::{TaskId, TaskSource, Time};
 use parking_lot::Mutex;
-use protocol::{NetworkError, Reply, Request, Response};
+use protocol::{Destination, NetworkError, Reply, Request, Response, Target};
 use rustc_hash::FxHashMap;
 use url::{Position, Url};
 
@@ -43,7 +43,15 @@ pub fn obtain(request: Request) -> (Reply, Duration) {
                 .latencies
                 .iter()
                 .find(|rule| request.url.as_str().contains(&rule.url_part));
-            let latency = NETWORK_LATENCY + rule.map_or(Duration::ZERO, |rule| rule.delay);
+            // Page time starts when the target has come.
+            let (Target::Page(target) | Target::Script(target)) = &agent.tab.job.target;
+            let is_target = request.url == *target && agent.now() < Time::default() + NETWORK_LATENCY;
+            let usual = if is_target && request.destination != Destination::Empty {
+                Duration::ZERO
+            } else {
+                NETWORK_LATENCY
+            };
+            let latency = usual + rule.map_or(Duration::ZERO, |rule| rule.delay);
             (agent.tab.embedder.fetch(request), latency)
         }
     }
@@ -80,8 +88,10 @@ pub fn load(
 
 /// Holds up the thread until the reply has come.
 pub fn load_blocking(request: Request) -> Reply {
+    let (url, since) = (request.url.clone(), agent().now());
     let (reply, latency) = obtain(request);
     agent().thread.block_for(latency);
+    crate::recorder::blocked(&url, since);
     reply
 }
 

@@ -10,7 +10,7 @@ use event_loop::{Time, last_vsync};
 
 use super::{GlobalScope, scripting::Callback};
 use crate::{
-    agent::{Task, agent},
+    agent::{Origin, Task, agent},
     timing::relative_time,
 };
 
@@ -25,7 +25,9 @@ struct FrameCallbacks {
 pub fn request_frame() {
     let agent = agent();
     let Some(global) = agent.principal_global() else { return };
-    agent.event_loop().request_frame(agent.now(), || Task::new(&global, "frame", update_the_rendering));
+    agent.event_loop().request_frame(agent.now(), || {
+        Task::new(&global, "frame", update_the_rendering).asked_for_at(&Origin::default()).planned()
+    });
 }
 
 fn update_the_rendering() -> Result<()> {

@@ -6,14 +6,14 @@ use std::{
 };
 
 use engine::{FromJs, Members, Obj, Opt, Rest, Result, This, Value};
-use event_loop::TaskId;
+use event_loop::{EventLoop, TaskId};
 use rustc_hash::FxHashMap;
 
 use super::{
     GlobalScope,
     scripting::{self, Callback, SourceText},
 };
-use crate::agent::{Origin, Task, agent, cancel};
+use crate::agent::{Label, Origin, Task, cancel};
 
 /// <https://html.spec.whatwg.org/#map-of-settimeout-and-setinterval-ids>
 #[derive(Default)]
@@ -42,6 +42,7 @@ impl FromJs for Handler {
 #[derive(Clone)]
 struct Timer {
     id: i32,
+    timeout_ms: u32,
     repeats: bool,
     handler: Handler,
     arguments: Box<[Value]>,
@@ -53,7 +54,7 @@ impl Timer {
     }
 
     fn into_task(self, global: &Obj<GlobalScope>) -> Task {
-        Task::new(global, self.name(), move || {
+        Task::new(global, Label { timeout_ms: Some(self.timeout_ms), ..self.name().into() }, move || {
             self.fire();
             Ok(())
         })
@@ -68,8 +69,7 @@ impl Timer {
             } else {
                 &Origin::default()
             };
-            let (agent, task) = (agent(), self.clone().into_task(&global).asked_for_at(origin));
-            agent.event_loop().repeat_timer(agent.now(), task)
+            self.clone().into_task(&global).asked_for_at(origin).put(EventLoop::repeat_timer)
         });
         match next_beat.flatten() {
             Some(task) => timers.tasks.borrow_mut().insert(self.id, task),
@@ -95,10 +95,11 @@ fn set(
     let timers = global.state::<Timers>();
     let id = timers.last_id.get().checked_add(1).unwrap_or(1);
     timers.last_id.set(id);
-    let timeout = Duration::from_millis(timeout.unwrap_or(0).max(0) as u64);
-    let task = Timer { id, repeats, handler, arguments: arguments.into() }.into_task(global);
-    let agent = agent();
-    let task = agent.event_loop().set_timer(agent.now(), global.id, timeout, task);
+    let timeout_ms = timeout.unwrap_or(0).max(0) as u32;
+    let task = Timer { id, timeout_ms, repeats, handler, arguments: arguments.into() }.into_task(global);
+    let task = task.put(|event_loop, now, task| {
+        event_loop.set_timer(now, global.id, Duration::from_millis(timeout_ms.into()), task)
+    });
     timers.tasks.borrow_mut().insert(id, task);
     id
 }

@@ -54,8 +54,8 @@ fn request(this: This<GlobalScope>, callback: Callback, options: Dictionary) -> 
         });
         Ok(())
     });
-    let agent = agent();
-    state.tasks.borrow_mut().insert(handle, agent.event_loop().queue_when_idle(agent.now(), timeout, task));
+    let task = task.put(|event_loop, now, task| event_loop.queue_when_idle(now, timeout, task));
+    state.tasks.borrow_mut().insert(handle, task);
     Ok(handle)
 }
 

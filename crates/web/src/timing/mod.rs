@@ -20,7 +20,7 @@ pub fn coarsen(duration: Duration) -> f64 {
 
 /// <https://w3c.github.io/hr-time/#dfn-relative-high-resolution-time>
 pub fn relative_time(global: &GlobalScope, time: Time) -> f64 {
-    coarsen(time - global.time_origin)
+    coarsen(agent().as_shown(time - global.time_origin))
 }
 
 pub struct Performance {

@@ -152,6 +152,7 @@ fn invoke(event: &Obj<Event>, target: &Obj<EventTarget>, capture: bool, in_shado
         }
         event.current_target.replace(Some(target.clone()));
         event.in_passive_listener.set(options.passive);
+        crate::recorder::dispatching(&event.event_type.borrow());
         let outer = (!in_shadow_tree).then(|| global.events.current.replace(event.as_value().clone()));
         if options.is_handler {
             handlers::process(event, target);

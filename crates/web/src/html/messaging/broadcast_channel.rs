@@ -73,7 +73,7 @@ fn post_message(this: This<BroadcastChannel>, value: Value) -> Result<()> {
             "Failed to execute 'postMessage' on 'BroadcastChannel': Channel is closed",
         ));
     }
-    let message: Arc<Serialized> = Serialized::new(&value, &[])?.into();
+    let message: Arc<Serialized> = Serialized::message(&value, &[])?.into();
     for (id, thread) in this.with_room(|room| room.clone()).into_iter().filter(|(id, _)| *id != this.id) {
         let message = message.clone();
         let receive = move || {

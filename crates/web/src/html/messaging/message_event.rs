@@ -1,11 +1,13 @@
 //! <https://html.spec.whatwg.org/#the-messageevent-interface>
 
 use engine::{IntoJs, JsString, Obj, Result, Value};
+use protocol::trace;
 
 use super::MessagePort;
 use crate::{
     dom::events::{EVENT, Event, EventTarget, Field, event_kind},
     html::structured_data::{Deserialized, Serialized, Text},
+    recorder,
 };
 
 /// `FrozenArray<MessagePort>`
@@ -38,6 +40,7 @@ pub fn deliver<T: Text>(
     target: &Obj<EventTarget>,
     finish: impl FnOnce(Event) -> Result<Event>,
 ) -> Result<()> {
+    recorder::record(|| trace::Event::Received(message.posted));
     let event = match message.deserialize() {
         Ok(Deserialized { value, ports }) if ports.is_empty() => {
             Event::trusted(&MESSAGE_EVENT, "message").with("data", value)?

@@ -17,6 +17,7 @@ use crate::{
         GlobalScope,
         structured_data::{Serialized, transfer_list},
     },
+    recorder,
 };
 
 const LABEL: &str = "port message";
@@ -133,12 +134,17 @@ fn post_message(this: This<MessagePort>, value: Value, Opt(options): Opt<Value>)
             format!("Port at index {index} contains the source port."),
         ));
     }
-    let message = Serialized::new(&value, &transfer)?;
+    let message = Serialized::message(&value, &transfer)?;
     let agent = agent();
     let (Some(end), Some(now)) = (&*this.end.borrow(), agent.sync()) else { return Ok(()) };
     let id = end.peer_id;
     let neighbour = this.twin.borrow().clone().or_else(|| RemotelyHeld::find(id));
-    let arrival = if neighbour.is_some() { now } else { agent.thread.arrival_time() };
+    let arrival = if neighbour.is_some() {
+        now
+    } else {
+        recorder::flush();
+        agent.thread.arrival_time()
+    };
     match (end.write(arrival, message), neighbour) {
         (None, _) => {}
         (Some(_), Some(port)) => drop(delivery(&port).queue(TaskSource::Port(id))),

@@ -40,7 +40,7 @@ fn post_message(this: This<GlobalScope>, value: Value, Rest(arguments): Rest<Val
             Url::parse(other).map_err(invalid)?.origin() == this.origin
         }
     };
-    let message = Serialized::<JsString>::new(&value, &transfer)?;
+    let message = Serialized::<JsString>::message(&value, &transfer)?;
     let target = this.upcast();
     let receive = move || {
         deliver(&message, &target, |event| {

@@ -8,6 +8,7 @@ use super::{rejections, report_exception};
 use crate::{
     agent::{Agent, Origin, agent, spend},
     html::GlobalScope,
+    recorder,
 };
 
 const MICROTASK_OVERHEAD: Duration = Duration::from_nanos(60);
@@ -34,9 +35,11 @@ pub fn perform_microtask_checkpoint(agent: &Agent) {
     while engine::has_microtasks() && !engine::is_halted() {
         spend(MICROTASK_OVERHEAD);
         agent.count_microtask();
-        if let Err(thrown) = engine::run_microtask() {
-            report_exception(&GlobalScope::current(), &thrown);
-        }
+        recorder::in_microtask(|| {
+            if let Err(thrown) = engine::run_microtask() {
+                report_exception(&GlobalScope::current(), &thrown);
+            }
+        });
     }
     agent.script_depth.set(0);
     rejections::notify_about_rejected_promises();
@@ -80,8 +83,8 @@ impl Callback {
 
     /// For a caller that handles the exception itself.
     #[inline]
-    pub fn enter<R>(&self, _name: &'static str, call: impl FnOnce(&Value) -> R) -> R {
-        as_script(|| call(&self.value))
+    pub fn enter<R>(&self, name: &'static str, call: impl FnOnce(&Value) -> R) -> R {
+        as_script(|| recorder::in_callback(name, &self.origin, || call(&self.value)))
     }
 
     /// Reports an exception to the function's own global.

@@ -16,7 +16,7 @@ use engine::Interface;
 pub use errors::{ERROR_EVENT, ErrorInformation, report_error, report_exception};
 pub use module_graph::{Fetched, add_to_module_map, fetch_descendants, import_dynamically};
 pub use module_script::{ModuleScript, ModuleType};
-pub use places::{place_of, point_at, stack_of};
+pub use places::{code_at, place_of, point_at, stack_of};
 pub use rejections::track_rejection;
 pub use source_text::{LoadFailure, SourceText};
 

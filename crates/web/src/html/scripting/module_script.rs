@@ -7,7 +7,7 @@ use protocol::Reply;
 use url::Url;
 
 use super::{LoadFailure, SourceText, callbacks::as_script, report_exception};
-use crate::{fetch::loader, html::GlobalScope};
+use crate::{fetch::loader, html::GlobalScope, recorder};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum ModuleType {
@@ -20,6 +20,7 @@ pub type ModuleKey = (Url, ModuleType);
 
 pub struct ModuleScript {
     pub(super) global: Obj<GlobalScope>,
+    url: Url,
     /// The record and what it imports, or the parse error.
     pub(super) parsed: Result<(Module, Vec<ModuleKey>)>,
 }
@@ -53,7 +54,7 @@ impl ModuleScript {
     pub fn compile(global: &Obj<GlobalScope>, source: SourceText) -> Rc<Self> {
         let _entered = global.realm.enter();
         let parsed = source.compile(Module::compile).and_then(|record| {
-            let base = if source.inline_at_line.is_some() { global.base_url() } else { source.url };
+            let base = if source.inline_at_line.is_some() { global.base_url() } else { source.url.clone() };
             let imports = record
                 .requests()?
                 .iter()
@@ -65,7 +66,7 @@ impl ModuleScript {
             meta.set("resolve", Function::new("resolve", resolve)?)?;
             Ok((record, imports))
         });
-        Rc::new(Self { global: global.clone(), parsed })
+        Rc::new(Self { global: global.clone(), url: source.url, parsed })
     }
 
     /// <https://html.spec.whatwg.org/#creating-a-json-module-script>
@@ -76,7 +77,7 @@ impl ModuleScript {
             record.meta()?.set("value", value)?;
             Ok((record, Vec::new()))
         };
-        Rc::new(Self { global: global.clone(), parsed: parse() })
+        Rc::new(Self { global: global.clone(), url: source.url.clone(), parsed: parse() })
     }
 
     pub fn from_reply(
@@ -103,7 +104,7 @@ impl ModuleScript {
 
     /// Returns a promise, which is already settled unless the graph has a top-level `await`.
     pub(super) fn evaluate(&self) -> Result<Value> {
-        self.parsed.as_ref().map_err(Thrown::clone)?.0.evaluate()
+        recorder::in_script(&self.url, || self.parsed.as_ref().map_err(Thrown::clone)?.0.evaluate())
     }
 
     /// Only for a module whose graph has been fetched. <https://html.spec.whatwg.org/#run-a-module-script>

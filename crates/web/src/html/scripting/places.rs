@@ -40,11 +40,23 @@ pub fn point_at(diagnostic: &mut Diagnostic, site: &Site) {
 }
 
 pub(super) fn point_at_place(diagnostic: &mut Diagnostic, place: Option<Place>) {
-    let files = agent().tab.state::<Files>();
-    let line =
-        |place: &Place| Some(source::line(&files.0.lock().get(&place.file)?.text, place.line)?.to_owned());
-    diagnostic.source_line = place.as_ref().and_then(line);
+    diagnostic.source_line = place.as_ref().and_then(|place| with_line(place, str::to_owned));
     diagnostic.place = place;
+}
+
+fn with_line(place: &Place, read: impl FnOnce(&str) -> String) -> Option<String> {
+    source::line(&agent().tab.state::<Files>().0.lock().get(&place.file)?.text, place.line).map(read)
+}
+
+/// The line at a place, or the part around it if the code is minified.
+pub fn code_at(place: &Place) -> String {
+    const LONGEST: usize = 100;
+    let cut = |line: &str| {
+        let start =
+            if line.len() > 2 * LONGEST { (place.column as usize).saturating_sub(LONGEST / 5) } else { 0 };
+        line[line.floor_char_boundary(start)..].trim().chars().take(LONGEST).collect()
+    };
+    with_line(place, cut).unwrap_or_default()
 }
 
 /// The script frames in an error's `stack`, innermost first.

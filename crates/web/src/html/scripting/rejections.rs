@@ -57,7 +57,7 @@ pub fn track_rejection(promise: Value, is_handled: bool) {
     if !is_handled {
         let key = rejections.count.replace(rejections.count.get() + 1);
         let site = Some(Site::here()).filter(Site::is_known).unwrap_or_else(engine::Thrown::last_throw);
-        let rejection = Rejection { promise, global: GlobalScope::current(), origin: Origin { site } };
+        let rejection = Rejection { promise, global: GlobalScope::current(), origin: Origin::at(site) };
         rejections
             .stages
             .borrow_mut()

@@ -8,6 +8,7 @@ use engine::Object;
 use engine::{
     Dictionary, JsString, Members, Obj, PortableString, RegExpParts, Result, This, Thrown, Value, ViewKind,
 };
+use protocol::trace::Mark;
 
 use super::{
     GlobalScope,
@@ -105,6 +106,8 @@ pub struct Serialized<T = PortableString> {
     /// The keys that plain objects share.
     shapes: Vec<Vec<T>>,
     transferred: Vec<Transferred>,
+    /// When it was posted, if it is a message.
+    pub posted: Mark,
 }
 
 pub struct Deserialized {

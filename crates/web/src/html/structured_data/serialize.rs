@@ -6,7 +6,7 @@ use engine::{Class, JsString, Key, Object, Record, RegExpParts, Result, Value, W
 use rustc_hash::FxHashMap;
 
 use super::{Buffer, Item, Serialized, Text, Transferred, data_clone_error, platform_objects};
-use crate::{agent::spend, html::messaging::MessagePort};
+use crate::{agent::spend, html::messaging::MessagePort, recorder};
 
 const TIME_PER_CALL: Duration = Duration::from_micros(1);
 const TIME_PER_ITEM: Duration = Duration::from_nanos(60);
@@ -26,8 +26,17 @@ struct Serializer<T> {
 }
 
 impl<T: Text> Serialized<T> {
+    pub fn message(value: &Value, transfer: &[Object]) -> Result<Self> {
+        Self::new(value, transfer).map(|copy| Self { posted: recorder::mark_message(), ..copy })
+    }
+
     pub fn new(value: &Value, transfer: &[Object]) -> Result<Self> {
-        let output = Self { items: Vec::new(), shapes: Vec::new(), transferred: Vec::new() };
+        let output = Self {
+            items: Vec::new(),
+            shapes: Vec::new(),
+            transferred: Vec::new(),
+            posted: Default::default(),
+        };
         let mut serializer = Serializer { output, seen: FxHashMap::default(), shapes: FxHashMap::default() };
         for (index, object) in transfer.iter().enumerate() {
             if serializer.position_of(object).is_some() {

@@ -2,11 +2,11 @@
 
 use engine::{Interface, Obj, Opt, Rest, Result, This, Thrown, Value, interface, native};
 use event_loop::TaskSource;
-use protocol::{Destination, Request, Response};
+use protocol::{Destination, Request, Response, trace::Mark};
 
 use super::worker::{self, Owner, WorkerType};
 use crate::{
-    agent::{Label, Task, agent},
+    agent::{Label, Origin, Task, agent},
     dom::events::{self, EVENT_TARGET},
     fetch::loader,
     html::{
@@ -29,6 +29,7 @@ pub(super) struct Launch {
     pub worker_type: WorkerType,
     pub origin: url::Origin,
     pub response: Response,
+    pub mark: Mark,
 }
 
 pub struct WorkerScope {
@@ -41,19 +42,25 @@ pub struct WorkerScope {
 native!(WorkerScope: DEDICATED_WORKER_GLOBAL_SCOPE, base scope);
 
 /// <https://html.spec.whatwg.org/#run-a-worker>
-pub(super) fn start(Launch { owner, name, worker_type, origin, response }: Launch) -> Result<()> {
-    let scope =
-        WorkerScope { scope: GlobalScope::new(response.url.clone(), origin), owner, name, worker_type };
+pub(super) fn start(Launch { owner, name, worker_type, origin, response, mark }: Launch) -> Result<()> {
+    let scope = WorkerScope {
+        scope: GlobalScope::new(response.url.clone(), origin),
+        owner: owner.clone(),
+        name,
+        worker_type,
+    };
     let global = GlobalScope::install(scope, &DEDICATED_WORKER_GLOBAL_SCOPE, EXPOSED)?.upcast();
     let label = Label::detailed("worker script", &response.url);
-    Task::new(&global, label, move || run_script(owner, worker_type, response)).queue(TaskSource::Networking);
+    Task::new(&global, label, move || run_script(owner, worker_type, response))
+        .asked_for_at(&Origin { mark, ..Origin::default() })
+        .queue(TaskSource::Networking);
     Ok(())
 }
 
 fn run_script(owner: Owner, worker_type: WorkerType, response: Response) -> Result<()> {
     let (global, url) = (GlobalScope::current(), response.url.clone());
     let announce = move |outcome: std::result::Result<(), scripting::LoadFailure>| {
-        owner.send("worker start", move |worker| match outcome {
+        owner.send("start of", move |worker| match outcome {
             Ok(()) => Ok(worker.release_early_messages()),
             Err(failure) => worker::fail_to_start(worker, &failure),
         });
@@ -87,7 +94,7 @@ pub(super) fn receive(message: &Serialized) -> Result<()> {
 
 /// <https://html.spec.whatwg.org/#runtime-script-errors-2>
 pub fn report_to_parent(scope: &Obj<WorkerScope>, information: ErrorInformation) {
-    scope.owner.send("error in a worker", move |worker| {
+    scope.owner.send("error in", move |worker| {
         if information.fire_at(&worker.upcast(), Value::NULL)? {
             scripting::report_error(&worker.global, information, Value::NULL);
         }
@@ -130,8 +137,8 @@ interface!(WORKER_GLOBAL_SCOPE: "WorkerGlobalScope" extends EVENT_TARGET, |membe
 interface!(DEDICATED_WORKER_GLOBAL_SCOPE: "DedicatedWorkerGlobalScope" extends WORKER_GLOBAL_SCOPE, |members| {
     members.replaceable("name", |this: This<WorkerScope>| this.name.clone());
     members.method("postMessage", |this: This<WorkerScope>, value: Value, Opt(options)| {
-        let message: Serialized = Serialized::new(&value, &transfer_list(options)?)?;
-        this.owner.send("message from a worker", move |worker| deliver(&message, &worker.upcast(), Ok));
+        let message: Serialized = Serialized::message(&value, &transfer_list(options)?)?;
+        this.owner.send("message from", move |worker| deliver(&message, &worker.upcast(), Ok));
         Ok(())
     });
     members.method("close", || agent().is_closing.set(true));

@@ -28,7 +28,10 @@ pub(super) fn spawn(launch: Launch) -> Option<ThreadId> {
     }
     let (tab, thread) = (agent.tab.clone(), agent.thread.spawn(START_UP));
     let id = thread.id();
-    let run = move || Agent::run(tab, thread, || scope::start(launch), |_| scope::finish());
+    crate::recorder::flush();
+    let run = move || {
+        Agent::run(tab, thread, launch.owner.title.to_string(), || scope::start(launch), |_| scope::finish())
+    };
     let spawned = thread::Builder::new().name("worker".into()).stack_size(STACK_SIZE).spawn(run);
     let handle =
         spawned.map_err(|error| stop_at_limit(format!("cannot start a worker's thread: {error}"))).ok()?;

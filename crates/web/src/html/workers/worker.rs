@@ -3,6 +3,10 @@
 use std::{
     cell::{Cell, RefCell},
     collections::BTreeMap,
+    sync::{
+        Arc,
+        atomic::{AtomicU32, Ordering},
+    },
 };
 
 use driver::ThreadId;
@@ -37,6 +41,8 @@ pub struct Worker {
     pub global: Obj<GlobalScope>,
     /// Names the worker, and the channel of its mail in both directions.
     id: u64,
+    /// Such as `worker 2`, for the second that the tab made.
+    title: Arc<str>,
     origin: Origin,
     thread: Cell<Option<ThreadId>>,
     /// Chromium holds messages back until the owner has heard that the worker's script has run.
@@ -49,18 +55,24 @@ native!(Worker: WORKER, base target, trace { global, origin });
 #[derive(Default)]
 struct Owned(RefCell<BTreeMap<u64, Obj<Worker>>>);
 
+/// How many workers the tab has made.
+#[derive(Default)]
+struct Made(AtomicU32);
+
 /// A worker's way to its owner.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Owner {
     thread: ThreadId,
     worker_id: u64,
+    pub title: Arc<str>,
 }
 
 impl Owner {
     /// The steps are dropped if the worker has been terminated by then.
-    pub fn send(self, label: &'static str, steps: impl FnOnce(&Obj<Worker>) -> Result<()> + Send + 'static) {
+    pub fn send(&self, label: &'static str, steps: impl FnOnce(&Obj<Worker>) -> Result<()> + Send + 'static) {
+        let id = self.worker_id;
         let receive = move || {
-            let worker = agent().state::<Owned>().0.borrow().get(&self.worker_id).cloned();
+            let worker = agent().state::<Owned>().0.borrow().get(&id).cloned();
             let Some(worker) = worker else { return Ok(()) };
             if worker.global.is_discarded.get() {
                 worker.terminate();
@@ -69,7 +81,7 @@ impl Owner {
             let _entered = worker.global.realm.enter();
             steps(&worker)
         };
-        Mail::new(label, self.worker_id, receive).send(self.thread);
+        Mail::new(Label { detail: Some(self.title.clone()), ..label.into() }, id, receive).send(self.thread);
     }
 }
 
@@ -90,7 +102,7 @@ impl Worker {
         if let Some(early) = &mut *self.early_messages.borrow_mut() {
             early.push(message);
         } else if let Some(thread) = self.thread.get() {
-            Mail::new("message to a worker", self.id, move || scope::receive(&message)).send(thread);
+            Mail::new("message from its owner", self.id, move || scope::receive(&message)).send(thread);
         }
     }
 }
@@ -114,8 +126,9 @@ fn start(worker: &Obj<Worker>, url: Url, reply: Reply, name: String, worker_type
         Err(reason) => return fail_to_start(worker, &LoadFailure { url, reason }),
     };
     let origin = if url.scheme() == "data" { url.origin() } else { worker.global.origin.clone() };
-    let owner = Owner { thread: agent().thread.id(), worker_id: worker.id };
-    worker.thread.set(threads::spawn(Launch { owner, name, worker_type, origin, response }));
+    let owner = Owner { thread: agent().thread.id(), worker_id: worker.id, title: worker.title.clone() };
+    let mark = Origin::at(worker.origin.site.clone()).mark;
+    worker.thread.set(threads::spawn(Launch { owner, name, worker_type, origin, response, mark }));
     Ok(())
 }
 
@@ -134,6 +147,7 @@ fn construct(new: New<Worker>, script_url: String, options: Dictionary) -> Resul
         target: EventTarget::default(),
         global: global.clone(),
         id: agent.tab.new_id(),
+        title: format!("worker {}", agent.tab.state::<Made>().0.fetch_add(1, Ordering::Relaxed) + 1).into(),
         origin: Origin::here(),
         thread: Cell::new(None),
         early_messages: RefCell::new(Some(Vec::new())),
@@ -149,7 +163,7 @@ fn construct(new: New<Worker>, script_url: String, options: Dictionary) -> Resul
 interface!(pub WORKER: "Worker" extends EVENT_TARGET, |members| {
     members.constructor(construct);
     members.method("postMessage", |this: This<Worker>, value: Value, Opt(options)| {
-        Serialized::new(&value, &transfer_list(options)?).map(|message| this.post(message))
+        Serialized::message(&value, &transfer_list(options)?).map(|message| this.post(message))
     });
     members.method("terminate", |this: This<Worker>| this.terminate());
     events::define_handlers(members, &["onerror", "onmessage", "onmessageerror"]);

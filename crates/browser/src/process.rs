@@ -1,0 +1,91 @@
+//! A renderer, as the browser process holds it.
+
+use std::{
+    collections::VecDeque,
+    io::{self, BufReader},
+    net::Shutdown,
+    os::unix::net::UnixStream,
+};
+
+use protocol::{Job, Report, ToBrowser};
+use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
+use signal_hook::low_level::signal_name;
+
+use crate::{
+    Site,
+    fork::{Side, fork},
+    renderer,
+};
+
+pub(crate) struct Process {
+    pid: Pid,
+    channel: BufReader<UnixStream>,
+    /// The positions of the jobs that it has been given and has not finished.
+    pub assigned: VecDeque<usize>,
+}
+
+pub(crate) enum Heard {
+    Report(Report),
+    /// A request, which has been answered.
+    Request,
+    Gone,
+}
+
+impl Process {
+    pub fn start(others: &mut Vec<Self>, alarm: &UnixStream) -> io::Result<()> {
+        let (channel, far_end) = UnixStream::pair()?;
+        let Side::Browser(pid) = fork()? else {
+            // A renderer must not keep the browser's ends open, or none would notice the browser's death.
+            drop((channel, std::mem::take(others)));
+            renderer::main(far_end, alarm)
+        };
+        others.push(Self {
+            pid,
+            channel: BufReader::with_capacity(1 << 16, channel),
+            assigned: VecDeque::new(),
+        });
+        Ok(())
+    }
+
+    pub fn socket(&self) -> &UnixStream {
+        self.channel.get_ref()
+    }
+
+    pub fn has_buffered_input(&self) -> bool {
+        !self.channel.buffer().is_empty()
+    }
+
+    pub fn assign(&mut self, positions: Vec<usize>, jobs: &[Job]) {
+        let list: Vec<_> = positions.iter().map(|&position| &jobs[position]).collect();
+        // If the renderer has died, the next read says so.
+        let _ = protocol::send(&mut self.socket(), &list);
+        self.assigned.extend(positions);
+    }
+
+    pub fn listen(&mut self, site: &Site) -> Heard {
+        match protocol::receive(&mut self.channel) {
+            Ok(ToBrowser::Report(report)) => Heard::Report(report),
+            Ok(ToBrowser::Fetch(request)) => protocol::send(&mut self.socket(), &site.fetch(request))
+                .map_or(Heard::Gone, |()| Heard::Request),
+            Err(_) => Heard::Gone,
+        }
+    }
+
+    /// Waits for it to end. Returns how it did, if it died.
+    pub fn end(self) -> Option<String> {
+        // A debug build is left to free its last page, so that the engine checks for leaks.
+        let is_graceful = cfg!(debug_assertions) && self.assigned.is_empty();
+        let _ = self.socket().shutdown(if is_graceful { Shutdown::Write } else { Shutdown::Both });
+        let (_, status) =
+            rustix::io::retry_on_intr(|| waitpid(Some(self.pid), WaitOptions::empty())).ok()??;
+        match status.terminating_signal() {
+            Some(signal) => Some(format!("it was ended by {}", signal_name(signal).unwrap_or("a signal"))),
+            None => (status.exit_status() != Some(0)).then(|| "it failed".into()),
+        }
+    }
+
+    pub fn kill(self) {
+        let _ = kill_process(self.pid, Signal::KILL);
+        self.end();
+    }
+}

@@ -1,0 +1,260 @@
+//! Writes the trace, and applies a schedule's departures. With neither, each function here costs one branch.
+//!
+//! Nothing here counts as work or reads the page's clock, so a traced run is the same run.
+
+mod microtasks;
+mod sites;
+mod tasks;
+
+use std::{
+    cell::{Cell, RefCell},
+    hash::{BuildHasher, Hash},
+    sync::Arc,
+};
+
+use engine::{Key, Site};
+use event_loop::Time;
+use protocol::{
+    Report,
+    trace::{Batch, Event, Level, Mark, MarkKind, NameId, SiteId, Summary},
+};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+pub use tasks::{Plan, end_task, plan_task};
+
+use crate::agent::{Agent, Origin, Tab, agent};
+
+const BATCH_SIZE: usize = 4096;
+/// How many frames tell one use of a logging function from another.
+const CALLERS: usize = 4;
+
+struct Recorder {
+    tab: Arc<Tab>,
+    thread: u32,
+    thread_name: String,
+    events: Vec<(Time, Event)>,
+    names: FxHashMap<String, NameId>,
+    sites: sites::Sites,
+    marks: u32,
+    /// See [`dispatching`].
+    event: Option<NameId>,
+    namer: tasks::Namer,
+    summary: Summary,
+    /// The lead of `summary.busiest` in a majority vote among the task's samples.
+    votes: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Activity {
+    Off,
+    /// Tasks are named, for departures or for [`Level::Choices`].
+    Naming,
+    Tracing,
+}
+
+thread_local! {
+    static ACTIVITY: Cell<Activity> = const { Cell::new(Activity::Off) };
+    static RECORDER: RefCell<Option<Recorder>> = const { RefCell::new(None) };
+}
+
+#[inline]
+fn when<R: Default>(activity: Activity, act: impl FnOnce(&mut Recorder) -> R) -> R {
+    if ACTIVITY.get() < activity { R::default() } else { with_recorder(act) }
+}
+
+/// The heap limit can strike inside the recorder, which is then busy.
+#[inline(never)]
+fn with_recorder<R: Default>(act: impl FnOnce(&mut Recorder) -> R) -> R {
+    RECORDER.with(|recorder| recorder.try_borrow_mut().ok()?.as_mut().map(act)).unwrap_or_default()
+}
+
+impl Recorder {
+    fn emit(&mut self, event: Event) {
+        self.emit_at(agent().now(), event);
+    }
+
+    fn emit_at(&mut self, time: Time, event: Event) {
+        if self.tab.job.trace.is_some() {
+            self.events.push((time, event));
+        }
+        if self.events.len() >= BATCH_SIZE {
+            self.flush();
+        }
+    }
+
+    fn flush(&mut self) {
+        if !self.events.is_empty() {
+            self.tab.embedder.report(Report::Trace(Batch {
+                thread: self.thread,
+                events: std::mem::take(&mut self.events),
+            }));
+        }
+    }
+
+    fn name(&mut self, text: &str) -> NameId {
+        self.names.get(text).copied().unwrap_or_else(|| {
+            let id = self.names.len() as NameId;
+            self.names.insert(text.into(), id);
+            self.emit(Event::Name(text.into()));
+            id
+        })
+    }
+
+    fn mark(&mut self, kind: MarkKind, site: &Site) -> Mark {
+        let site = self.site(site);
+        self.emit(Event::Marked { kind, site });
+        self.marks = self.marks.saturating_add(1);
+        Mark { thread: self.thread, index: self.marks }
+    }
+
+    fn touch(&mut self, state: impl Hash) {
+        self.summary.footprint |= 1 << (FxBuildHasher.hash_one(state) % 64);
+    }
+
+    fn vote(&mut self, site: SiteId) {
+        if self.votes == 0 {
+            self.summary.busiest = site;
+        }
+        self.votes =
+            if self.sites.share_a_line(self.summary.busiest, site) { self.votes + 1 } else { self.votes - 1 };
+    }
+}
+
+/// Call it before the thread's first task is made.
+pub fn start(agent: &Agent, thread_name: String) {
+    let job = &agent.tab.job;
+    if job.trace.is_none() && job.steering.departures.is_empty() {
+        return;
+    }
+    let mut recorder = Recorder {
+        tab: agent.tab.clone(),
+        thread: agent.thread.id().0,
+        thread_name: thread_name.clone(),
+        events: Vec::new(),
+        names: FxHashMap::default(),
+        sites: sites::Sites::default(),
+        marks: 0,
+        event: None,
+        namer: tasks::Namer::default(),
+        summary: Summary::default(),
+        votes: 0,
+    };
+    recorder.emit(Event::Thread(thread_name));
+    RECORDER.set(Some(recorder));
+    agent.event_loop().set_tracer(Box::new(tasks::record));
+    ACTIVITY.set(if job.trace >= Some(Level::Tasks) { Activity::Tracing } else { Activity::Naming });
+    when(Activity::Tracing, |_| microtasks::observe());
+}
+
+pub fn stop() {
+    flush();
+    ACTIVITY.set(Activity::Off);
+    RECORDER.take();
+}
+
+/// Call it before another thread can hear of a mark, and before sleeping on the real clock.
+#[inline]
+pub fn flush() {
+    when(Activity::Naming, Recorder::flush);
+}
+
+#[inline]
+pub fn record(event: impl FnOnce() -> Event) {
+    when(Activity::Tracing, |recorder| recorder.emit(event()));
+}
+
+/// Marks this moment, for which `site` stands.
+#[inline]
+pub fn mark(kind: MarkKind, site: &Site) -> Mark {
+    when(Activity::Tracing, |recorder| recorder.mark(kind, site))
+}
+
+#[inline]
+pub fn mark_message() -> Mark {
+    when(Activity::Tracing, |recorder| recorder.mark(MarkKind::Message, &Site::here()))
+}
+
+#[inline]
+pub fn mark_line() -> Mark {
+    when(Activity::Tracing, |recorder| {
+        let callers = Site::stack().take(CALLERS).fold(0, |hash, site| {
+            let site = recorder.site(&site);
+            FxBuildHasher.hash_one((hash, recorder.sites.place(site)))
+        });
+        recorder.mark(MarkKind::Line { callers }, &Site::here())
+    })
+}
+
+/// The running task changes this piece of the page's state, such as a node or a storage key.
+#[inline]
+pub fn touch(state: impl Hash) {
+    when(Activity::Naming, |recorder| recorder.touch(state));
+}
+
+/// Script is running at `site`. Call it at regular steps of work.
+#[inline]
+pub fn sample(site: &Site) {
+    when(Activity::Tracing, |recorder| {
+        let site = recorder.site(site);
+        recorder.vote(site);
+    });
+}
+
+pub fn blocked(url: &url::Url, since: Time) {
+    when(Activity::Tracing, |recorder| {
+        let site = recorder.site(&Site::here());
+        (recorder.summary.busiest, recorder.votes) = (site, recorder.votes + 100);
+        recorder.emit(Event::Blocked { url: url.to_string(), since, site });
+    });
+}
+
+#[inline]
+fn span<R>(start: impl FnOnce(&mut Recorder), body: impl FnOnce() -> R) -> R {
+    when(Activity::Naming, start);
+    let result = body();
+    record(|| Event::Ended);
+    result
+}
+
+#[inline]
+pub fn in_script<R>(url: &url::Url, body: impl FnOnce() -> R) -> R {
+    let start = |recorder: &mut Recorder| {
+        recorder.summary.ran_script = true;
+        if ACTIVITY.get() == Activity::Tracing {
+            recorder.emit(Event::ScriptStarted { url: url.to_string() });
+        }
+    };
+    span(start, body)
+}
+
+#[inline]
+pub fn in_microtask<R>(body: impl FnOnce() -> R) -> R {
+    let start = |recorder: &mut Recorder| {
+        recorder.summary.ran_script = true;
+        if ACTIVITY.get() == Activity::Tracing {
+            recorder.emit(Event::MicrotaskStarted);
+        }
+    };
+    span(start, body)
+}
+
+/// The next callback is a listener for this type of event.
+#[inline]
+pub fn dispatching(event_type: &Key) {
+    when(Activity::Tracing, |recorder| {
+        recorder.event = event_type.to_text().map(|text| recorder.name(&text))
+    });
+}
+
+#[inline]
+pub fn in_callback<R>(api: &str, origin: &Origin, body: impl FnOnce() -> R) -> R {
+    let start = |recorder: &mut Recorder| {
+        recorder.summary.ran_script = true;
+        recorder.touch(origin.site.identity().1);
+        if ACTIVITY.get() == Activity::Tracing {
+            let event = recorder.event.take();
+            let (api, site) = (recorder.name(api), recorder.site(&origin.site));
+            recorder.emit(Event::CallbackStarted { api, event, registered: origin.mark, site });
+        }
+    };
+    span(start, body)
+}
