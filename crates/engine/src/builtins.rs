@@ -167,6 +167,10 @@ impl Value {
         (0..self.dense_length().unwrap_or(0)).map(|index| self.get_index(index)).collect()
     }
 
+    pub fn new_proxy(target: &Value, handler: &Value) -> Result<Self> {
+        ffi::JS_NewProxy(ctx(), target.raw(), handler.raw()).check()
+    }
+
     pub fn new_map() -> Result<Self> {
         ffi::lg_new_collection(ctx(), false).check()
     }

@@ -10,6 +10,7 @@
 mod agent;
 mod console;
 mod crypto;
+mod cssom;
 mod dom;
 mod encoding;
 mod fetch;

@@ -22,3 +22,17 @@ pub fn idl_attribute(property: &str, lowercase_first: bool) -> String {
     }
     attribute
 }
+
+/// The property that an attribute such as `zIndex`, `z-index` or `webkitMask` stands for.
+pub fn property_for_idl_attribute(attribute: &str) -> Option<&'static str> {
+    let mut name = String::with_capacity(attribute.len() + 4);
+    if attribute.contains('-') {
+        name.push_str(attribute);
+    } else {
+        name.push_str(if attribute.starts_with("webkit") { "-" } else { "" });
+        for c in attribute.chars() {
+            name.extend(c.is_ascii_uppercase().then_some('-').into_iter().chain([c.to_ascii_lowercase()]));
+        }
+    }
+    properties().binary_search(&&*name).ok().map(|index| properties()[index])
+}

@@ -130,6 +130,7 @@ unsafe extern "C" {
     ) -> c_int;
     pub safe fn JS_GetPrototype(ctx: Ctx, object: Borrowed) -> Fallible;
     pub safe fn JS_SetPrototype(ctx: Ctx, object: Borrowed, prototype: Borrowed) -> c_int;
+    pub safe fn JS_NewProxy(ctx: Ctx, target: Borrowed, handler: Borrowed) -> Fallible;
     pub safe fn JS_FreezeObject(ctx: Ctx, object: Borrowed) -> c_int;
     pub safe fn lg_own_keys_of(ctx: Ctx, object: Borrowed) -> Fallible;
     pub safe fn lg_peek(ctx: Ctx, object: Borrowed, key: Atom) -> Fallible;

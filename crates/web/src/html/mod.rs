@@ -3,6 +3,7 @@
 pub mod custom_elements;
 pub mod elements;
 mod global_scope;
+pub mod interactive;
 mod location;
 pub mod messaging;
 pub mod rendering;

@@ -11,6 +11,7 @@ use event_loop::{Time, last_vsync};
 use super::{GlobalScope, scripting::Callback};
 use crate::{
     agent::{Origin, Task, agent},
+    dom::events::{Event, EventTarget},
     timing::relative_time,
 };
 
@@ -30,9 +31,25 @@ pub fn request_frame() {
     });
 }
 
+/// Events that Chromium sends with a frame, before its callbacks.
+#[derive(Default)]
+struct FrameEvents(RefCell<Vec<(Obj<EventTarget>, Event)>>);
+
+pub fn fire_in_next_frame(global: &GlobalScope, target: Obj<EventTarget>, event: Event) {
+    global.state::<FrameEvents>().0.borrow_mut().push((target, event));
+    request_frame();
+}
+
+fn fire_frame_events(global: &Obj<GlobalScope>) -> Result<()> {
+    let Some(events) = global.states.existing::<FrameEvents>() else { return Ok(()) };
+    let _entered = global.realm.enter();
+    events.0.take().into_iter().try_for_each(|(target, event)| event.fire_at(&target).map(drop))
+}
+
 fn update_the_rendering() -> Result<()> {
     let agent = agent();
     let frame_time = last_vsync(agent.now());
+    agent.globals().iter().try_for_each(fire_frame_events)?;
     agent.globals().iter().for_each(|global| run_animation_frame_callbacks(global, frame_time));
     Ok(())
 }

@@ -17,6 +17,9 @@ const EXPOSED: &[&[&Interface]] = &[
     super::elements::interfaces::EXPOSED,
     idle_callbacks::EXPOSED,
     super::custom_elements::EXPOSED,
+    super::interactive::EXPOSED,
+    crate::cssom::EXPOSED,
+    crate::cssom::RULES_EXPOSED,
     crate::ui_events::EXPOSED,
 ];
 
@@ -50,5 +53,6 @@ interface!(WINDOW: "Window" extends EVENT_TARGET, |members| {
     messaging::define_window_post_message(members);
     rendering::define(members);
     super::custom_elements::extend_window(members);
+    crate::cssom::extend_window(members);
     members.customize(|_| super::elements::interfaces::expose());
 });

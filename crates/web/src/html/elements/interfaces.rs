@@ -9,9 +9,9 @@ use rustc_hash::FxHashMap;
 pub use super::{foreign::SVG_ELEMENT, html_element::HTML_ELEMENT};
 use super::{
     foreign::{MATHML_ELEMENT, SVG_ANIMATED_STRING, SVG_ELEMENTS},
-    plain,
+    aria, dataset, document_structure, plain, tables,
 };
-use crate::dom::nodes::ELEMENT;
+use crate::{cssom, dom::nodes::ELEMENT, html::interactive};
 
 /// Interfaces, each with the tags that have it.
 pub type ElementTable = &'static [(&'static Interface, &'static str)];
@@ -60,10 +60,10 @@ const HTML_ELEMENTS: ElementTable = &[
     (&plain::HTML_VIDEO_ELEMENT, "video"),
 ];
 
-const HTML_TABLES: &[ElementTable] = &[HTML_ELEMENTS];
+const HTML_TABLES: &[ElementTable] = &[HTML_ELEMENTS, document_structure::ELEMENTS, interactive::ELEMENTS, tables::ELEMENTS];
 
 /// Those that the tables don't name.
-pub const EXPOSED: &[&Interface] = &[&MATHML_ELEMENT, &SVG_ANIMATED_STRING];
+pub const EXPOSED: &[&Interface] = &[&dataset::DOM_STRING_MAP, &MATHML_ELEMENT, &SVG_ANIMATED_STRING];
 
 /// Names the tables' interfaces on the current global object.
 pub fn expose() -> Result<()> {
@@ -107,10 +107,17 @@ pub fn properties_of(_tree: &Tree, _node: NodeId) -> Option<&'static dyn Propert
 }
 
 /// The members that other standards give `Document`.
-pub fn extend_document(_members: &mut Members) {}
+pub fn extend_document(members: &mut Members) {
+    cssom::define_document_or_shadow_root(members);
+    document_structure::extend_document(members);
+}
 
 /// The members that other standards give `Element`.
-pub fn extend_element(_members: &mut Members) {}
+pub fn extend_element(members: &mut Members) {
+    aria::extend_element(members);
+}
 
 /// The members that other standards give `ShadowRoot`.
-pub fn extend_shadow_root(_members: &mut Members) {}
+pub fn extend_shadow_root(members: &mut Members) {
+    cssom::define_document_or_shadow_root(members);
+}

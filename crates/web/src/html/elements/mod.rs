@@ -6,14 +6,20 @@
 //! | mirror an attribute | a row from [`reflection`] |
 //! | react to a change or a click | a row in [`steps`] |
 
+pub mod aria;
+mod dataset;
+mod document_structure;
+pub mod element_references;
 mod foreign;
 pub mod html_element;
+mod inner_text;
 pub mod interfaces;
 pub mod numbers;
 pub mod plain;
 pub mod reactions;
 pub mod reflection;
 pub mod steps;
+mod tables;
 
 /// Declares an HTML element's interface from its reflected attributes and any other members. Custom elements can
 /// extend it. `html_interface!(pub HTML_MAP_ELEMENT: "HTMLMapElement", [string("name")], |members| { .. })`

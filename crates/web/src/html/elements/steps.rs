@@ -3,6 +3,8 @@
 use dom::{NodeId, QualName, Tree, local_name, ns};
 use engine::{Obj, Result};
 
+use super::element_references;
+use crate::html::interactive::{details, dialog, popover};
 use crate::dom::{
     events::Event,
     nodes::{Node, attributes::AttributeChange, with_tree, wrap},
@@ -70,18 +72,25 @@ pub fn steps_for(name: &QualName) -> &'static [&'static Steps] {
     }
     match name.local {
         local_name!("base") => row!(BASE),
+        local_name!("details") => row!(details::STEPS),
+        local_name!("dialog") => row!(dialog::STEPS),
+        local_name!("summary") => row!(details::SUMMARY_STEPS),
+        local_name!("style") => row!(crate::cssom::STYLE_STEPS),
         _ => &[],
     }
 }
 
 /// Any node is about to leave its parent, with its descendants. Runs no script.
 #[inline]
-pub fn will_remove(_node: NodeId) -> Result<()> {
+pub fn will_remove(node: NodeId) -> Result<()> {
+    popover::will_remove(node);
     Ok(())
 }
 
 /// Steps for the attributes that every element has go first.
 pub fn attribute_changed(element: NodeId, change: &AttributeChange) -> Result<()> {
+    element_references::attribute_changed(element, change);
+    popover::attribute_changed(element, change)?;
     run(element, |steps| steps.attribute_changed, |step, element| step(element, change))
 }
 

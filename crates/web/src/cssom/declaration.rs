@@ -1,0 +1,164 @@
+//! <https://drafts.csswg.org/cssom/#the-cssstyledeclaration-interface>
+//!
+//! As in Chromium, the 700 properties are named properties of the object, so installing them costs nothing.
+
+use std::{cell::RefCell, time::Duration};
+
+use dom::{
+    local_name,
+    style::{self, DeclarationBlock},
+};
+use engine::{
+    IntoJs, JsString, Key, Obj, Opt, Properties, Property, Result, This, Trace, Tracer, Trap, Value,
+    interface, native,
+};
+
+use super::rule::CssRule;
+use crate::{
+    agent::spend,
+    dom::{
+        collections::define_iteration,
+        nodes::{Node, NullAsEmpty, attributes, with_tree},
+    },
+    html::elements::reactions::CeReactions,
+};
+
+const EDIT_COST: Duration = Duration::from_nanos(200);
+
+enum Owner {
+    /// With the `style` attribute as it was when the block last agreed with it.
+    Element(Obj<Node>, RefCell<String>),
+    Rule(Obj<CssRule>),
+}
+
+impl Trace for Owner {
+    fn trace(&self, tracer: &Tracer) {
+        match self {
+            Self::Element(element, _) => element.trace(tracer),
+            Self::Rule(rule) => rule.trace(tracer),
+        }
+    }
+}
+
+pub struct StyleDeclaration {
+    owner: Owner,
+    inline: RefCell<DeclarationBlock>,
+}
+
+native!(StyleDeclaration: CSS_STYLE_DECLARATION, trace { owner }, properties);
+
+/// An element's `style`.
+pub fn inline_style(element: &Obj<Node>) -> Result<Value> {
+    element.same_object("style", || {
+        StyleDeclaration::create(Owner::Element(element.clone(), RefCell::default()))
+    })
+}
+
+impl StyleDeclaration {
+    fn create(owner: Owner) -> Result<Obj<Self>> {
+        Obj::new(Self { owner, inline: RefCell::default() })
+    }
+
+    pub(super) fn of_rule(rule: &Obj<CssRule>) -> Result<Obj<Self>> {
+        Self::create(Owner::Rule(rule.clone()))
+    }
+
+    fn block(&self) -> &RefCell<DeclarationBlock> {
+        match &self.owner {
+            Owner::Rule(rule) => &rule.declarations,
+            Owner::Element(element, source) => with_tree(|tree| {
+                let attribute = tree.attribute(element.id, &local_name!("style")).unwrap_or_default();
+                if attribute != *source.borrow() {
+                    self.inline.replace(DeclarationBlock::parse(attribute));
+                    source.replace(attribute.into());
+                }
+                &self.inline
+            }),
+        }
+    }
+
+    /// `change` says whether it changed anything.
+    fn edit(&self, change: impl FnOnce(&mut DeclarationBlock) -> bool) -> Result<()> {
+        spend(EDIT_COST);
+        let has_changed = change(&mut self.block().borrow_mut());
+        let (true, Owner::Element(element, source)) = (has_changed, &self.owner) else { return Ok(()) };
+        let text = self.inline.borrow().to_string();
+        source.borrow_mut().clone_from(&text);
+        let _reactions = CeReactions::enter();
+        attributes::set(element.id, local_name!("style"), &text)
+    }
+
+    fn value_of(&self, property: &str) -> Result<Value> {
+        self.block().borrow().get(property).map_or("", |declaration| &declaration.value).into_js()
+    }
+
+    fn set_value(&self, property: &str, NullAsEmpty(value): NullAsEmpty, important: bool) -> Result<()> {
+        self.edit(|block| block.set(property, &value.text(), important))
+    }
+
+    fn item(&self, index: u32) -> Option<String> {
+        self.block().borrow().declarations().get(index as usize).map(|declaration| declaration.name.clone())
+    }
+
+    fn length(&self) -> usize {
+        self.block().borrow().declarations().len()
+    }
+}
+
+fn property_named(key: &Key) -> Option<&'static str> {
+    style::property_for_idl_attribute(&key.to_text()?)
+}
+
+impl Properties for StyleDeclaration {
+    fn get(&self, _: &Value, key: &Key) -> Result<Option<Property>> {
+        let (value, writable) = match key.as_index() {
+            Some(index) => (self.item(index).map(IntoJs::into_js), false),
+            None => (property_named(key).map(|property| self.value_of(property)), true),
+        };
+        Ok(value.transpose()?.map(|value| Property { value, writable, enumerable: true }))
+    }
+
+    fn keys(&self, _: &Value) -> Result<Vec<Key>> {
+        let mut names: Vec<_> = style::properties()
+            .iter()
+            .map(|name| style::idl_attribute(name, name.starts_with('-')))
+            .collect();
+        names.sort();
+        Ok((0..self.length() as u32).map(Key::index).chain(names.iter().map(|name| Key::new(name))).collect())
+    }
+
+    fn set(&self, _: &Value, key: &Key, value: &Value) -> Result<Trap> {
+        let Some(property) = property_named(key) else { return Ok(Trap::Ordinary) };
+        self.set_value(property, value.to()?, false).map(|()| Trap::Done)
+    }
+}
+
+type Receiver = This<StyleDeclaration>;
+
+interface!(pub CSS_STYLE_DECLARATION: "CSSStyleDeclaration", |members| {
+    members.attribute("cssText", |this: Receiver| this.block().borrow().to_string(), |this: Receiver, NullAsEmpty(text)| {
+        this.edit(|block| {
+            *block = DeclarationBlock::parse(&text.text());
+            true
+        })
+    });
+    members.getter("length", |this: Receiver| this.length());
+    members.getter("parentRule", |this: Receiver| if let Owner::Rule(rule) = &this.owner { Some(rule.clone()) } else { None });
+    members.attribute("cssFloat", |this: Receiver| this.value_of("float"), |this: Receiver, value| this.set_value("float", value, false));
+    members.method("getPropertyPriority", |this: Receiver, property: JsString| {
+        let is_important = this.block().borrow().get(&property.text()).is_some_and(|declaration| declaration.important);
+        if is_important { "important" } else { "" }
+    });
+    members.method("getPropertyValue", |this: Receiver, property: JsString| this.value_of(&property.text()));
+    members.method("item", |this: Receiver, index: u32| this.item(index).unwrap_or_default());
+    members.method("removeProperty", |this: Receiver, property: JsString| {
+        let old = this.value_of(&property.text());
+        this.edit(|block| block.remove(&property.text()).is_some()).and(old)
+    });
+    members.method("setProperty", |this: Receiver, property: JsString, value, Opt(priority): Opt<Option<String>>| {
+        let priority = priority.flatten().unwrap_or_default();
+        let important = priority.eq_ignore_ascii_case("important");
+        if important || priority.is_empty() { this.set_value(&property.text(), value, important) } else { Ok(()) }
+    });
+    define_iteration(members, false);
+});

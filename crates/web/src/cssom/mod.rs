@@ -1,0 +1,67 @@
+//! <https://drafts.csswg.org/cssom/>
+//!
+//! Styles are kept as data that pages can read and edit. Nothing applies them.
+
+mod declaration;
+mod match_media;
+mod media_list;
+mod owners;
+mod rule;
+mod rule_interfaces;
+mod rule_list;
+mod sheet;
+
+pub use declaration::inline_style;
+use engine::{Interface, Members, Recipe, Value};
+pub use owners::{STYLE_STEPS, define_document_or_shadow_root, sheet_of};
+pub use rule_interfaces::RULES_EXPOSED;
+
+pub const EXPOSED: &[&Interface] = &[
+    &declaration::CSS_STYLE_DECLARATION,
+    &match_media::MEDIA_QUERY_LIST,
+    &match_media::MEDIA_QUERY_LIST_EVENT.interface,
+    &media_list::MEDIA_LIST,
+    &owners::STYLE_SHEET_LIST,
+    &rule_list::CSS_RULE_LIST,
+    &sheet::CSS_STYLE_SHEET,
+    &sheet::STYLE_SHEET,
+];
+
+static CSS: Recipe = Recipe::Value(|| {
+    let namespace = Value::new_object()?;
+    namespace.define_class_name("CSS")?;
+    let mut members = Members::on("CSS", namespace);
+    members.method("escape", |identifier: String| {
+        let mut escaped = String::new();
+        dom::style::serialize_identifier(&identifier, &mut escaped).map(|()| escaped).ok()
+    });
+    members.finish()
+});
+
+pub fn extend_window(members: &mut Members) {
+    members.lazy_global("CSS", &CSS);
+    members.method("matchMedia", match_media::match_media);
+}
+
+/// The indexed properties of a read-only list.
+macro_rules! indexed {
+    ($type:ty) => {
+        impl ::engine::Properties for $type {
+            fn get(
+                &self,
+                _: &::engine::Value,
+                key: &::engine::Key,
+            ) -> ::engine::Result<Option<::engine::Property>> {
+                let item = key.as_index().map(|index| self.item(index)).transpose()?.flatten();
+                let value = item.map(::engine::IntoJs::into_js).transpose()?;
+                Ok(value.map(|value| ::engine::Property { value, writable: false, enumerable: true }))
+            }
+
+            fn keys(&self, _: &::engine::Value) -> ::engine::Result<Vec<::engine::Key>> {
+                Ok((0..self.length() as u32).map(::engine::Key::index).collect())
+            }
+        }
+    };
+}
+
+use indexed;
