@@ -20,7 +20,7 @@ impl Request {
 }
 
 /// <https://fetch.spec.whatwg.org/#concept-request-destination>
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Destination {
     /// `fetch` and `XMLHttpRequest`.
     Empty,

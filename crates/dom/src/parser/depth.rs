@@ -1,8 +1,9 @@
 //! Limits on nesting, applied between html5ever's tokenizer and its tree builder.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
+use html5ever::interface::TreeSink;
 use html5ever::tokenizer::{Tag, TagKind, Token, TokenSink, TokenSinkResult};
 use html5ever::tree_builder::TreeBuilder;
 
@@ -23,11 +24,12 @@ pub(super) struct DepthLimiter<H: ParserHost> {
     pub builder: TreeBuilder<Ref<H>, Sink<H>>,
     /// The elements beyond the limit whose end tags are still to come. Only the last can be open.
     overflow: RefCell<Vec<Overflowing<H::Handle>>>,
+    pub is_aborted: Cell<bool>,
 }
 
 impl<H: ParserHost> DepthLimiter<H> {
     pub(super) fn new(builder: TreeBuilder<Ref<H>, Sink<H>>) -> Self {
-        Self { builder, overflow: RefCell::default() }
+        Self { builder, overflow: RefCell::default(), is_aborted: Cell::new(false) }
     }
 
     fn start_tag(&self, tag: Tag, line: u64) -> TokenSinkResult<Ref<H>> {
@@ -44,6 +46,9 @@ impl<H: ParserHost> DepthLimiter<H> {
         let (name, newest) = (tag.name.clone(), &self.builder.sink.newest);
         newest.take();
         let result = self.builder.process_token(Token::TagToken(tag), line);
+        if name == local_name!("link") && self.builder.sink.host.must_pause() {
+            return TokenSinkResult::Script(self.builder.sink.get_document());
+        }
         match newest.borrow().upgrade() {
             Some(item) if item.depth.get() > MAX_OPEN_ELEMENTS => {
                 self.overflow.borrow_mut().push((name, Rc::downgrade(&item)));
@@ -74,6 +79,7 @@ impl<H: ParserHost> TokenSink for DepthLimiter<H> {
     fn process_token(&self, token: Token, line: u64) -> TokenSinkResult<Ref<H>> {
         self.builder.sink.line.set(line);
         match token {
+            _ if self.is_aborted.get() => TokenSinkResult::Continue,
             Token::TagToken(tag) if tag.kind == TagKind::StartTag => self.start_tag(tag, line),
             Token::TagToken(tag) => self.end_tag(tag, line),
             token => self.builder.process_token(token, line),

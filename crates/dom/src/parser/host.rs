@@ -12,6 +12,8 @@ pub struct NewElement {
     pub attributes: Vec<(QualName, String)>,
     /// The open `form` that a control belongs to, which need not become its ancestor.
     pub form: Option<NodeId>,
+    /// The line on which its start tag ends, from 1; 0 in XML.
+    pub line: u64,
 }
 
 impl NewElement {
@@ -82,6 +84,11 @@ pub trait ParserHost {
     /// An element has all its children. HTML promises this only for those that hold raw text, such as
     /// `style`, `textarea` and `title`.
     fn finish_element(&self, _element: NodeId) {}
+
+    /// Asked after each `link`: whether the parser is to stop there, as it does at a script.
+    fn must_pause(&self) -> bool {
+        false
+    }
 }
 
 /// A host without side effects.

@@ -14,7 +14,7 @@ use super::sink::{Item, Ref, Sink};
 use super::{ParserHost, PlainHost};
 use crate::{NodeId, QuirksMode, Tree, local_name, names};
 
-/// A script element whose end tag the parser has reached.
+/// A script element whose end tag the parser has reached, or the document if the host had it pause.
 pub struct Script<T> {
     pub element: T,
     /// The line of the source on which its text starts, from 1.
@@ -34,8 +34,6 @@ pub struct HtmlParser<H: ParserHost> {
     tokenizer: Tokenizer<DepthLimiter<H>>,
     /// The unread input, cut at each insertion point. The last part comes first in the stream.
     input: RefCell<Vec<VecDeque<StrTendril>>>,
-    /// Lines that scripts wrote, which the source does not have.
-    written_lines: Cell<u64>,
     /// Set while tokenizing, when a host's page code may call back in, and for good at the end.
     busy: Cell<bool>,
 }
@@ -56,13 +54,26 @@ impl<H: ParserHost> HtmlParser<H> {
         Self {
             tokenizer: Tokenizer::new(DepthLimiter::new(builder), options),
             input: RefCell::new(vec![VecDeque::new()]),
-            written_lines: Cell::new(0),
             busy: Cell::new(false),
         }
     }
 
+    fn sink(&self) -> &Sink<H> {
+        &self.tokenizer.sink.builder.sink
+    }
+
     pub fn host(&self) -> &H {
-        &self.tokenizer.sink.builder.sink.host
+        &self.sink().host
+    }
+
+    /// Whether one of the host's methods is running, or the input has ended.
+    pub fn is_busy(&self) -> bool {
+        self.busy.get()
+    }
+
+    /// Makes no more changes to the tree, even in the middle of a chunk.
+    pub fn abort(&self) {
+        self.tokenizer.sink.is_aborted.set(true);
     }
 
     /// Adds source text at the end of the input.
@@ -75,7 +86,7 @@ impl<H: ParserHost> HtmlParser<H> {
         let mut input = self.input.borrow_mut();
         let level = input.len() - 1;
         if level > 0 {
-            self.written_lines.update(|lines| lines + text.matches('\n').count() as u64);
+            self.sink().written_lines.update(|lines| lines + text.matches('\n').count() as u64);
         }
         input[level].push_back(text.into());
     }
@@ -113,7 +124,7 @@ impl<H: ParserHost> HtmlParser<H> {
             let Some(chunk) = self.input.borrow_mut().last_mut().and_then(VecDeque::pop_front) else { break };
             queue.push_back(chunk);
             if let TokenizerResult::Script(item) = self.tokenizer.feed(&queue) {
-                let line = item.line.saturating_sub(self.written_lines.get()).max(1);
+                let line = item.line.saturating_sub(self.sink().written_lines.get()).max(1);
                 script = item.handle.get().map(|element| Script { element: element.clone(), line });
             }
             self.unread(std::iter::from_fn(|| queue.pop_front()).collect());

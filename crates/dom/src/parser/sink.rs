@@ -64,6 +64,8 @@ pub(super) struct Sink<H: ParserHost> {
     root_plays_html: Cell<bool>,
     allow_shadow_roots: bool,
     pub line: Cell<u64>,
+    /// Lines that scripts wrote, which the source does not have.
+    pub written_lines: Cell<u64>,
     /// The last element created; it is gone once the tree builder has let go of it.
     pub newest: RefCell<Weak<Item<H::Handle>>>,
     pub newest_depth: Cell<usize>,
@@ -74,13 +76,14 @@ impl<H: ParserHost> Sink<H> {
         let is_fragment = host.with_tree(|tree| tree.document(root).is_none());
         let root = Rc::new(Item::existing(names::html("html"), host.handle(root)));
         root.depth.set(is_fragment.into());
-        let (line, newest, newest_depth) = Default::default();
+        let (line, written_lines, newest, newest_depth) = Default::default();
         Self {
             host,
             root,
             root_plays_html: is_fragment.into(),
             allow_shadow_roots,
             line,
+            written_lines,
             newest,
             newest_depth,
         }
@@ -96,6 +99,7 @@ impl<H: ParserHost> Sink<H> {
                 name: item.name.clone(),
                 attributes: item.attributes.take().into_iter().map(|a| (a.name, (*a.value).into())).collect(),
                 form: form.as_ref().map(|form| self.host.node(form)),
+                line: item.line.saturating_sub(self.written_lines.get()).max(1),
             })
         }))
     }

@@ -181,6 +181,7 @@ impl<H: ParserHost> Builder<H> {
             name: self.resolve(tag.name.clone(), false)?,
             attributes: attributes.collect::<Result<_, String>>()?,
             form: None,
+            line: 0,
         });
         place(&self.host, parent, self.host.node(&handle), None);
         self.open.push(OpenElement { handle, name: tag.name.clone(), declared });

@@ -285,3 +285,15 @@ impl RuleBodyItemParser<'_, Item, ()> for Grammar {
         self.0 != RuleContext::Descriptors
     }
 }
+
+/// The URLs of a sheet's `@import` rules, which come before nearly all others. The rest is not read.
+pub fn leading_imports(css: &str) -> Vec<String> {
+    let (mut input, mut urls) = (Parser::new(css), Vec::new());
+    while let Ok(Token::AtKeyword(name)) = input.next() {
+        if name.eq_ignore_ascii_case("import") {
+            urls.extend(input.expect_url_or_string().map(|url| url.to_string()));
+        }
+        while !matches!(input.next(), Ok(Token::Semicolon | Token::CurlyBracketBlock) | Err(_)) {}
+    }
+    urls
+}

@@ -13,7 +13,7 @@ mod sheet;
 
 pub use declaration::inline_style;
 use engine::{Interface, Members, Recipe, Value};
-pub use owners::{STYLE_STEPS, define_document_or_shadow_root, sheet_of};
+pub use owners::{STYLE_STEPS, define_document_or_shadow_root, set_linked, sheet_of};
 pub use rule_interfaces::RULES_EXPOSED;
 
 pub const EXPOSED: &[&Interface] = &[

@@ -29,6 +29,12 @@ fn drop_sheet(element: &Obj<Node>) -> Result<()> {
     Ok(())
 }
 
+/// What a `link` has loaded, or `None` once it has lost it.
+pub fn set_linked(link: &Obj<Node>, url_and_text: Option<(String, String)>) {
+    link.state::<Owned>().linked.replace(url_and_text);
+    _ = drop_sheet(link);
+}
+
 pub static STYLE_STEPS: Steps = Steps {
     children_changed: Some(drop_sheet),
     removed: Some(|element, _| drop_sheet(element)),

@@ -8,7 +8,7 @@ use std::{
 use engine::{Members, Obj, Result, This, Value};
 use event_loop::{Time, last_vsync};
 
-use super::{GlobalScope, scripting::Callback};
+use super::{GlobalScope, loading::Loading, navigation::Navigable, scripting::Callback};
 use crate::{
     agent::{Origin, Task, agent},
     dom::events::{Event, EventTarget},
@@ -50,7 +50,9 @@ fn update_the_rendering() -> Result<()> {
     let agent = agent();
     let frame_time = last_vsync(agent.now());
     agent.globals().iter().try_for_each(fire_frame_events)?;
-    agent.globals().iter().for_each(|global| run_animation_frame_callbacks(global, frame_time));
+    let mut globals: Vec<_> = Navigable::all().iter().map(|navigable| navigable.window()).collect();
+    globals.retain(|window| Loading::in_window(window).is_none_or(|loading| !loading.holds_back_frame()));
+    globals.iter().for_each(|global| run_animation_frame_callbacks(global, frame_time));
     Ok(())
 }
 

@@ -1,9 +1,14 @@
 //! <https://html.spec.whatwg.org/#the-window-object>
 
+mod dialogs;
+mod frames;
+pub mod named_access;
+mod screen;
+
 use engine::{Interface, Obj, Result, This, interface, native};
 use url::Url;
 
-use super::{GlobalScope, global_scope, location, messaging, rendering};
+use super::{GlobalScope, global_scope, loading, messaging, navigation, navigator, rendering, storage};
 use crate::{
     dom::events::{self, EVENT_TARGET},
     scheduling::idle_callbacks,
@@ -11,7 +16,9 @@ use crate::{
 
 /// The interfaces that windows expose and workers don't, standard by standard.
 const EXPOSED: &[&[&Interface]] = &[
-    &[&WINDOW, &location::LOCATION],
+    &[&WINDOW, &navigator::NAVIGATOR, &screen::SCREEN],
+    navigation::EXPOSED,
+    storage::EXPOSED,
     crate::dom::collections::EXPOSED,
     crate::dom::nodes::EXPOSED,
     super::elements::interfaces::EXPOSED,
@@ -32,19 +39,18 @@ native!(Window: WINDOW, base scope);
 impl Window {
     /// Makes the current realm's global a window.
     pub fn install(url: Url, origin: url::Origin) -> Result<Obj<Self>> {
-        GlobalScope::install(Self { scope: GlobalScope::new(url, origin) }, &WINDOW, EXPOSED)
+        let window = GlobalScope::install(Self { scope: GlobalScope::new(url, origin) }, &WINDOW, EXPOSED)?;
+        named_access::install(&window.upcast()).map(|()| window)
     }
 }
 
 interface!(WINDOW: "Window" extends EVENT_TARGET, |members| {
-    let itself = |this: This<Window>| this.0;
-    members.getter("window", itself);
-    members.getter("document", |this: This<GlobalScope>| crate::dom::nodes::document_of(&this));
-    members.getter("top", itself);
-    for name in ["self", "frames", "parent"] {
-        members.replaceable(name, itself);
-    }
-    members.getter("location", |this: This<GlobalScope>| location::of(&this, &location::LOCATION));
+    frames::define(members);
+    dialogs::define(members);
+    screen::define(members);
+    storage::define(members);
+    members.getter("navigator", |this: This<GlobalScope>| navigator::of(&this, &navigator::NAVIGATOR));
+    members.lazy_global("Image", &loading::image::IMAGE_FACTORY);
     members.replaceable("event", events::current_event);
     events::define_global_handlers(members);
     events::define_window_handlers(members);

@@ -96,6 +96,10 @@ impl EventTarget {
         }
     }
 
+    pub fn has_listener(&self, event_type: &'static str) -> bool {
+        self.find(&Key::literal(event_type), |_| true).is_some()
+    }
+
     /// <https://html.spec.whatwg.org/#erase-all-event-listeners-and-handlers>
     pub fn remove_all_listeners(&self) {
         let serials: Vec<_> = self.entries.borrow().iter().map(|entry| entry.listener.serial).collect();

@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use dom::{Doctype, NodeData, local_name, names};
+use dom::local_name;
 use engine::{Obj, Result};
 use url::Url;
 
@@ -104,7 +104,9 @@ pub fn create_window_document(window: &GlobalScope, content_type: &str) -> Resul
         document
     }))?;
     document.info(|info| info.belongs_to_window.set(true));
-    window.document.replace(Some(document.clone()));
+    if let Some(initial) = window.document.replace(Some(document.clone())) {
+        initial.info(|info| info.belongs_to_window.set(false));
+    }
     Ok(document)
 }
 
@@ -113,15 +115,5 @@ pub fn document_of(window: &GlobalScope) -> Result<Obj<Node>> {
     if let Some(document) = window.document.borrow().clone() {
         return Ok(document);
     }
-    let document = create_window_document(window, "text/html")?;
-    with_tree_mut(|tree| {
-        let doctype = Doctype { name: "html".into(), public_id: String::new(), system_id: String::new() };
-        let doctype = tree.create(document.id, NodeData::Doctype(doctype.into()));
-        let [html, head, body] =
-            ["html", "head", "body"].map(|name| tree.create_element(document.id, names::html(name)));
-        for (parent, child) in [(document.id, doctype), (document.id, html), (html, head), (html, body)] {
-            tree.link(parent, child, None);
-        }
-    });
-    Ok(document)
+    crate::html::loading::target::create_empty_page(window)
 }

@@ -92,8 +92,19 @@ impl Pinned {
         Self(pin)
     }
 
+    pub fn wrapped(node: Obj<Node>) -> Self {
+        Self(Rc::new(Pin { id: node.id, wrapper: node.into() }))
+    }
+
     pub fn id(&self) -> NodeId {
         self.0.id
+    }
+}
+
+/// A parser's newest node has no parent yet to keep its wrapper, and with it its state.
+pub(super) fn keep_if_just_pinned(wrapper: &Obj<Node>) {
+    if let Some(pin) = PINS.with_borrow(|pins| pins.last()?.upgrade()).filter(|pin| pin.id == wrapper.id) {
+        pin.wrapper.get_or_init(|| wrapper.clone());
     }
 }
 

@@ -190,6 +190,7 @@ fn create(tree: &Tree, id: NodeId) -> Result<Obj<Node>> {
         wrappers[id.index()] = Some(node.downgrade());
     });
     join_keeper(tree, &node)?;
+    store::keep_if_just_pinned(&node);
     Ok(node)
 }
 

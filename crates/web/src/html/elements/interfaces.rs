@@ -60,7 +60,7 @@ const HTML_ELEMENTS: ElementTable = &[
     (&plain::HTML_VIDEO_ELEMENT, "video"),
 ];
 
-const HTML_TABLES: &[ElementTable] = &[HTML_ELEMENTS, document_structure::ELEMENTS, interactive::ELEMENTS, tables::ELEMENTS];
+const HTML_TABLES: &[ElementTable] = &[HTML_ELEMENTS, super::embedded::ELEMENTS, document_structure::ELEMENTS, interactive::ELEMENTS, tables::ELEMENTS];
 
 /// Those that the tables don't name.
 pub const EXPOSED: &[&Interface] = &[&dataset::DOM_STRING_MAP, &MATHML_ELEMENT, &SVG_ANIMATED_STRING];
@@ -108,6 +108,7 @@ pub fn properties_of(_tree: &Tree, _node: NodeId) -> Option<&'static dyn Propert
 
 /// The members that other standards give `Document`.
 pub fn extend_document(members: &mut Members) {
+    crate::html::loading::document::define(members);
     cssom::define_document_or_shadow_root(members);
     document_structure::extend_document(members);
 }

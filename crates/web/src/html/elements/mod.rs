@@ -10,6 +10,7 @@ pub mod aria;
 mod dataset;
 mod document_structure;
 pub mod element_references;
+pub mod embedded;
 mod foreign;
 pub mod html_element;
 mod inner_text;

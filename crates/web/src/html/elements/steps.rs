@@ -9,6 +9,11 @@ use crate::dom::{
     events::Event,
     nodes::{Node, attributes::AttributeChange, with_tree, wrap},
 };
+use crate::html::{
+    loading::{image, script_element, style_sheets},
+    navigation::{hyperlink, iframe},
+    window::named_access,
+};
 
 type Element = Obj<Node>;
 type Step = Option<fn(&Element) -> Result<()>>;
@@ -67,15 +72,20 @@ macro_rules! row {
 
 #[inline]
 pub fn steps_for(name: &QualName) -> &'static [&'static Steps] {
-    if name.ns != ns!(html) {
+    if name.ns != ns!(html) && (name.ns != ns!(svg) || name.local != local_name!("script")) {
         return &[];
     }
     match name.local {
+        local_name!("a") | local_name!("area") => row!(hyperlink::STEPS),
+        local_name!("iframe") => row!(iframe::STEPS),
+        local_name!("img") => row!(image::STEPS),
+        local_name!("link") => row!(style_sheets::LINK_STEPS),
+        local_name!("script") => row!(script_element::STEPS),
+        local_name!("style") => row!(crate::cssom::STYLE_STEPS, style_sheets::STYLE_STEPS),
         local_name!("base") => row!(BASE),
         local_name!("details") => row!(details::STEPS),
         local_name!("dialog") => row!(dialog::STEPS),
         local_name!("summary") => row!(details::SUMMARY_STEPS),
-        local_name!("style") => row!(crate::cssom::STYLE_STEPS),
         _ => &[],
     }
 }
@@ -89,6 +99,7 @@ pub fn will_remove(node: NodeId) -> Result<()> {
 
 /// Steps for the attributes that every element has go first.
 pub fn attribute_changed(element: NodeId, change: &AttributeChange) -> Result<()> {
+    named_access::attribute_changed(element, change);
     element_references::attribute_changed(element, change);
     popover::attribute_changed(element, change)?;
     run(element, |steps| steps.attribute_changed, |step, element| step(element, change))

@@ -7,7 +7,7 @@ use url::Url;
 use super::deliver;
 use crate::{
     agent::Task,
-    html::{GlobalScope, structured_data::Serialized},
+    html::{GlobalScope, navigation::Navigable, structured_data::Serialized},
 };
 
 /// The target origin and the transfer list, from either form of the call.
@@ -25,6 +25,7 @@ fn read_options(arguments: &[Value]) -> Result<(String, Vec<Object>)> {
 
 fn post_message(this: This<GlobalScope>, value: Value, Rest(arguments): Rest<Value>) -> Result<()> {
     let (target_origin, transfer) = read_options(&arguments)?;
+    let this = Navigable::successor_of(&this);
     let source: Obj<GlobalScope> =
         Realm::incumbent().global().downcast().unwrap_or_else(GlobalScope::current);
     let is_for_target = match target_origin.as_str() {

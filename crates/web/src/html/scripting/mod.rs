@@ -4,19 +4,23 @@ mod callbacks;
 mod classic;
 mod errors;
 mod hints;
+mod import_map;
 mod module_graph;
 mod module_script;
 mod places;
 mod rejections;
 mod source_text;
 
-pub use callbacks::{Callback, perform_microtask_checkpoint};
+pub use callbacks::{Callback, as_script, perform_microtask_checkpoint};
 pub use classic::{evaluate_classic_script, run_classic_script};
 use engine::Interface;
 pub use errors::{ERROR_EVENT, ErrorInformation, report_error, report_exception};
-pub use module_graph::{Fetched, add_to_module_map, fetch_descendants, import_dynamically};
+pub use import_map::ImportMap;
+pub use module_graph::{
+    Fetched, add_to_module_map, fetch_descendants, fetch_module_graph, fetch_single, import_dynamically,
+};
 pub use module_script::{ModuleScript, ModuleType};
-pub use places::{code_at, place_of, point_at, stack_of};
+pub use places::{code_at, place_of, point_at, point_at_tag, remember, stack_of};
 pub use rejections::track_rejection;
 pub use source_text::{LoadFailure, SourceText};
 

@@ -7,7 +7,7 @@ use std::{
 
 use engine::{Import, Obj, Result, Thrown};
 use event_loop::TaskSource;
-use protocol::{Destination, DiagnosticKind, Request};
+use protocol::{Destination, DiagnosticKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
 
@@ -18,8 +18,7 @@ use super::{
 };
 use crate::{
     agent::{Label, Origin, Task, agent},
-    fetch::loader,
-    html::GlobalScope,
+    html::{GlobalScope, loading::resources},
 };
 
 pub type Fetched = std::result::Result<Rc<ModuleScript>, LoadFailure>;
@@ -36,7 +35,7 @@ struct ModuleMap(RefCell<FxHashMap<ModuleKey, Entry>>);
 
 /// As in Blink's `module_map.cc`, each client hears in a task of its own, even of a module that is already there.
 /// <https://html.spec.whatwg.org/#fetch-a-single-module-script>
-fn fetch_single(global: &Obj<GlobalScope>, key: ModuleKey, client: OnFetched) {
+pub fn fetch_single(global: &Obj<GlobalScope>, key: ModuleKey, client: OnFetched) {
     let label = Label::detailed("module", &key.0);
     let notify = |global: &Obj<GlobalScope>, label: &Label, client: OnFetched, fetched: Fetched| {
         Task::new(global, label.clone(), move || client(fetched)).queue(TaskSource::Networking);
@@ -49,7 +48,7 @@ fn fetch_single(global: &Obj<GlobalScope>, key: ModuleKey, client: OnFetched) {
         None => entries.insert(key.clone(), Entry::Fetching(vec![client])),
     };
     drop(entries);
-    loader::load(global, label.clone(), Request::get(key.0.clone(), Destination::Script), move |reply| {
+    resources::fetch(global, label.clone(), key.0.clone(), Destination::Script, move |reply| {
         let global = GlobalScope::current();
         let fetched = ModuleScript::from_reply(&global, &key, reply);
         let waiting = map.0.borrow_mut().insert(key, Entry::Done(fetched.clone()));

@@ -6,7 +6,7 @@ use engine::{Function, JsString, Module, ModuleRequest, Obj, PromiseState, Resul
 use protocol::Reply;
 use url::Url;
 
-use super::{LoadFailure, SourceText, callbacks::as_script, report_exception};
+use super::{LoadFailure, SourceText, callbacks::as_script, import_map::resolve_specifier, report_exception};
 use crate::{fetch::loader, html::GlobalScope, recorder};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -23,21 +23,6 @@ pub struct ModuleScript {
     url: Url,
     /// The record and what it imports, or the parse error.
     pub(super) parsed: Result<(Module, Vec<ModuleKey>)>,
-}
-
-/// <https://html.spec.whatwg.org/#resolve-a-module-specifier>
-fn resolve_specifier(base: &Url, specifier: &str) -> Result<Url> {
-    if specifier.starts_with("node:") {
-        return Err(Thrown::type_error(format!(
-            "\"{specifier}\" belongs to Node, and loopglass is a browser"
-        )));
-    }
-    let is_relative = ["/", "./", "../"].iter().any(|start| specifier.starts_with(start));
-    let url = if is_relative { base.join(specifier) } else { Url::parse(specifier) };
-    url.map_err(|_| {
-        let rule = r#"Relative references must start with either "/", "./", or "../"."#;
-        Thrown::type_error(format!("Failed to resolve module specifier \"{specifier}\". {rule}"))
-    })
 }
 
 pub(super) fn resolve_request(base: &Url, request: &ModuleRequest) -> Result<ModuleKey> {

@@ -44,6 +44,13 @@ pub(super) fn point_at_place(diagnostic: &mut Diagnostic, place: Option<Place>) 
     diagnostic.place = place;
 }
 
+/// For an element's start tag, of which only the line is known.
+pub fn point_at_tag(diagnostic: &mut Diagnostic, mut place: Place, name: &str) {
+    let line = with_line(&place, str::to_ascii_lowercase).unwrap_or_default();
+    place.column += line.find(&format!("<{}", name.to_ascii_lowercase())).unwrap_or(0) as u32;
+    point_at_place(diagnostic, Some(place));
+}
+
 fn with_line(place: &Place, read: impl FnOnce(&str) -> String) -> Option<String> {
     source::line(&agent().tab.state::<Files>().0.lock().get(&place.file)?.text, place.line).map(read)
 }

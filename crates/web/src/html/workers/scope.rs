@@ -11,7 +11,8 @@ use crate::{
     fetch::loader,
     html::{
         GlobalScope, global_scope,
-        location::{self, WORKER_LOCATION},
+        navigation::location::{self, WORKER_LOCATION},
+        navigator::{self, WORKER_NAVIGATOR},
         messaging::deliver,
         scripting::{self, ErrorInformation, Fetched, ModuleScript, ModuleType, SourceText},
         structured_data::{Serialized, transfer_list},
@@ -20,7 +21,7 @@ use crate::{
 
 /// The interfaces that workers expose and windows don't.
 const EXPOSED: &[&[&Interface]] =
-    &[&[&WORKER_GLOBAL_SCOPE, &DEDICATED_WORKER_GLOBAL_SCOPE, &WORKER_LOCATION]];
+    &[&[&WORKER_GLOBAL_SCOPE, &DEDICATED_WORKER_GLOBAL_SCOPE, &WORKER_LOCATION, &WORKER_NAVIGATOR]];
 
 /// What a new worker's thread is given.
 pub(super) struct Launch {
@@ -130,6 +131,7 @@ fn import_scripts(this: This<WorkerScope>, Rest(urls): Rest<String>) -> Result<(
 interface!(WORKER_GLOBAL_SCOPE: "WorkerGlobalScope" extends EVENT_TARGET, |members| {
     members.getter("self", |this: This<WorkerScope>| this.0);
     members.getter("location", |this: This<GlobalScope>| location::of(&this, &WORKER_LOCATION));
+    members.getter("navigator", |this: This<GlobalScope>| navigator::of(&this, &WORKER_NAVIGATOR));
     members.method("importScripts", import_scripts);
     events::define_handlers(members, &["onerror", "onrejectionhandled", "onunhandledrejection"]);
 });

@@ -1,0 +1,258 @@
+//! `img` elements. An image is fetched and measured, but its pixels are not decoded.
+//! <https://html.spec.whatwg.org/#images>
+
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
+};
+
+use dom::{LocalName, Tree, local_name, names, parser::parse_html_document};
+use engine::{Deferred, Function, IntoJs, Key, Members, Obj, Recipe, Result, Thrown, Value};
+use event_loop::TaskSource;
+use protocol::{Destination, Reply, Request};
+use url::Url;
+
+use super::{Hold, Loading, resources};
+use crate::{
+    agent::{Label, Origin, Task},
+    dom::nodes::{Node, attributes, document_of, receiver},
+    fetch::loader,
+    html::{
+        GlobalScope,
+        elements::{
+            embedded::HTML_IMAGE_ELEMENT,
+            reactions::{self, CeReactions},
+            steps::Steps,
+        },
+        scripting::LoadFailure,
+    },
+};
+
+type Size = (u32, u32);
+
+#[derive(Default)]
+struct Image {
+    /// Counts updates, so that an earlier one can tell that it is out of date.
+    update: Cell<u32>,
+    is_pending: Cell<bool>,
+    /// `None` unless there is an image to show.
+    size: Cell<Option<Size>>,
+    url: RefCell<String>,
+    load_event: RefCell<Option<Hold>>,
+    decodes: RefCell<Vec<Deferred>>,
+    origin: RefCell<Origin>,
+}
+
+engine::trace!(Image { decodes, origin });
+
+pub static STEPS: Steps = Steps {
+    adopted: Some(update),
+    attribute_changed: Some(|image, change| {
+        if change.is(&local_name!("src")) || change.is(&local_name!("srcset")) {
+            update(image)
+        } else {
+            Ok(())
+        }
+    }),
+    ..Steps::NONE
+};
+
+/// The size that an `img` gives an SVG. <https://drafts.csswg.org/css-images/#default-sizing>
+fn measure_svg(markup: &str) -> Option<Size> {
+    let (start, mut tree) = (&markup[markup.find("<svg")?..], Tree::default());
+    let document = parse_html_document(&mut tree, &start[..=start.find('>')?]);
+    let svg = tree.descendants(document).find(|&node| tree.node_name(node) == "svg")?;
+    let read = |name| tree.attribute(svg, &name).unwrap_or_default();
+    let [width, height] = [local_name!("width"), local_name!("height")]
+        .map(|name| read(name).trim_end_matches("px").parse::<f64>().ok());
+    let view_box: Vec<f64> =
+        read(local_name!("viewBox")).split([' ', ',']).filter_map(|number| number.parse().ok()).collect();
+    let ratio = if let [_, _, width, height] = view_box[..] { Some(width / height) } else { None };
+    let width =
+        width.or_else(|| Some(ratio? * height.unwrap_or(150f64.min(300.0 / ratio?)))).unwrap_or(300.0);
+    Some((width.round() as u32, height.or(ratio.map(|ratio| width / ratio)).unwrap_or(150.0).round() as u32))
+}
+
+fn measure(reply: Reply) -> std::result::Result<Size, String> {
+    let response = loader::successful(reply)?;
+    let size = if loader::mime_essence(&response) == "image/svg+xml" {
+        measure_svg(&loader::decode(&response, encoding_rs::UTF_8))
+    } else {
+        imagesize::blob_size(&response.body).ok().map(|size| (size.width as u32, size.height as u32))
+    };
+    size.ok_or_else(|| "it is not an image".into())
+}
+
+/// The `1x` candidate of `srcset`, or else `src`, or else the first candidate.
+/// <https://html.spec.whatwg.org/#select-an-image-source>
+fn select_source(image: &Node) -> Option<String> {
+    let srcset = image.attribute(&local_name!("srcset")).unwrap_or_default();
+    let mut candidates = srcset.split(", ").filter_map(|candidate| {
+        let mut words = candidate.split_ascii_whitespace();
+        Some((words.next()?.to_owned(), words.next().unwrap_or("1x")))
+    });
+    let exact = candidates.clone().find(|(_, descriptor)| *descriptor == "1x").map(|(url, _)| url);
+    exact.or_else(|| image.attribute(&local_name!("src"))).or_else(|| Some(candidates.next()?.0))
+}
+
+fn source_url(image: &Node) -> Option<Url> {
+    image.base_url().join(&select_source(image).filter(|text| !text.trim_ascii().is_empty())?).ok()
+}
+
+/// <https://html.spec.whatwg.org/#update-the-image-data>
+fn update(element: &Obj<Node>) -> Result<()> {
+    let image = element.state::<Image>();
+    image.update.update(|number| number.wrapping_add(1));
+    image.is_pending.set(false);
+    image.origin.replace(Origin::here());
+    settle_decodes(image, false);
+    let earlier = image.load_event.take();
+    let Some(loading) = Loading::of(element) else { return Ok(()) };
+    let is_lazy =
+        element.attribute(&local_name!("loading")).is_some_and(|value| value.eq_ignore_ascii_case("lazy"));
+    image.load_event.replace((!is_lazy).then(|| loading.load_event.clone()));
+    drop(earlier);
+    let url = source_url(element);
+    let cached = url.as_ref().and_then(|url| resources::cached(&loading.global, url, Destination::Image));
+    if let Some(reply) = cached {
+        return Ok(finish_later(element, &loading, url.zip(Some(reply))));
+    }
+    image.is_pending.set(true);
+    // A script often sets several attributes in a row.
+    engine::queue_microtask(&Function::closure(
+        (element.clone(), image.update.get()),
+        |(element, number), _| {
+            Loading::of(element)
+                .filter(|_| element.state::<Image>().update.get() == *number)
+                .inspect(|loading| fetch(element, loading));
+        },
+    )?)
+}
+
+fn fetch(element: &Obj<Node>, loading: &Rc<Loading>) {
+    let url = match source_url(element) {
+        None => return finish_later(element, loading, None),
+        Some(url) if url.scheme() == "data" => {
+            let reply = loader::obtain(Request::get(url.clone(), Destination::Image)).0;
+            return finish_later(element, loading, Some((url, reply)));
+        }
+        Some(url) => url,
+    };
+    let (element, owner, number) = (element.clone(), loading.clone(), element.state::<Image>().update.get());
+    resources::fetch(
+        &loading.global,
+        Label::detailed("image", &url),
+        url.clone(),
+        Destination::Image,
+        move |reply| {
+            if element.state::<Image>().update.get() == number {
+                finish_later(&element, &owner, Some((url, reply)));
+            }
+            owner.check_completion()
+        },
+    );
+}
+
+/// Shows the image now, and tells the page in a task.
+fn finish_later(element: &Obj<Node>, loading: &Rc<Loading>, fetched: Option<(Url, Reply)>) {
+    let image = element.state::<Image>();
+    image.is_pending.set(false);
+    image.url.replace(fetched.as_ref().map(|(url, _)| url.to_string()).unwrap_or_default());
+    let origin = image.origin.borrow().clone();
+    image.size.set(fetched.and_then(|(url, reply)| {
+        measure(reply).map_err(|reason| resources::warn(element, &origin, &LoadFailure { url, reason })).ok()
+    }));
+    let (element, owner, number) = (element.clone(), loading.clone(), image.update.get());
+    let announce = move || {
+        let image = element.state::<Image>();
+        if image.update.get() == number {
+            let _load_event = image.load_event.take();
+            if select_source(&element).is_some() {
+                resources::fire(&element, if image.size.get().is_some() { "load" } else { "error" })?;
+            }
+            if image.update.get() == number {
+                settle_decodes(image, image.size.get().is_some());
+            }
+        }
+        owner.check_completion()
+    };
+    Task::new(&loading.global, "image load", announce)
+        .asked_for_at(&origin)
+        .queue(TaskSource::DomManipulation);
+}
+
+fn settle_decodes(image: &Image, has_succeeded: bool) {
+    let failure = || Thrown::dom("EncodingError", "The source image cannot be decoded.");
+    image
+        .decodes
+        .take()
+        .iter()
+        .for_each(|decode| decode.settle(has_succeeded.then_some(()).ok_or_else(failure)));
+}
+
+/// <https://html.spec.whatwg.org/#dom-img-decode>
+fn decode(this: ThisImage) -> Result<Value> {
+    let (promise, deferred) = Deferred::promise()?;
+    let (image, element) = (this.state::<Image>(), this.0.clone());
+    image.decodes.borrow_mut().push(deferred);
+    if !image.is_pending.get() {
+        let settle = move || {
+            let image = element.state::<Image>();
+            Ok(if !image.is_pending.get() {
+                settle_decodes(image, image.size.get().is_some())
+            })
+        };
+        Task::new(&this.global(), "decode", settle).queue(TaskSource::DomManipulation);
+    }
+    Ok(promise)
+}
+
+receiver!(ThisImage: html "img");
+
+/// What `HTMLImageElement` has beyond reflection.
+pub fn define(members: &mut Members) {
+    type Side = fn(Size) -> u32;
+    let sides: [(_, _, Side); 2] =
+        [("width", "naturalWidth", |size| size.0), ("height", "naturalHeight", |size| size.1)];
+    for (name, natural_name, side) in sides {
+        let natural = move |this: ThisImage| this.state::<Image>().size.get().map_or(0, side);
+        members.getter(natural_name, natural);
+        members.attribute(
+            name,
+            move |this: ThisImage| {
+                let given =
+                    this.attribute(&name.into()).and_then(|text| text.trim_end_matches("px").parse().ok());
+                given.unwrap_or_else(|| natural(this))
+            },
+            move |this: ThisImage, length: u32, _: CeReactions| {
+                attributes::set(this.id, name.into(), &length.to_string())
+            },
+        );
+    }
+    members.getter("complete", |this: ThisImage| {
+        !this.state::<Image>().is_pending.get() || select_source(&this).is_none_or(|text| text.is_empty())
+    });
+    members.getter("currentSrc", |this: ThisImage| this.state::<Image>().url.borrow().clone());
+    members.method("decode", decode);
+}
+
+/// `new Image(width, height)` <https://html.spec.whatwg.org/#dom-image>
+pub static IMAGE_FACTORY: Recipe = Recipe::Value(|| {
+    let factory = Function::builtin("Image", 0, (), |(), call| {
+        if !call.is_new {
+            return Err(Thrown::type_error("Failed to construct 'Image': Please use the 'new' operator."));
+        }
+        let image =
+            reactions::create_element(&document_of(&GlobalScope::current())?, names::html("img"), None)?;
+        for (name, length) in
+            ["width", "height"].into_iter().zip(call.arguments).filter(|(_, length)| !length.is_undefined())
+        {
+            attributes::set(image.id, LocalName::from(name), &length.to::<u32>()?.to_string())?;
+        }
+        image.into_js()
+    })?;
+    let prototype = HTML_IMAGE_ELEMENT.prototype()?;
+    factory.make_constructor(&prototype)?;
+    prototype.define_hidden(&Key::literal("constructor"), HTML_IMAGE_ELEMENT.constructor()?)?;
+    factory.into_js()
+});

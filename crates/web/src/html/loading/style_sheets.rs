@@ -1,0 +1,305 @@
+//! When `link` and `style` elements load, and what waits for them.
+//! <https://html.spec.whatwg.org/#interactions-of-styling-and-scripting>
+
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
+};
+
+use dom::{
+    LocalName, QuirksMode, local_name,
+    style::{Viewport, leading_imports, matches_media},
+};
+use engine::{Members, Obj, Result};
+use event_loop::TaskSource;
+use protocol::{Destination, Reply};
+use url::Url;
+
+use super::{Hold, Loading, resources};
+use crate::{
+    agent::{Label, Origin, Task},
+    cssom,
+    dom::nodes::{Node, receiver, with_tree},
+    fetch::loader,
+    html::{
+        elements::steps::Steps,
+        scripting::{self, LoadFailure, ModuleType},
+    },
+};
+
+/// What `relList.supports` knows.
+pub const LINK_TYPES: &[&str] = &[
+    "alternate",
+    "apple-touch-icon",
+    "apple-touch-icon-precomposed",
+    "canonical",
+    "compression-dictionary",
+    "dns-prefetch",
+    "icon",
+    "manifest",
+    "modulepreload",
+    "next",
+    "preconnect",
+    "prefetch",
+    "preload",
+    "prerender",
+    "stylesheet",
+];
+
+#[derive(Default)]
+struct SheetState {
+    /// Until the parser is done with the element: what keeps the parser from going on.
+    parser: RefCell<Option<std::rc::Weak<()>>>,
+    /// Counts updates, so that an earlier one can tell that it is out of date.
+    update: Cell<u32>,
+    /// What the latest update holds up, besides `load`.
+    holds: RefCell<Vec<Hold>>,
+}
+
+engine::trace!(SheetState {});
+
+pub static LINK_STEPS: Steps = Steps {
+    inserted: Some(update_link),
+    removed: Some(|link, _| update_link(link)),
+    attribute_changed: Some(|link, change| {
+        let names = [
+            local_name!("href"),
+            local_name!("rel"),
+            local_name!("disabled"),
+            local_name!("type"),
+            local_name!("as"),
+        ];
+        let matters = change.old != change.new && names.iter().any(|name| change.is(name));
+        if matters && link.is_connected() { update_link(link) } else { Ok(()) }
+    }),
+    ..Steps::NONE
+};
+
+pub static STYLE_STEPS: Steps = Steps {
+    inserted: Some(update_style),
+    removed: Some(|style, _| update_style(style)),
+    children_changed: Some(update_style),
+    ..Steps::NONE
+};
+
+pub(super) fn created_by_parser(element: &Node, parser: &Hold) {
+    element.state::<SheetState>().parser.replace(Some(parser.downgrade()));
+}
+
+/// One element's attempt to load its sheet and all that it imports.
+struct Update {
+    element: Obj<Node>,
+    loading: Rc<Loading>,
+    number: u32,
+    origin: Origin,
+    missing: Cell<usize>,
+    has_failed: Cell<bool>,
+    imported: RefCell<Vec<Url>>,
+    load_event: RefCell<Option<Hold>>,
+}
+
+/// Lets go of whatever waited for the element's sheet.
+fn release(element: &Node) {
+    let had_holds = !element.state::<SheetState>().holds.take().is_empty();
+    let Some(loading) = Loading::of(element).filter(|loading| had_holds && !loading.scripts.is_held()) else {
+        return;
+    };
+    loading.make_up_for_missed_frame();
+    let global = loading.global.clone();
+    let go_on =
+        move || loading.parser().map_or_else(|| loading.run_deferred_scripts(), |parser| parser.wake());
+    Task::new(&global, "scripts that waited for a stylesheet", go_on).queue(TaskSource::Networking);
+}
+
+impl Update {
+    /// Ends any earlier one. `None` if the element is in no window.
+    fn begin(element: &Obj<Node>) -> Option<Rc<Self>> {
+        release(element);
+        let state = element.state::<SheetState>();
+        state.update.update(|number| number.wrapping_add(1));
+        let loading = Loading::of(element).filter(|_| element.is_connected())?;
+        Some(Rc::new(Self {
+            element: element.clone(),
+            number: state.update.get(),
+            origin: Origin::here(),
+            missing: Cell::new(0),
+            has_failed: Cell::new(false),
+            imported: RefCell::default(),
+            load_event: RefCell::new(Some(loading.load_event.clone())),
+            loading,
+        }))
+    }
+
+    fn is_current(&self) -> bool {
+        self.element.state::<SheetState>().update.get() == self.number
+    }
+
+    /// <https://html.spec.whatwg.org/#contributes-a-script-blocking-style-sheet>
+    fn block(&self, parser: Option<Hold>) {
+        let applies = self
+            .element
+            .attribute(&local_name!("media"))
+            .is_none_or(|media| matches_media(&media, Viewport::SCREEN));
+        let in_document = with_tree(|tree| tree.containing_shadow_root(self.element.id).is_none());
+        if let Some(parser) = parser.filter(|_| applies && in_document) {
+            let more = if self.loading.has_body() { parser } else { self.loading.rendering.clone() };
+            self.element.state::<SheetState>().holds.replace(vec![self.loading.scripts.clone(), more]);
+        }
+    }
+
+    fn fetch(self: &Rc<Self>, url: Url) {
+        if self.imported.borrow().contains(&url) {
+            return;
+        }
+        self.imported.borrow_mut().push(url.clone());
+        self.missing.update(|missing| missing + 1);
+        let (update, label) = (self.clone(), Label::detailed("stylesheet", &url));
+        resources::fetch(&self.loading.global, label, url.clone(), Destination::Style, move |reply| {
+            if update.is_current() {
+                update.read(url, reply);
+            }
+            update.missing.update(|missing| missing - 1);
+            Ok(update.finish_unless_waiting())
+        });
+    }
+
+    fn read(self: &Rc<Self>, url: Url, reply: Reply) {
+        let mode = with_tree(|tree| {
+            tree.document(tree.node_document(self.element.id)).map(|document| document.mode)
+        });
+        let response = loader::successful(reply).and_then(|response| match loader::mime_essence(&response) {
+            essence if essence == "text/css" || mode == Some(QuirksMode::Quirks) => Ok(response),
+            essence => Err(format!("its MIME type, \"{essence}\", is not text/css")),
+        });
+        match response {
+            Ok(response) => {
+                let css = loader::decode(&response, encoding_rs::UTF_8);
+                if self.element.is_html(&local_name!("link")) && self.imported.borrow().len() == 1 {
+                    cssom::set_linked(&self.element, Some((url.to_string(), css.to_string())));
+                }
+                self.fetch_imports(&css, &url);
+            }
+            Err(reason) => {
+                self.has_failed.set(true);
+                resources::warn(&self.element, &self.origin, &LoadFailure { url, reason });
+            }
+        }
+    }
+
+    fn fetch_imports(self: &Rc<Self>, css: &str, base: &Url) {
+        leading_imports(css).iter().filter_map(|text| base.join(text).ok()).for_each(|url| self.fetch(url));
+    }
+
+    fn finish_unless_waiting(self: &Rc<Self>) {
+        if self.missing.get() > 0 {
+            return;
+        }
+        let (update, is_current) = (self.clone(), self.is_current());
+        if is_current {
+            release(&self.element);
+        }
+        let announce = move || {
+            if is_current {
+                resources::fire(&update.element, if update.has_failed.get() { "error" } else { "load" })?;
+            }
+            update.load_event.take();
+            update.loading.check_completion()
+        };
+        let task = Task::new(&self.loading.global, "stylesheet load", announce);
+        task.asked_for_at(&self.origin).queue(TaskSource::Networking);
+    }
+}
+
+fn keyword(element: &Node, name: LocalName) -> String {
+    element.attribute(&name).unwrap_or_default().to_ascii_lowercase()
+}
+
+fn is_css(element: &Node) -> bool {
+    matches!(
+        keyword(element, local_name!("type")).split(';').next().map(str::trim_ascii),
+        Some("" | "text/css")
+    )
+}
+
+fn take_parser(element: &Node) -> Option<Hold> {
+    Hold::upgrade(&element.state::<SheetState>().parser.take()?)
+}
+
+/// <https://html.spec.whatwg.org/#update-a-style-block>
+fn update_style(style: &Obj<Node>) -> Result<()> {
+    let is_being_parsed = style.state::<SheetState>().parser.borrow().is_some();
+    if is_being_parsed { Ok(()) } else { finished_parsing(style) }
+}
+
+pub(super) fn finished_parsing(style: &Obj<Node>) -> Result<()> {
+    let parser = take_parser(style);
+    let Some(update) = Update::begin(style).filter(|_| is_css(style)) else { return Ok(()) };
+    // Libraries add a text node for each rule, and imports come first.
+    let start = with_tree(|tree| {
+        tree.text(tree.first_child(style.id)?).filter(|css| css.contains('@')).map(String::from)
+    });
+    start.inspect(|css| update.fetch_imports(css, &style.base_url()));
+    update.block(parser.filter(|_| update.missing.get() > 0));
+    Ok(update.finish_unless_waiting())
+}
+
+/// <https://html.spec.whatwg.org/#fetch-and-process-the-linked-resource>
+fn update_link(link: &Obj<Node>) -> Result<()> {
+    let parser = take_parser(link);
+    cssom::set_linked(link, None);
+    let href = link.attribute(&local_name!("href")).filter(|href| !href.trim_ascii().is_empty());
+    let Some((update, url)) = Update::begin(link).zip(href.and_then(|href| link.base_url().join(&href).ok()))
+    else {
+        return Ok(());
+    };
+    let rel = keyword(link, local_name!("rel"));
+    let has = |wanted| rel.split_ascii_whitespace().any(|token| token == wanted);
+    if has("stylesheet") && is_css(link) && !link.has_attribute(&local_name!("disabled")) {
+        update.block(parser.filter(|_| !has("alternate")));
+        update.fetch(url);
+    } else if has("modulepreload") {
+        preload_module(link.clone(), &update.loading, url);
+    } else if has("preload") || has("prefetch") {
+        let destination = match keyword(link, local_name!("as")).as_str() {
+            "script" => Destination::Script,
+            "style" => Destination::Style,
+            "image" => Destination::Image,
+            other if matches!(other, "fetch" | "font" | "track") || has("prefetch") => Destination::Empty,
+            _ => return Ok(()),
+        };
+        preload(link.clone(), &update.loading, url, destination);
+    }
+    Ok(())
+}
+
+fn announce_preload(link: &Obj<Node>, origin: &Origin, failure: Option<LoadFailure>) -> Result<()> {
+    failure.iter().for_each(|failure| resources::warn(link, origin, failure));
+    resources::fire(link, if failure.is_some() { "error" } else { "load" })
+}
+
+/// <https://html.spec.whatwg.org/#link-type-modulepreload>
+fn preload_module(link: Obj<Node>, loading: &Loading, url: Url) {
+    let origin = Origin::here();
+    let announce = move |module: scripting::Fetched| announce_preload(&link, &origin, module.err());
+    scripting::fetch_single(&loading.global, (url, ModuleType::JavaScript), Box::new(announce));
+}
+
+/// <https://html.spec.whatwg.org/#link-type-preload>
+fn preload(link: Obj<Node>, loading: &Loading, url: Url, destination: Destination) {
+    let (origin, label) = (Origin::here(), Label::detailed("preload", &url));
+    resources::fetch(&loading.global, label, url.clone(), destination, move |reply| {
+        resources::keep_for_later(&link.global(), url.clone(), destination, reply.clone());
+        announce_preload(
+            &link,
+            &origin,
+            loader::successful(reply).err().map(|reason| LoadFailure { url, reason }),
+        )
+    });
+}
+
+receiver!(ThisLink: html "link");
+
+/// What `HTMLLinkElement` has beyond reflection.
+pub fn define_link(members: &mut Members) {
+    members.getter("sheet", |this: ThisLink| cssom::sheet_of(&this));
+}

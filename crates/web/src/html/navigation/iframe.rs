@@ -1,0 +1,108 @@
+//! <https://html.spec.whatwg.org/#the-iframe-element>
+
+use std::rc::Rc;
+
+use dom::{
+    local_name,
+    parser::{HtmlParser, PlainHost},
+};
+use engine::{Members, Obj, Result};
+use url::{Position, Url};
+
+use super::{
+    Navigable,
+    navigate::{Handling, Navigation, is_about},
+    transition::create_window,
+};
+use crate::{
+    dom::nodes::{Node, create_window_document, document_of, receiver, with_tree_mut},
+    html::{GlobalScope, elements::steps::Steps, loading::Loading},
+};
+
+/// Chromium leaves further `iframe` elements empty.
+const MOST_FRAMES: usize = 1000;
+
+pub static STEPS: Steps = Steps {
+    post_connection: Some(connect),
+    removed: Some(|iframe, _| {
+        if let Some(navigable) = Navigable::inside(iframe) {
+            navigable.detach();
+            navigable.discard_windows();
+        }
+        Ok(())
+    }),
+    attribute_changed: Some(|iframe, change| {
+        let Some(navigable) = Navigable::inside(iframe) else { return Ok(()) };
+        if change.is(&local_name!("name")) {
+            navigable.name.replace(change.new.unwrap_or_default().into());
+        }
+        let is_source = change.is(&local_name!("srcdoc"))
+            || (change.is(&local_name!("src")) && !iframe.has_attribute(&local_name!("srcdoc")));
+        if is_source { process_attributes(iframe, &navigable, false) } else { Ok(()) }
+    }),
+    ..Steps::NONE
+};
+
+fn about(name: &str) -> Url {
+    Url::parse(&format!("about:{name}")).expect("it is a URL")
+}
+
+/// <https://html.spec.whatwg.org/#create-a-new-child-navigable>
+fn connect(iframe: &Obj<Node>) -> Result<()> {
+    let has_room =
+        Navigable::inside(iframe).is_none() && crate::agent::agent().globals().len() <= MOST_FRAMES;
+    let Some(parent) = iframe.window().filter(|_| has_room) else { return Ok(()) };
+    let window = create_window(about("blank"), parent.origin.clone())?;
+    let document = create_window_document(&window, "text/html")?;
+    with_tree_mut(|tree| HtmlParser::new(PlainHost::new(tree), document.id, false).finish());
+    document.info(|info| info.about_base_url.replace(Some(iframe.base_url())));
+    Loading::begin_complete(&window, parent.url.borrow()[..Position::AfterQuery].into());
+    let navigable = Navigable::create(&window, Some((iframe.clone(), parent)));
+    navigable.name.replace(iframe.attribute(&local_name!("name")).unwrap_or_default());
+    process_attributes(iframe, &navigable, true)
+}
+
+/// As in Chromium, a page may contain itself once.
+fn is_recursive(navigable: &Navigable, url: &Url) -> bool {
+    let ancestors = std::iter::successors(navigable.parent(), |ancestor| ancestor.parent());
+    let shows_it = |ancestor: &Rc<Navigable>| {
+        ancestor.window().url.borrow()[..Position::AfterQuery] == url[..Position::AfterQuery]
+    };
+    url.scheme() != "about" && ancestors.filter(shows_it).count() > 1
+}
+
+/// <https://html.spec.whatwg.org/#process-the-iframe-attributes>
+fn process_attributes(iframe: &Obj<Node>, navigable: &Rc<Navigable>, is_insertion: bool) -> Result<()> {
+    let srcdoc = iframe.attribute(&local_name!("srcdoc"));
+    let src = iframe.attribute(&local_name!("src")).filter(|src| !src.trim_ascii().is_empty());
+    let url = src.and_then(|src| iframe.base_url().join(&src).ok()).unwrap_or_else(|| about("blank"));
+    let url = if srcdoc.is_some() { about("srcdoc") } else { url };
+    if is_insertion && is_about(&url, "blank") {
+        navigable.update_url(url, None, Handling::Replace);
+        return navigable.fire_load_at_container();
+    }
+    if is_recursive(navigable, &url) {
+        return Ok(());
+    }
+    let has_loaded =
+        Loading::in_window(&navigable.window()).is_some_and(|loading| loading.is_completely_loaded());
+    let navigation =
+        Navigation::to(url, if has_loaded { Handling::Push } else { Handling::Replace }, &iframe.global());
+    navigable.navigate(Navigation { srcdoc: srcdoc.map(Into::into), ..navigation })
+}
+
+fn content_window(iframe: &Node) -> Option<Obj<GlobalScope>> {
+    Navigable::inside(iframe).map(|navigable| navigable.window())
+}
+
+receiver!(ThisIframe: html "iframe");
+
+/// What `HTMLIFrameElement` has beyond reflection.
+pub fn define(members: &mut Members) {
+    members.getter("contentWindow", |this: ThisIframe| content_window(&this));
+    members.getter("contentDocument", |this: ThisIframe| {
+        content_window(&this)
+            .filter(|window| window.origin == this.global().origin)
+            .map(|window| document_of(&window))
+    });
+}
