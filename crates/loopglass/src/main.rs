@@ -3,6 +3,7 @@
 mod diagnostics;
 mod options;
 mod run;
+mod trace_file;
 
 use std::{io, process::ExitCode};
 

@@ -7,12 +7,15 @@ use clap::Args;
 use protocol::{ConsoleLine, Diagnostic, Level, Report};
 use serde::Serialize;
 
-use crate::{Error, Status, diagnostics, options::JobOptions};
+use crate::{Error, Status, diagnostics, options::JobOptions, trace_file::TraceFile};
 
 #[derive(Args)]
 pub struct Run {
     #[command(flatten)]
     job: JobOptions,
+
+    #[command(flatten)]
+    trace: TraceFile,
 
     /// Print the report as one JSON document
     #[arg(long)]
@@ -53,7 +56,7 @@ impl Run {
             status: Status::Fine,
         };
         let mut browser = Browser::new(&site, 1)?;
-        browser.run(&[job], &mut printer)?;
+        self.trace.run(&mut browser, job, &mut printer)?;
         browser.close(&mut printer)?;
         if browser.is_interrupted() {
             printer.status = Status::Interrupted;

@@ -7,3 +7,4 @@ mod limits;
 mod order;
 mod sources;
 mod support;
+mod trace_file;

@@ -3,7 +3,7 @@
 use std::{cell::Cell, sync::Arc};
 
 use engine::Site;
-use protocol::{Diagnostic, DiagnosticKind, Report};
+use protocol::{Diagnostic, DiagnosticKind};
 
 use super::{Agent, Tab, pending, watchdog::Vitals};
 use crate::{html::scripting::point_at, recorder};
@@ -114,6 +114,6 @@ fn stop_at(agent: &Agent, mut diagnostic: Diagnostic, site: &Site) {
     engine::halt();
     point_at(&mut diagnostic, site);
     diagnostic.notes = pending::starved_by_limit(agent);
-    agent.tab.embedder.report(Report::Diagnostic(diagnostic.into()));
+    agent.report(diagnostic);
     agent.tab.driver.stop();
 }

@@ -2,7 +2,7 @@
 
 use std::{rc::Rc, sync::Arc, time::Duration};
 
-use driver::Thread;
+use driver::{Mode, Thread};
 use engine::{Realm, Result};
 use event_loop::{Clock, Patience, Step, TaskSource, Time};
 
@@ -61,12 +61,19 @@ impl Agent {
             let step = self.event_loop().next(now);
             match step {
                 Step::Run(task) => self.perform(task.payload),
-                Step::Sleep(time) => self.thread.sleep_until(time),
-                Step::Done => self.thread.sleep_until(Time::NEVER),
+                Step::Sleep(time) => self.sleep_until(time),
+                Step::Done => self.sleep_until(Time::NEVER),
             }
         }
         self.event_loop().end_task(self.now());
         pending::record(self);
+    }
+
+    fn sleep_until(&self, time: Time) {
+        if self.tab.driver.mode() == Mode::Real {
+            recorder::flush();
+        }
+        self.thread.sleep_until(time);
     }
 
     fn has_reason_to_go_on(&self, now: Time) -> bool {

@@ -137,8 +137,14 @@ impl Agent {
 
     pub fn diagnose(&self, diagnostic: Diagnostic) {
         if self.sync().is_some() {
-            self.tab.embedder.report(Report::Diagnostic(diagnostic.into()));
+            self.report(diagnostic);
         }
+    }
+
+    /// The trace so far goes first, which tells its readers the diagnostic's thread and moment.
+    fn report(&self, diagnostic: Diagnostic) {
+        crate::recorder::flush();
+        self.tab.embedder.report(Report::Diagnostic(diagnostic.into()));
     }
 
     pub fn fill_random(&self, bytes: &mut [u8]) {

@@ -10,6 +10,7 @@ use std::{
     cell::{Cell, RefCell},
     hash::{BuildHasher, Hash},
     sync::Arc,
+    time::Duration,
 };
 
 use engine::{Key, Site};
@@ -24,6 +25,8 @@ pub use tasks::{Plan, end_task, plan_task};
 use crate::agent::{Agent, Origin, Tab, agent};
 
 const BATCH_SIZE: usize = 4096;
+/// A busy thread hands over events that are this old, or Ctrl-C would lose the very task that it interrupts.
+const LONGEST_HOLD: Duration = Duration::from_millis(50);
 /// How many frames tell one use of a logging function from another.
 const CALLERS: usize = 4;
 
@@ -196,6 +199,9 @@ pub fn sample(site: &Site) {
     when(Activity::Tracing, |recorder| {
         let site = recorder.site(site);
         recorder.vote(site);
+        if recorder.events.first().is_some_and(|(time, _)| agent().now() - *time > LONGEST_HOLD) {
+            recorder.flush();
+        }
     });
 }
 

@@ -1,0 +1,310 @@
+//! The few messages of Perfetto's format that we write, straight into bytes: a long run has many millions.
+//! <https://perfetto.dev/docs/reference/synthetic-track-event>
+
+use event_loop::Time;
+use protocol::trace::{Mark, SiteId};
+
+use crate::words::{Interned, WORDS, Word};
+
+/// Field numbers, from <https://perfetto.dev/docs/reference/trace-packet-proto>.
+#[rustfmt::skip]
+mod field {
+    pub const PACKET: u64 = 1;
+    // TracePacket
+    pub const TIMESTAMP: u64 = 8;
+    pub const SEQUENCE: u64 = 10;
+    pub const TRACK_EVENT: u64 = 11;
+    pub const INTERNED_DATA: u64 = 12;
+    pub const SEQUENCE_FLAGS: u64 = 13;
+    pub const DEFAULTS: u64 = 59;
+    pub const TRACK_DESCRIPTOR: u64 = 60;
+    // TrackDescriptor, and the descriptors inside it
+    pub const UUID: u64 = 1;
+    pub const TRACK_NAME: u64 = 2;
+    pub const PROCESS: u64 = 3;
+    pub const THREAD: u64 = 4;
+    pub const PARENT: u64 = 5;
+    pub const PID: u64 = 1;
+    pub const TID: u64 = 2;
+    pub const THREAD_NAME: u64 = 5;
+    pub const PROCESS_NAME: u64 = 6;
+    // InternedData, and each of its entries
+    pub const EVENT_NAMES: u64 = 2;
+    pub const ARGUMENT_NAMES: u64 = 3;
+    pub const ARGUMENT_VALUES: u64 = 29;
+    pub const IID: u64 = 1;
+    pub const TEXT: u64 = 2;
+    // TrackEvent
+    pub const ARGUMENT: u64 = 4;
+    pub const TYPE: u64 = 9;
+    pub const NAME_IID: u64 = 10;
+    pub const TRACK: u64 = 11;
+    pub const NAME: u64 = 23;
+    pub const FLOW: u64 = 47;
+    pub const TERMINATING_FLOW: u64 = 48;
+    // DebugAnnotation
+    pub const DOUBLE: u64 = 5;
+    pub const STRING: u64 = 6;
+    pub const STRING_IID: u64 = 17;
+}
+
+const STATE_CLEARED: u64 = 1;
+const PID: u64 = 1;
+const PROCESS_TRACK: u64 = 1;
+
+/// <https://protobuf.dev/programming-guides/encoding/>
+struct Message<'a>(&'a mut Vec<u8>);
+
+impl Message<'_> {
+    #[inline]
+    fn varint(&mut self, mut value: u64) {
+        while value >= 0x80 {
+            self.0.push(value as u8 | 0x80);
+            value >>= 7;
+        }
+        self.0.push(value as u8);
+    }
+
+    #[inline]
+    fn number(&mut self, field: u64, value: u64) {
+        self.varint(field << 3);
+        self.varint(value);
+    }
+
+    #[inline]
+    fn fixed(&mut self, field: u64, bits: u64) {
+        self.varint(field << 3 | 1);
+        self.0.extend_from_slice(&bits.to_le_bytes());
+    }
+
+    #[inline]
+    fn text(&mut self, field: u64, text: &str) {
+        self.nest(field, |message| message.0.extend_from_slice(text.as_bytes()));
+    }
+
+    /// Leaves one byte for the length, which is nearly always enough.
+    #[inline]
+    fn nest(&mut self, field: u64, fill: impl FnOnce(&mut Message)) {
+        self.varint(field << 3 | 2);
+        self.0.push(0);
+        let start = self.0.len();
+        fill(self);
+        match self.0.len() - start {
+            length @ ..0x80 => self.0[start - 1] = length as u8,
+            _ => self.widen_length(start),
+        }
+    }
+
+    #[cold]
+    fn widen_length(&mut self, start: usize) {
+        let content = self.0.split_off(start);
+        self.0.pop();
+        self.varint(content.len() as u64);
+        self.0.extend(content);
+    }
+}
+
+pub fn describe_process(out: &mut Vec<u8>, name: &str) {
+    Message(out).nest(field::PACKET, |packet| {
+        packet.nest(field::TRACK_DESCRIPTOR, |track| {
+            track.number(field::UUID, PROCESS_TRACK);
+            track.nest(field::PROCESS, |process| {
+                process.number(field::PID, PID);
+                process.text(field::PROCESS_NAME, name);
+            });
+        });
+    });
+}
+
+#[derive(Clone, Copy)]
+pub enum Phase {
+    Begin = 1,
+    End = 2,
+    Instant = 3,
+}
+
+/// An arrow. Perfetto draws it to the first event that ends it, and to no later one.
+#[derive(Clone, Copy)]
+pub enum Flow {
+    Mark(Mark),
+    /// With its serial number on this thread.
+    Task(u64),
+    Microtask(u64),
+}
+
+/// One thread's packets, which share its interned strings and go on its track.
+pub struct Sequence {
+    thread: u64,
+    bytes: Vec<u8>,
+}
+
+impl Sequence {
+    pub fn new(thread: u32) -> Self {
+        let mut sequence = Self { thread: thread.into(), bytes: Vec::new() };
+        let track = lane_track(sequence.thread, 0);
+        sequence.packet(|packet| {
+            packet.number(field::SEQUENCE_FLAGS, STATE_CLEARED);
+            packet.nest(field::DEFAULTS, |all| {
+                all.nest(field::TRACK_EVENT, |events| events.number(field::TRACK, track))
+            });
+        });
+        // A renderer can die before its thread has said its name.
+        sequence.name_thread(if thread == 0 { "page" } else { "" });
+        for &(word, text) in WORDS {
+            sequence.intern(&[field::EVENT_NAMES, field::ARGUMENT_NAMES], Interned::Word(word), text);
+        }
+        sequence
+    }
+
+    pub fn take_bytes(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.bytes)
+    }
+
+    #[inline]
+    fn packet(&mut self, fill: impl FnOnce(&mut Message)) {
+        Message(&mut self.bytes).nest(field::PACKET, |packet| {
+            packet.number(field::SEQUENCE, self.thread + 2);
+            fill(packet);
+        });
+    }
+
+    fn describe_track(&mut self, lane: u32, fill: impl FnOnce(&mut Message)) {
+        let uuid = lane_track(self.thread, lane);
+        self.packet(|packet| {
+            packet.nest(field::TRACK_DESCRIPTOR, |track| {
+                track.number(field::UUID, uuid);
+                fill(track);
+            })
+        });
+    }
+
+    pub fn name_thread(&mut self, name: &str) {
+        let tid = PID + self.thread;
+        self.describe_track(0, |track| {
+            track.nest(field::THREAD, |thread| {
+                thread.number(field::PID, PID);
+                thread.number(field::TID, tid);
+                thread.text(field::THREAD_NAME, name);
+            })
+        });
+    }
+
+    /// A further track, for slices that overlap the thread's own. Perfetto shows those of one name together.
+    pub fn add_lane(&mut self, lane: u32, name: &str) {
+        self.describe_track(lane, |track| {
+            track.number(field::PARENT, PROCESS_TRACK);
+            track.text(field::TRACK_NAME, name);
+        });
+    }
+
+    fn intern(&mut self, tables: &[u64], key: Interned, text: &str) {
+        let entry = |entry: &mut Message| {
+            entry.number(field::IID, key.number());
+            entry.text(field::TEXT, text);
+        };
+        self.packet(|packet| {
+            packet.nest(field::INTERNED_DATA, |data| tables.iter().for_each(|&table| data.nest(table, entry)))
+        });
+    }
+
+    /// For use as an event's name or as an argument's value.
+    pub fn define(&mut self, key: Interned, text: &str) {
+        self.intern(&[field::EVENT_NAMES, field::ARGUMENT_VALUES], key, text);
+    }
+
+    #[inline]
+    pub fn event(&mut self, phase: Phase, time: Time, fill: impl FnOnce(&mut TrackEvent)) {
+        let thread = self.thread;
+        self.packet(|packet| {
+            // Perfetto's times are signed.
+            packet.number(field::TIMESTAMP, time.0.min(i64::MAX as u64 / 2));
+            packet.nest(field::TRACK_EVENT, |event| {
+                event.number(field::TYPE, phase as u64);
+                fill(&mut TrackEvent { message: Message(event.0), thread });
+            });
+        });
+    }
+}
+
+/// Lane 0 is the thread itself.
+fn lane_track(thread: u64, lane: u32) -> u64 {
+    (thread + 1) << 32 | u64::from(lane)
+}
+
+pub struct TrackEvent<'a> {
+    message: Message<'a>,
+    thread: u64,
+}
+
+impl TrackEvent<'_> {
+    #[inline]
+    pub fn name(&mut self, name: Interned) -> &mut Self {
+        self.message.number(field::NAME_IID, name.number());
+        self
+    }
+
+    pub fn name_once(&mut self, name: &str) -> &mut Self {
+        self.message.text(field::NAME, name);
+        self
+    }
+
+    pub fn on_lane(&mut self, lane: u32) -> &mut Self {
+        self.message.number(field::TRACK, lane_track(self.thread, lane));
+        self
+    }
+
+    #[inline]
+    fn argument(&mut self, name: Word, value: impl FnOnce(&mut Message)) -> &mut Self {
+        self.message.nest(field::ARGUMENT, |argument| {
+            argument.number(field::IID, Interned::Word(name).number());
+            value(argument);
+        });
+        self
+    }
+
+    /// Left out if it is empty.
+    #[inline]
+    pub fn text(&mut self, name: Word, text: &str) -> &mut Self {
+        if text.is_empty() { self } else { self.argument(name, |value| value.text(field::STRING, text)) }
+    }
+
+    #[inline]
+    pub fn interned(&mut self, name: Word, text: Interned) -> &mut Self {
+        self.argument(name, |value| value.number(field::STRING_IID, text.number()))
+    }
+
+    #[inline]
+    pub fn milliseconds(&mut self, name: Word, time: Time) -> &mut Self {
+        self.argument(name, |value| value.fixed(field::DOUBLE, time.as_millis().to_bits()))
+    }
+
+    #[inline]
+    pub fn site(&mut self, site: SiteId) -> &mut Self {
+        if site == 0 {
+            return self;
+        }
+        self.interned(Word::Site, Interned::Place(site)).interned(Word::Code, Interned::Code(site))
+    }
+
+    #[inline]
+    fn flow(&mut self, field: u64, flow: Flow) -> &mut Self {
+        let (thread, kind, serial) = match flow {
+            Flow::Mark(Mark { index: 0, .. }) => return self,
+            Flow::Mark(mark) => (mark.thread.into(), 1, mark.index.into()),
+            Flow::Task(serial) => (self.thread, 2, serial),
+            Flow::Microtask(serial) => (self.thread, 3, serial),
+        };
+        self.message.fixed(field, thread << 42 | serial << 2 | kind);
+        self
+    }
+
+    #[inline]
+    pub fn starts(&mut self, flow: Flow) -> &mut Self {
+        self.flow(field::FLOW, flow)
+    }
+
+    #[inline]
+    pub fn ends(&mut self, flow: Flow) -> &mut Self {
+        self.flow(field::TERMINATING_FLOW, flow)
+    }
+}
