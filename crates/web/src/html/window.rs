@@ -21,6 +21,11 @@ const EXPOSED: &[&[&Interface]] = &[
     storage::EXPOSED,
     crate::dom::collections::EXPOSED,
     crate::dom::nodes::EXPOSED,
+    crate::dom::observers::EXPOSED,
+    crate::dom::parsing::EXPOSED,
+    crate::dom::ranges::EXPOSED,
+    crate::dom::traversal::EXPOSED,
+    crate::dom::xpath::EXPOSED,
     super::elements::interfaces::EXPOSED,
     idle_callbacks::EXPOSED,
     super::custom_elements::EXPOSED,
@@ -54,6 +59,7 @@ interface!(WINDOW: "Window" extends EVENT_TARGET, |members| {
     members.replaceable("event", events::current_event);
     events::define_global_handlers(members);
     events::define_window_handlers(members);
+    crate::dom::ranges::define_get_selection(members);
     global_scope::define_mixin(members);
     idle_callbacks::define(members);
     messaging::define_window_post_message(members);

@@ -1,56 +1,76 @@
 //! `NodeList` and `HTMLCollection`, and the interfaces that inherit from them.
 
-use std::cell::{Cell, RefCell};
-
-use dom::{NodeId, Tree, local_name};
-use engine::{
-    Interface, IntoJs, JsString, Key, Obj, Properties, Property, Result, This, Value, interface, native,
+use std::{
+    cell::{Cell, RefCell},
+    collections::VecDeque,
+    rc::Rc,
+    time::Duration,
 };
 
-use super::define_iteration;
-use crate::dom::nodes::{Node, with_tree, wrap};
+use dom::{NodeId, Tree, local_name};
+use engine::{Interface, JsString, Key, Obj, Properties, Property, Result, This, Value, interface, native};
+
+use super::{
+    define_iteration, own_keys,
+    queries::Query,
+    read_only_properties,
+    upkeep::{self, Cache},
+    visible_name,
+};
+use crate::{
+    agent::spend,
+    dom::nodes::{Node, with_tree, wrap},
+};
+
+const COST_PER_ITEM: Duration = Duration::from_nanos(5);
 
 type Compute = Box<dyn Fn(&Tree, NodeId) -> Vec<NodeId>>;
+
+enum Source {
+    Fixed,
+    Children { only_elements: bool },
+    Query(Rc<Query>),
+    /// Computed again after any change to any tree.
+    Computed(Compute),
+}
 
 /// A list of nodes. To give it other properties, embed it as the `base` of your own type.
 pub struct Collection {
     pub root: Option<Obj<Node>>,
     has_names: bool,
-    compute: Option<Compute>,
+    source: Source,
     fixed: Vec<Obj<Node>>,
-    cache: RefCell<Vec<NodeId>>,
-    version: Cell<Option<u64>>,
+    cache: Rc<Cache>,
 }
 
 native!(Collection: NODE_LIST, trace { root, fixed }, properties);
 
 impl Collection {
+    fn live(root: &Obj<Node>, source: Source, cache: Rc<Cache>) -> Self {
+        Self { root: Some(root.clone()), has_names: true, source, fixed: Vec::new(), cache }
+    }
+
     /// A `NodeList` that never changes.
     pub fn fixed(nodes: Vec<Obj<Node>>) -> Result<Obj<Self>> {
-        let cache = RefCell::new(nodes.iter().map(|node| node.id).collect());
-        Obj::new(Self {
-            root: None,
-            has_names: false,
-            compute: None,
-            fixed: nodes,
-            cache,
-            version: Cell::new(None),
-        })
+        let cache = Cache {
+            nodes: RefCell::new(nodes.iter().map(|node| node.id).collect()),
+            is_kept_up: Cell::new(true),
+            ..Cache::default()
+        };
+        Obj::new(Self { root: None, has_names: false, source: Source::Fixed, fixed: nodes, cache: cache.into() })
+    }
+
+    pub fn children(parent: &Obj<Node>, only_elements: bool) -> Self {
+        Self::live(parent, Source::Children { only_elements }, upkeep::children_cache(parent, only_elements))
+    }
+
+    pub(super) fn query(root: &Obj<Node>, query: Rc<Query>, cache: Rc<Cache>) -> Self {
+        Self::live(root, Source::Query(query), cache)
     }
 
     /// The live list of what `compute` gives for the root. It captures no handles.
-    pub fn computed(
-        root: &Obj<Node>,
-        compute: impl Fn(&Tree, NodeId) -> Vec<NodeId> + Send + 'static,
-    ) -> Self {
-        Self {
-            root: Some(root.clone()),
-            has_names: true,
-            compute: Some(Box::new(compute)),
-            fixed: Vec::new(),
-            cache: RefCell::default(),
-            version: Cell::new(None),
-        }
+    pub fn computed(root: &Obj<Node>, compute: impl Fn(&Tree, NodeId) -> Vec<NodeId> + Send + 'static) -> Self {
+        Self::live(root, Source::Computed(Box::new(compute)), Rc::default())
     }
 
     /// The live list of the elements below `root` that pass the filter.
@@ -69,26 +89,47 @@ impl Collection {
         Obj::with_interface(Self { has_names: false, ..self }, interface)
     }
 
-    fn read<R>(&self, read: impl FnOnce(&[NodeId]) -> R) -> R {
-        with_tree(|tree| {
-            if let Some((compute, root)) = self.compute.as_ref().zip(self.root.as_ref())
-                && self.version.replace(Some(tree.version())) != Some(tree.version())
-            {
-                self.cache.replace(compute(tree, root.id));
-            }
-        });
-        read(&self.cache.borrow())
+    #[inline]
+    fn read<R>(&self, read: impl FnOnce(&VecDeque<NodeId>) -> R) -> R {
+        if let Some(root) = &self.root {
+            with_tree(|tree| self.refresh(tree, root.id));
+        }
+        read(&self.cache.nodes.borrow())
+    }
+
+    fn refresh(&self, tree: &Tree, root: NodeId) {
+        let cache = &self.cache;
+        if !cache.is_kept_up.get() && cache.version.get() != Some(tree.version()) {
+            let nodes: VecDeque<_> = match &self.source {
+                Source::Fixed => return,
+                Source::Children { only_elements: true } => tree.element_children(root).collect(),
+                Source::Children { only_elements: false } => tree.children(root).collect(),
+                Source::Query(query) => tree.descendants(root).filter(|&node| query.matches(tree, node)).collect(),
+                Source::Computed(compute) => compute(tree, root).into(),
+            };
+            spend(COST_PER_ITEM * nodes.len() as u32);
+            cache.nodes.replace(nodes);
+            cache.version.set(Some(tree.version()));
+        }
+        match &self.source {
+            Source::Children { .. } => cache.is_kept_up.set(true),
+            Source::Query(query) => upkeep::watch(tree, root, query, cache),
+            Source::Fixed | Source::Computed(_) => {}
+        }
     }
 
     pub fn ids(&self) -> Vec<NodeId> {
-        self.read(<[NodeId]>::to_vec)
+        self.read(|nodes| nodes.iter().copied().collect())
     }
 
+    #[inline]
     pub fn length(&self) -> usize {
-        self.read(<[NodeId]>::len)
+        self.read(VecDeque::len)
     }
 
+    #[inline]
     pub fn item(&self, index: u32) -> Result<Option<Obj<Node>>> {
+        self.cache.last_read.set(index as usize);
         self.read(|nodes| nodes.get(index as usize).copied()).map(wrap).transpose()
     }
 
@@ -108,16 +149,20 @@ impl Properties for Collection {
     fn get(&self, this: &Value, key: &Key) -> Result<Option<Property>> {
         let node = match key.as_index() {
             Some(index) => self.item(index)?,
-            None if !self.has_names || this.prototype()?.has(key)? => None,
-            None => key.to_text().map_or(Ok(None), |name| self.named_item(&name))?,
+            None if !self.has_names => None,
+            None => visible_name(this, key)?.map_or(Ok(None), |name| self.named_item(&name))?,
         };
         let enumerable = key.as_index().is_some();
         Ok(node.map(|node| Property { value: node.into_value(), writable: false, enumerable }))
     }
 
-    fn keys(&self, _: &Value) -> Result<Vec<Key>> {
-        Ok((0..self.length() as u32).map(Key::index).collect())
+    fn keys(&self, this: &Value) -> Result<Vec<Key>> {
+        let named = if self.has_names { self.ids() } else { Vec::new() };
+        let names = with_tree(|tree| named.iter().flat_map(|&node| names_of(tree, node)).map(String::from).collect());
+        own_keys(this, self.length(), names)
     }
+
+    read_only_properties!();
 }
 
 interface!(pub NODE_LIST: "NodeList", |members| {
@@ -129,6 +174,6 @@ interface!(pub NODE_LIST: "NodeList", |members| {
 interface!(pub HTML_COLLECTION: "HTMLCollection", |members| {
     members.getter("length", |this: This<Collection>| this.length());
     members.method("item", |this: This<Collection>, index: u32| this.item(index));
-    members.method("namedItem", |this: This<Collection>, name: JsString| this.named_item(&name.text()).into_js());
+    members.method("namedItem", |this: This<Collection>, name: JsString| this.named_item(&name.text()));
     define_iteration(members, false);
 });

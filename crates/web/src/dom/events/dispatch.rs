@@ -3,7 +3,7 @@
 use std::{slice, time::Duration};
 
 use dom::NodeId;
-use engine::{Obj, Result, Thrown, Value};
+use engine::{Obj, Result, Value};
 
 use super::{
     EVENT, Event, EventTarget,
@@ -15,7 +15,7 @@ use super::{
 use crate::{
     agent::spend,
     dom::nodes::{Node, with_tree, wrap},
-    html::{GlobalScope, elements::steps},
+    html::{GlobalScope, elements::steps, scripting::call_user_operation},
     ui_events::MOUSE_EVENT,
 };
 
@@ -157,7 +157,7 @@ fn invoke(event: &Obj<Event>, target: &Obj<EventTarget>, capture: bool, in_shado
         if options.is_handler {
             handlers::process(event, target);
         } else {
-            callback.invoke_with("addEventListener", |listener| call_listener(listener, event, target));
+            callback.invoke_with("addEventListener", |listener| call_user_operation(listener, "handleEvent", target.as_value(), slice::from_ref(event.as_value())));
         }
         if let Some(outer) = outer {
             global.events.current.replace(outer);
@@ -169,19 +169,4 @@ fn invoke(event: &Obj<Event>, target: &Obj<EventTarget>, capture: bool, in_shado
 /// `window.event`
 pub fn current_event() -> Value {
     GlobalScope::current().events.current.borrow().clone()
-}
-
-/// <https://webidl.spec.whatwg.org/#call-a-user-objects-operation>
-#[inline]
-fn call_listener(listener: &Value, event: &Obj<Event>, target: &Obj<EventTarget>) -> Result<Value> {
-    let arguments = slice::from_ref(event.as_value());
-    if listener.is_function() {
-        return listener.call(target.as_value(), arguments);
-    }
-    let method = listener.get("handleEvent")?;
-    if method.is_function() {
-        method.call(listener, arguments)
-    } else {
-        Err(Thrown::type_error("The provided callback is not callable."))
-    }
 }

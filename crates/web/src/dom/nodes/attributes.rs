@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use dom::{LocalName, NodeId, QualName, names};
+use dom::{LocalName, NodeId, QualName, local_name, names};
 use engine::Result;
 
 use super::{with_tree, with_tree_mut, wrapper};
 use crate::{
     agent::spend,
-    dom::events,
+    dom::{collections::upkeep, events, observers, shadow::slots},
     html::elements::{reactions, steps},
 };
 
@@ -33,7 +33,8 @@ pub fn set(element: NodeId, name: LocalName, value: &str) -> Result<()> {
 }
 
 pub fn set_qualified(element: NodeId, name: QualName, value: &str) -> Result<()> {
-    let old = with_tree_mut(|tree| tree.set_attribute(element, name.clone(), value.into()));
+    let set = || with_tree_mut(|tree| tree.set_attribute(element, name.clone(), value.into()));
+    let old = slots::around_attribute_change(element, &name, set)?;
     changed(element, &AttributeChange { name: &name, old: old.as_deref(), new: Some(value) })
 }
 
@@ -44,7 +45,9 @@ pub fn remove(element: NodeId, name: &LocalName) -> Result<()> {
 
 /// <https://dom.spec.whatwg.org/#concept-element-attributes-remove>
 pub fn remove_at(element: NodeId, index: Option<usize>) -> Result<()> {
-    let Some(removed) = with_tree_mut(|tree| tree.remove_attribute(element, index?)) else { return Ok(()) };
+    let Some(name) = with_tree(|tree| Some(tree.attributes(element).get(index?)?.name.clone())) else { return Ok(()) };
+    let remove = || with_tree_mut(|tree| tree.remove_attribute(element, index?));
+    let Some(removed) = slots::around_attribute_change(element, &name, remove)? else { return Ok(()) };
     removed.node.map_or(Ok(()), wrapper::moved)?;
     changed(element, &AttributeChange { name: &removed.name, old: Some(&removed.value), new: None })
 }
@@ -52,6 +55,10 @@ pub fn remove_at(element: NodeId, index: Option<usize>) -> Result<()> {
 /// <https://dom.spec.whatwg.org/#handle-attribute-changes>
 pub(super) fn changed(element: NodeId, change: &AttributeChange) -> Result<()> {
     spend(CHANGE_COST);
+    if change.is(&local_name!("class")) {
+        with_tree(|tree| upkeep::class_changed(tree, element, change.old, change.new));
+    }
+    observers::attribute_changed(element, change)?;
     reactions::attribute_changed(element, change)?;
     run_steps(element, change)
 }

@@ -1,40 +1,88 @@
-//! <https://dom.spec.whatwg.org/#interface-characterdata>
+//! Changing text, with every side effect.
 
-use dom::{NodeId, utf16};
-use engine::{IntoJs, Result, interface};
+use std::time::Duration;
 
-use super::{NODE, NullAsEmpty, OrThrow, receiver, with_tree, with_tree_mut};
-use crate::html::elements::steps;
+use dom::{NodeData, NodeId, utf16};
+use engine::{Obj, Result};
 
-receiver!(ThisData: |tree, id| tree.character_data(id).is_some());
+use super::{Node, OrThrow, find, mutation, with_tree, with_tree_mut};
+use crate::{
+    agent::spend,
+    dom::{observers, ranges::live},
+    html::elements::steps,
+};
+
+const CHANGE_COST: Duration = Duration::from_nanos(80);
+
+/// <https://dom.spec.whatwg.org/#concept-cd-substring>
+pub fn substring(node: NodeId, offset: usize, count: usize) -> Result<String> {
+    with_tree(|tree| utf16::substring(tree.character_data(node).unwrap_or_default(), offset, count).map(String::from))
+        .or_throw()
+}
 
 /// <https://dom.spec.whatwg.org/#concept-cd-replace>
 pub fn replace_data(node: NodeId, offset: usize, count: usize, data: &str) -> Result<()> {
-    with_tree_mut(|tree| tree.character_data_mut(node).map(|text| utf16::replace(text, offset, count, data)))
-        .transpose()
-        .or_throw()?;
-    with_tree(|tree| tree.parent(node)).map_or(Ok(()), steps::children_changed)
+    if offset > 0 {
+        substring(node, offset, 0)?;
+    }
+    observers::will_change_data(node)?;
+    let removed = with_tree_mut(|tree| tree.character_data_mut(node).map(|text| utf16::replace(text, offset, count, data)));
+    live::data_replaced(node, offset, removed.unwrap_or(Ok(0)).or_throw()?, data);
+    changed(node)
 }
 
 pub fn set_data(node: NodeId, data: &str) -> Result<()> {
     replace_data(node, 0, usize::MAX, data)
 }
 
-/// As a parser does it, in time that does not depend on what the node holds.
+/// In time that does not depend on what the node holds.
 pub fn append_data(node: NodeId, data: &str) -> Result<()> {
+    observers::will_change_data(node)?;
     with_tree_mut(|tree| tree.character_data_mut(node).map(|text| text.push_str(data)));
+    changed(node)
+}
+
+fn changed(node: NodeId) -> Result<()> {
+    spend(CHANGE_COST);
     with_tree(|tree| tree.parent(node)).map_or(Ok(()), steps::children_changed)
 }
 
-interface!(pub CHARACTER_DATA: "CharacterData" extends NODE, |members| {
-    members.attribute(
-        "data",
-        |this: ThisData| with_tree(|tree| tree.character_data(this.id).into_js()),
-        |this: ThisData, NullAsEmpty(data)| set_data(this.id, &data.text()),
-    );
-});
+/// <https://dom.spec.whatwg.org/#concept-text-split>
+pub fn split(node: &Obj<Node>, offset: usize) -> Result<Obj<Node>> {
+    let tail = substring(node.id, offset, usize::MAX)?;
+    let is_cdata = with_tree(|tree| matches!(tree.data(node.id), NodeData::CdataSection(_)));
+    let new = mutation::create(node.document()?.id, if is_cdata { NodeData::CdataSection(tail) } else { NodeData::Text(tail) })?;
+    if let Some((parent, next)) = with_tree(|tree| Some((tree.parent(node.id)?, tree.next_sibling(node.id)))) {
+        mutation::insert(parent, new.id, next)?;
+        live::text_split(node.id, offset, &new);
+    }
+    replace_data(node.id, offset, usize::MAX, "").map(|()| new)
+}
 
-interface!(pub TEXT: "Text" extends CHARACTER_DATA, |_| {});
-interface!(pub CDATA_SECTION: "CDATASection" extends TEXT, |_| {});
-interface!(pub COMMENT: "Comment" extends CHARACTER_DATA, |_| {});
-interface!(pub PROCESSING_INSTRUCTION: "ProcessingInstruction" extends CHARACTER_DATA, |_| {});
+/// As in Chromium, texts are merged one at a time. <https://dom.spec.whatwg.org/#dom-node-normalize>
+pub(super) fn normalize(root: &Node) -> Result<()> {
+    let is_text = |node: &NodeId| with_tree(|tree| matches!(tree.data(*node), NodeData::Text(_)));
+    let next_text = |after: NodeId| {
+        find(|tree| std::iter::successors(Some(after), |&node| tree.following(node, root.id)).skip(1).find(is_text))
+    };
+    let mut cursor = next_text(root.id)?;
+    while let Some(text) = cursor {
+        let mut length = with_tree(|tree| tree.length(text.id));
+        if length == 0 {
+            cursor = next_text(text.id)?;
+            mutation::remove(text.id)?;
+            continue;
+        }
+        while let Some(next) = find(|tree| tree.next_sibling(text.id).filter(is_text))? {
+            let data = substring(next.id, 0, usize::MAX)?;
+            if !data.is_empty() {
+                append_data(text.id, &data)?;
+            }
+            live::text_merged(next.id, &text, length);
+            length += utf16::len(&data);
+            mutation::remove(next.id)?;
+        }
+        cursor = next_text(text.id)?;
+    }
+    Ok(())
+}

@@ -17,6 +17,10 @@ pub fn clone(node: NodeId, document: NodeId, deep: bool) -> Result<Obj<Node>> {
     let mut elements = Vec::new();
     let on_element = |original, copy| elements.push((original, copy));
     let root = wrap(with_tree_mut(|tree| tree.clone_subtree(node, document, deep, on_element)))?;
+    if let Some((from, to)) = wrap(document)?.document_info.as_ref().zip(root.document_info.as_ref()) {
+        to.own_url.replace(Some(from.url()));
+        to.encoding.set(from.encoding.get());
+    }
     spend(CLONE_COST * (1 + elements.len() as u32));
     for (original, copy) in elements {
         attributes::announce_initial(copy)?;

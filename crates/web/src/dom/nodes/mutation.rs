@@ -1,27 +1,38 @@
 //! Changing the tree's shape, with every side effect. <https://dom.spec.whatwg.org/#mutation-algorithms>
 //!
-//! Script runs only at the end of each public function, in post-connection steps.
+//! Script runs only at the end of each public function, in children changed and post-connection steps.
 
-use std::time::Duration;
+use std::{slice, time::Duration};
 
 use dom::{DomError, NodeData, NodeId, Tree};
-use engine::Result;
+use engine::{Obj, Result};
 
-use super::{OrThrow, store, with_tree, with_tree_mut, wrap, wrap_all, wrapper};
+use super::{Node, OrThrow, store, with_tree, with_tree_mut, wrap, wrap_all, wrapper};
 use crate::{
     agent::spend,
+    dom::{
+        collections::upkeep,
+        observers::{self, ChildList},
+        ranges::live,
+        shadow::slots,
+        traversal,
+    },
     html::elements::{reactions, steps},
 };
 
 const LINK_COST: Duration = Duration::from_nanos(100);
 
+/// Makes a node of a kind other than element or document, for script.
+pub fn create(document: NodeId, data: NodeData) -> Result<Obj<Node>> {
+    let node = wrap(with_tree_mut(|tree| tree.create(document, data)))?;
+    spend(LINK_COST);
+    store::sweep().map(|()| node)
+}
+
 /// <https://dom.spec.whatwg.org/#concept-node-pre-insert>
 pub fn pre_insert(parent: NodeId, node: NodeId, before: Option<NodeId>) -> Result<()> {
-    let before = with_tree(|tree| {
-        tree.ensure_pre_insert_validity(parent, node, before)?;
-        Ok(if before == Some(node) { tree.next_sibling(node) } else { before })
-    });
-    insert(parent, node, before.or_throw()?)
+    with_tree(|tree| tree.ensure_pre_insert_validity(parent, node, before)).or_throw()?;
+    insert(parent, node, before)
 }
 
 /// <https://dom.spec.whatwg.org/#concept-node-append>
@@ -31,29 +42,21 @@ pub fn append(parent: NodeId, node: NodeId) -> Result<()> {
 
 /// The caller has checked that it is valid. <https://dom.spec.whatwg.org/#concept-node-insert>
 pub fn insert(parent: NodeId, node: NodeId, before: Option<NodeId>) -> Result<()> {
-    let nodes = take(node)?;
-    link(parent, &nodes, before)?;
-    finish(parent, &nodes)
+    let next = if before == Some(node) { with_tree(|tree| tree.next_sibling(node)) } else { before };
+    put(parent, take(node)?, &[], next)
 }
 
 /// <https://dom.spec.whatwg.org/#concept-node-replace>
 pub fn replace(parent: NodeId, node: NodeId, child: NodeId) -> Result<()> {
     with_tree(|tree| tree.ensure_replace_validity(parent, node, child)).or_throw()?;
-    let before = with_tree(|tree| tree.following_siblings(child).find(|&next| next != node));
-    let nodes = take(node)?;
-    unlink(child)?;
-    link(parent, &nodes, before)?;
-    finish(parent, &nodes)
+    let next = with_tree(|tree| tree.following_siblings(child).find(|&next| next != node));
+    put(parent, take(node)?, if node == child { &[] } else { slice::from_ref(&child) }, next)
 }
 
 /// <https://dom.spec.whatwg.org/#concept-node-replace-all>
 pub fn replace_all(parent: NodeId, node: Option<NodeId>) -> Result<()> {
-    let nodes = node.map(take).transpose()?.unwrap_or_default();
-    while let Some(child) = with_tree(|tree| tree.first_child(parent)) {
-        unlink(child)?;
-    }
-    link(parent, &nodes, None)?;
-    finish(parent, &nodes)
+    let taken = node.map(take).transpose()?.unwrap_or_default();
+    put(parent, taken, &with_tree(|tree| Vec::from_iter(tree.children(parent))), None)
 }
 
 /// <https://dom.spec.whatwg.org/#string-replace-all>
@@ -62,24 +65,46 @@ pub fn replace_all_with_text(parent: NodeId, text: &str) -> Result<()> {
     replace_all(parent, (!text.is_empty()).then(|| with_tree_mut(create)))
 }
 
-/// <https://dom.spec.whatwg.org/#concept-node-pre-remove>
-pub fn pre_remove(parent: NodeId, child: NodeId) -> Result<()> {
-    if with_tree(|tree| tree.parent(child)) != Some(parent) {
-        return Err(DomError::NotFound("The node to be removed is not a child of this node.")).or_throw();
-    }
-    remove(child)
-}
-
 /// Does nothing to a node without a parent. <https://dom.spec.whatwg.org/#concept-node-remove>
 pub fn remove(node: NodeId) -> Result<()> {
-    unlink(node)?.map_or(Ok(()), steps::children_changed)
+    let Some((parent, next)) = with_tree(|tree| Some((tree.parent(node)?, tree.next_sibling(node)))) else {
+        return Ok(());
+    };
+    put(parent, Taken::default(), &[node], next)
 }
 
 /// <https://dom.spec.whatwg.org/#concept-node-adopt>
 pub fn adopt(node: NodeId, document: NodeId) -> Result<()> {
-    remove(node)?;
+    let old_parent = take_child(node)?;
     change_document(node, document)?;
-    wrapper::moved(node)
+    wrapper::moved(node)?;
+    old_parent.map_or(Ok(()), steps::children_changed)
+}
+
+/// <https://dom.spec.whatwg.org/#move>
+pub fn move_before(parent: NodeId, node: NodeId, before: Option<NodeId>) -> Result<()> {
+    let checked = with_tree(|tree| {
+        let next = if before == Some(node) { tree.next_sibling(node) } else { before };
+        if tree.shadow_including_root(parent) != tree.shadow_including_root(node) {
+            return Err(DomError::HierarchyRequest("A node can only be moved within its own tree."));
+        }
+        tree.ensure_pre_insert_validity(parent, node, next)?;
+        let can_move = tree.is_element(node) || tree.character_data(node).is_some();
+        let old_parent = tree.parent(node).filter(|_| can_move);
+        let old_parent = old_parent.ok_or(DomError::HierarchyRequest("A node of this type may not be moved."))?;
+        Ok((old_parent, tree.previous_sibling(node), tree.next_sibling(node), next))
+    });
+    let (old_parent, previous, old_next, next) = checked.or_throw()?;
+    detach(old_parent, node)?;
+    observers::children_changed(old_parent, ChildList { added: &[], removed: &[node], previous, next: old_next })?;
+    live::will_insert(parent, next, 1);
+    attach(parent, node, next)?;
+    let previous = with_tree(|tree| tree.previous_sibling(node));
+    observers::children_changed(parent, ChildList { added: &[node], removed: &[], previous, next })?;
+    if with_tree(|tree| tree.is_connected(node)) {
+        with_tree(|tree| interested(tree, node, true)).into_iter().try_for_each(reactions::moved)?;
+    }
+    finish(parent, &Taken { nodes: Vec::new(), old_parent: Some(old_parent) })
 }
 
 fn change_document(node: NodeId, document: NodeId) -> Result<()> {
@@ -88,80 +113,129 @@ fn change_document(node: NodeId, document: NodeId) -> Result<()> {
         return Ok(());
     }
     with_tree_mut(|tree| tree.adopt(node, document));
+    upkeep::adopted();
     with_tree(|tree| interested(tree, node, true)).into_iter().try_for_each(|element| {
         reactions::adopted(element, old_document)?;
         steps::adopted(element)
     })
 }
 
-/// The nodes that inserting `node` stands for, taken out of their parent.
-fn take(node: NodeId) -> Result<Vec<NodeId>> {
-    let nodes =
-        with_tree(
-            |tree| if tree.data(node).is_fragment() { tree.children(node).collect() } else { vec![node] },
-        );
-    nodes.iter().try_for_each(|&node| unlink(node).map(drop))?;
-    Ok(nodes)
+/// The nodes that an insertion stands for, out of their parent.
+#[derive(Default)]
+struct Taken {
+    nodes: Vec<NodeId>,
+    /// It has yet to hear of it.
+    old_parent: Option<NodeId>,
+}
+
+fn take(node: NodeId) -> Result<Taken> {
+    if !with_tree(|tree| tree.data(node).is_fragment()) {
+        return Ok(Taken { nodes: vec![node], old_parent: take_child(node)? });
+    }
+    let nodes = with_tree(|tree| Vec::from_iter(tree.children(node)));
+    nodes.iter().try_for_each(|&child| unlink(node, child))?;
+    observers::children_changed(node, ChildList { added: &[], removed: &nodes, previous: None, next: None })?;
+    Ok(Taken { nodes, old_parent: None })
+}
+
+/// Returns the old parent.
+fn take_child(node: NodeId) -> Result<Option<NodeId>> {
+    let place = with_tree(|tree| Some((tree.parent(node)?, tree.previous_sibling(node), tree.next_sibling(node))));
+    let Some((parent, previous, next)) = place else { return Ok(None) };
+    unlink(parent, node)?;
+    observers::children_changed(parent, ChildList { added: &[], removed: &[node], previous, next })?;
+    Ok(Some(parent))
+}
+
+/// Puts nodes in the place of the children `removed`, which come just before `next`.
+fn put(parent: NodeId, taken: Taken, removed: &[NodeId], next: Option<NodeId>) -> Result<()> {
+    if taken.nodes.is_empty() && removed.is_empty() {
+        return Ok(());
+    }
+    removed.iter().try_for_each(|&child| unlink(parent, child))?;
+    let previous = with_tree(|tree| next.map_or(tree.last_child(parent), |next| tree.previous_sibling(next)));
+    live::will_insert(parent, next, taken.nodes.len());
+    taken.nodes.iter().try_for_each(|&node| link(parent, node, next))?;
+    observers::children_changed(parent, ChildList { added: &taken.nodes, removed, previous, next })?;
+    finish(parent, &taken)
 }
 
 /// The elements at `root`, or also below it, that have steps or may be custom.
 fn interested(tree: &Tree, root: NodeId, deep: bool) -> Vec<NodeId> {
-    let nodes = tree.shadow_including_inclusive_descendants(root).take(if deep { usize::MAX } else { 1 });
-    let is_interested = |element: &dom::Element| {
-        !steps::steps_for(&element.name).is_empty() || reactions::may_be_custom(element)
+    let is_interested = |&node: &NodeId| {
+        let element = tree.element(node);
+        element.is_some_and(|element| !steps::steps_for(&element.name).is_empty() || reactions::may_be_custom(element))
     };
-    nodes.filter(|&node| tree.element(node).is_some_and(is_interested)).collect()
+    if deep {
+        tree.shadow_including_inclusive_descendants(root).filter(is_interested).collect()
+    } else {
+        Some(root).into_iter().filter(is_interested).collect()
+    }
 }
 
-fn link(parent: NodeId, nodes: &[NodeId], before: Option<NodeId>) -> Result<()> {
+fn link(parent: NodeId, node: NodeId, next: Option<NodeId>) -> Result<()> {
     let (document, is_connected) = with_tree(|tree| (tree.node_document(parent), tree.is_connected(parent)));
-    for &node in nodes {
-        spend(LINK_COST);
-        change_document(node, document)?;
-        with_tree_mut(|tree| tree.link(parent, node, before));
-        wrapper::moved(node)?;
-        for element in with_tree(|tree| interested(tree, node, is_connected)) {
-            steps::inserted(element)?;
-            if is_connected {
-                reactions::connected(element)?;
-            }
+    change_document(node, document)?;
+    attach(parent, node, next)?;
+    for element in with_tree(|tree| interested(tree, node, is_connected)) {
+        steps::inserted(element)?;
+        if is_connected {
+            reactions::connected(element)?;
         }
     }
     Ok(())
 }
 
-/// Returns the old parent.
-fn unlink(node: NodeId) -> Result<Option<NodeId>> {
-    let Some(parent) = with_tree(|tree| tree.parent(node)) else { return Ok(None) };
-    spend(LINK_COST);
-    store::wrap_pinned()?;
+fn unlink(parent: NodeId, node: NodeId) -> Result<()> {
     let was_connected = with_tree(|tree| tree.is_connected(node));
     steps::will_remove(node)?;
-    with_tree_mut(|tree| tree.unlink(node));
-    wrapper::moved(node)?;
+    detach(parent, node)?;
     for element in with_tree(|tree| interested(tree, node, was_connected)) {
         steps::removed(element, parent)?;
         if was_connected {
             reactions::disconnected(element)?;
         }
     }
-    Ok(Some(parent))
+    Ok(())
+}
+
+/// The part of an insertion that a move shares.
+fn attach(parent: NodeId, node: NodeId, next: Option<NodeId>) -> Result<()> {
+    spend(LINK_COST);
+    let assignments = slots::before_change(parent, node);
+    with_tree_mut(|tree| tree.link(parent, node, next));
+    wrapper::moved(node)?;
+    with_tree(|tree| upkeep::inserted(tree, parent, node));
+    slots::child_changed(parent, node)?;
+    assignments.signal_changes()
+}
+
+/// The part of a removal that a move shares.
+fn detach(parent: NodeId, node: NodeId) -> Result<()> {
+    spend(LINK_COST);
+    store::wrap_pinned()?;
+    live::will_remove(parent, node)?;
+    traversal::will_remove(node)?;
+    with_tree(|tree| upkeep::will_remove(tree, parent, node));
+    let assignments = slots::before_change(parent, node);
+    slots::child_changed(parent, node)?;
+    with_tree_mut(|tree| tree.unlink(node));
+    wrapper::moved(node)?;
+    observers::removed(parent, node)?;
+    assignments.signal_changes()
 }
 
 /// The steps that may run script.
-fn finish(parent: NodeId, nodes: &[NodeId]) -> Result<()> {
-    let waiting = with_tree(|tree| {
-        let connected = nodes.iter().filter(|&&node| tree.is_connected(node));
-        let elements = connected.flat_map(|&node| interested(tree, node, true));
-        wrap_all(elements.filter(|&element| steps::has_post_connection_steps(tree, element)))
-    })?;
-    steps::children_changed(parent)?;
-    waiting.iter().filter(|element| element.is_connected()).try_for_each(steps::post_connection)
-}
-
-/// Makes a node of a kind other than element or document, for script.
-pub fn create(document: NodeId, data: NodeData) -> Result<engine::Obj<super::Node>> {
-    store::sweep()?;
-    spend(LINK_COST);
-    wrap(with_tree_mut(|tree| tree.create(document, data)))
+fn finish(parent: NodeId, taken: &Taken) -> Result<()> {
+    let (parents, waiting) = with_tree(|tree| {
+        let parents = taken.old_parent.into_iter().filter(|&old| old != parent).chain([parent]);
+        let connected = taken.nodes.iter().filter(|&&node| tree.is_connected(node));
+        let nodes = connected.flat_map(|&node| tree.shadow_including_inclusive_descendants(node));
+        (
+            wrap_all(parents.filter(|&parent| !steps::steps_of(tree, parent).is_empty())),
+            wrap_all(nodes.filter(|&node| steps::has_post_connection_steps(tree, node))),
+        )
+    });
+    parents?.iter().try_for_each(|parent| steps::children_changed(parent.id))?;
+    waiting?.iter().filter(|element| element.is_connected()).try_for_each(steps::post_connection)
 }

@@ -226,14 +226,15 @@ pub(super) fn moved(id: NodeId) -> Result<()> {
 fn interface_of(tree: &Tree, id: NodeId) -> &'static Interface {
     match tree.data(id) {
         NodeData::Element(element) => interfaces::interface_of(&element.name),
-        NodeData::Text(_) => &super::TEXT,
-        NodeData::Comment(_) => &super::COMMENT,
-        NodeData::CdataSection(_) => &super::CDATA_SECTION,
-        NodeData::ProcessingInstruction { .. } => &super::PROCESSING_INSTRUCTION,
-        NodeData::Document(document) if document.is_html => &super::HTML_DOCUMENT,
-        NodeData::Document(_) => &super::XML_DOCUMENT,
-        NodeData::Doctype(_) => &super::DOCUMENT_TYPE,
-        NodeData::DocumentFragment | NodeData::ShadowRoot(_) => &super::DOCUMENT_FRAGMENT,
-        NodeData::Attr(_) => &super::NODE,
+        NodeData::Text(_) => &super::leaves::TEXT,
+        NodeData::Comment(_) => &super::leaves::COMMENT,
+        NodeData::CdataSection(_) => &super::leaves::CDATA_SECTION,
+        NodeData::ProcessingInstruction { .. } => &super::leaves::PROCESSING_INSTRUCTION,
+        NodeData::Document(document) if document.is_html => &super::document::HTML_DOCUMENT,
+        NodeData::Document(_) => &super::document::XML_DOCUMENT,
+        NodeData::Doctype(_) => &super::leaves::DOCUMENT_TYPE,
+        NodeData::DocumentFragment => &super::DOCUMENT_FRAGMENT,
+        NodeData::ShadowRoot(_) => &crate::dom::shadow::SHADOW_ROOT,
+        NodeData::Attr(_) => &super::attr::ATTR,
     }
 }

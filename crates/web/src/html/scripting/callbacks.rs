@@ -95,3 +95,18 @@ impl Callback {
         report_exception(&GlobalScope::current(), thrown);
     }
 }
+
+/// Calls a function with `this`, or else an object's `method`. For use inside [`Callback::enter`] and its kin.
+/// <https://webidl.spec.whatwg.org/#call-a-user-objects-operation>
+#[inline]
+pub fn call_user_operation(object: &Value, method: &'static str, this: &Value, arguments: &[Value]) -> Result<Value> {
+    if object.is_function() {
+        return object.call(this, arguments);
+    }
+    let method = object.get(method)?;
+    if method.is_function() {
+        method.call(object, arguments)
+    } else {
+        Err(Thrown::type_error("The provided callback is not callable."))
+    }
+}
