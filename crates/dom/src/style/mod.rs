@@ -9,4 +9,4 @@ pub use cssparser::serialize_identifier;
 pub use declarations::{Declaration, DeclarationBlock};
 pub use media::{Viewport, matches_media, parse_media_queries};
 pub use properties::{idl_attribute, is_supported, properties, property_for_idl_attribute};
-pub use rules::{leading_imports, Rule, RuleContext, RuleKind};
+pub use rules::{Rule, RuleContext, RuleKind, leading_imports};

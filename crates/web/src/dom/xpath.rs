@@ -3,7 +3,9 @@
 use std::cell::Cell;
 
 use dom::{DomError, xpath};
-use engine::{Interface, IntoJs, Members, New, Obj, Object, Opt, Result, This, Thrown, Value, interface, native};
+use engine::{
+    Interface, IntoJs, Members, New, Obj, Object, Opt, Result, This, Thrown, Value, interface, native,
+};
 
 use super::nodes::{Node, OrThrow, with_tree, with_tree_mut, wrap};
 use crate::html::scripting::{Callback, call_user_operation};
@@ -54,7 +56,8 @@ impl Expression {
         let resolver = resolver.flatten().map(|Object(resolver)| Callback::new(resolver));
         let resolve = |prefix: &str| {
             resolver.as_ref()?.invoke_with("XPathNSResolver", |resolver| {
-                call_user_operation(resolver, "lookupNamespaceURI", &Value::UNDEFINED, &[prefix.into_js()?])?.to()
+                call_user_operation(resolver, "lookupNamespaceURI", &Value::UNDEFINED, &[prefix.into_js()?])?
+                    .to()
             })?
         };
         Ok(Self { parsed: xpath::Expression::parse(text, resolve).or_throw()? })
@@ -102,7 +105,9 @@ impl XPathResult {
 
 /// <https://dom.spec.whatwg.org/#mixin-xpathevaluatorbase>
 pub(super) fn define_evaluator(members: &mut Members) {
-    members.method("createExpression", |text: String, Opt(resolver)| Obj::new(Expression::parse(&text, resolver)?));
+    members.method("createExpression", |text: String, Opt(resolver)| {
+        Obj::new(Expression::parse(&text, resolver)?)
+    });
     members.method("createNSResolver", |node: Obj<Node>| node);
     members.method("evaluate", |text: String, context: Obj<Node>, Opt(resolver), Opt(wanted)| {
         Expression::parse(&text, resolver)?.evaluate(&context, wanted)

@@ -28,7 +28,9 @@ type Compute = Box<dyn Fn(&Tree, NodeId) -> Vec<NodeId>>;
 
 enum Source {
     Fixed,
-    Children { only_elements: bool },
+    Children {
+        only_elements: bool,
+    },
     Query(Rc<Query>),
     /// Computed again after any change to any tree.
     Computed(Compute),
@@ -57,7 +59,13 @@ impl Collection {
             is_kept_up: Cell::new(true),
             ..Cache::default()
         };
-        Obj::new(Self { root: None, has_names: false, source: Source::Fixed, fixed: nodes, cache: cache.into() })
+        Obj::new(Self {
+            root: None,
+            has_names: false,
+            source: Source::Fixed,
+            fixed: nodes,
+            cache: cache.into(),
+        })
     }
 
     pub fn children(parent: &Obj<Node>, only_elements: bool) -> Self {
@@ -69,7 +77,10 @@ impl Collection {
     }
 
     /// The live list of what `compute` gives for the root. It captures no handles.
-    pub fn computed(root: &Obj<Node>, compute: impl Fn(&Tree, NodeId) -> Vec<NodeId> + Send + 'static) -> Self {
+    pub fn computed(
+        root: &Obj<Node>,
+        compute: impl Fn(&Tree, NodeId) -> Vec<NodeId> + Send + 'static,
+    ) -> Self {
         Self::live(root, Source::Computed(Box::new(compute)), Rc::default())
     }
 
@@ -104,7 +115,9 @@ impl Collection {
                 Source::Fixed => return,
                 Source::Children { only_elements: true } => tree.element_children(root).collect(),
                 Source::Children { only_elements: false } => tree.children(root).collect(),
-                Source::Query(query) => tree.descendants(root).filter(|&node| query.matches(tree, node)).collect(),
+                Source::Query(query) => {
+                    tree.descendants(root).filter(|&node| query.matches(tree, node)).collect()
+                }
                 Source::Computed(compute) => compute(tree, root).into(),
             };
             spend(COST_PER_ITEM * nodes.len() as u32);
@@ -158,7 +171,8 @@ impl Properties for Collection {
 
     fn keys(&self, this: &Value) -> Result<Vec<Key>> {
         let named = if self.has_names { self.ids() } else { Vec::new() };
-        let names = with_tree(|tree| named.iter().flat_map(|&node| names_of(tree, node)).map(String::from).collect());
+        let names =
+            with_tree(|tree| named.iter().flat_map(|&node| names_of(tree, node)).map(String::from).collect());
         own_keys(this, self.length(), names)
     }
 

@@ -27,8 +27,11 @@ impl NamedNodeMap {
     fn names(&self) -> Vec<String> {
         with_tree(|tree| {
             let only_lowercase = tree.is_html_element_in_html_document(self.element.id);
-            let names = tree.attributes(self.element.id).iter().map(|a| names::qualified(&a.name).into_owned());
-            names.filter(|name| !only_lowercase || !name.bytes().any(|byte| byte.is_ascii_uppercase())).collect()
+            let names =
+                tree.attributes(self.element.id).iter().map(|a| names::qualified(&a.name).into_owned());
+            names
+                .filter(|name| !only_lowercase || !name.bytes().any(|byte| byte.is_ascii_uppercase()))
+                .collect()
         })
     }
 }

@@ -37,7 +37,8 @@ impl Query {
     /// Whether it is a query by class that `node` would match with this `class` attribute.
     pub fn matches_classes(&self, tree: &Tree, node: NodeId, attribute: Option<&str>) -> bool {
         let (Self::Classes(wanted), Some(attribute)) = (self, attribute) else { return false };
-        let is_quirky = || tree.document(tree.node_document(node)).is_some_and(|data| data.mode == QuirksMode::Quirks);
+        let is_quirky =
+            || tree.document(tree.node_document(node)).is_some_and(|data| data.mode == QuirksMode::Quirks);
         let has = |wanted: &String| {
             let mut classes = attribute.split_ascii_whitespace();
             classes.any(|class| class == wanted || (class.eq_ignore_ascii_case(wanted) && is_quirky()))

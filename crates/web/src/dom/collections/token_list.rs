@@ -1,7 +1,10 @@
 //! <https://dom.spec.whatwg.org/#interface-domtokenlist>
 
 use dom::LocalName;
-use engine::{IntoJs, JsString, Key, Obj, Opt, Properties, Property, Rest, Result, This, Thrown, Value, interface, native};
+use engine::{
+    IntoJs, JsString, Key, Obj, Opt, Properties, Property, Rest, Result, This, Thrown, Value, interface,
+    native,
+};
 use rustc_hash::FxHashSet;
 
 use super::{define_iteration, own_keys, read_only_properties};
@@ -25,7 +28,9 @@ fn distinct<'a>(tokens: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
 
 /// Every token is checked for emptiness first, if `together`.
 fn validate(method: &str, tokens: &[String], together: bool) -> Result<()> {
-    let fail = |name, reason| Err(Thrown::dom(name, format!("Failed to execute '{method}' on 'DOMTokenList': {reason}")));
+    let fail = |name, reason| {
+        Err(Thrown::dom(name, format!("Failed to execute '{method}' on 'DOMTokenList': {reason}")))
+    };
     let is_spaced = |token: &String| token.contains(|c: char| c.is_ascii_whitespace());
     match tokens.iter().find(|token| token.is_empty() || is_spaced(token)) {
         None => Ok(()),
@@ -34,14 +39,20 @@ fn validate(method: &str, tokens: &[String], together: bool) -> Result<()> {
         }
         Some(token) => fail(
             "InvalidCharacterError",
-            format!("The token provided ('{token}') contains HTML space characters, which are not valid in tokens."),
+            format!(
+                "The token provided ('{token}') contains HTML space characters, which are not valid in tokens."
+            ),
         ),
     }
 }
 
 impl TokenList {
     /// The element's one list for an attribute, such as `classList` for `class`.
-    pub fn of(element: &Obj<Node>, attribute: &'static str, supported: Option<&'static [&'static str]>) -> Result<Value> {
+    pub fn of(
+        element: &Obj<Node>,
+        attribute: &'static str,
+        supported: Option<&'static [&'static str]>,
+    ) -> Result<Value> {
         element.same_object(attribute, || {
             Obj::new(Self { element: element.clone(), attribute: attribute.into(), supported })
         })
@@ -56,7 +67,9 @@ impl TokenList {
     }
 
     fn item(&self, index: u32) -> Option<String> {
-        self.read(|value| distinct(value.split_ascii_whitespace()).get(index as usize).map(|&token| token.into()))
+        self.read(|value| {
+            distinct(value.split_ascii_whitespace()).get(index as usize).map(|&token| token.into())
+        })
     }
 
     fn contains(&self, token: &str) -> bool {

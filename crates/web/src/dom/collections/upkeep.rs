@@ -149,11 +149,14 @@ fn matching(tree: &Tree, root: NodeId, query: &Query) -> Vec<NodeId> {
 
 pub fn inserted(tree: &Tree, parent: NodeId, node: NodeId) {
     patch_children(tree, parent, node, |cache, only_elements| {
-        let previous = if only_elements { tree.previous_element_sibling(node) } else { tree.previous_sibling(node) };
+        let previous =
+            if only_elements { tree.previous_element_sibling(node) } else { tree.previous_sibling(node) };
         cache.insert_after(previous, node);
     });
     if tree.is_element(node) {
-        patch_queries(tree, parent, |cache, query| cache.insert_at_an_end(tree, &matching(tree, node, query)));
+        patch_queries(tree, parent, |cache, query| {
+            cache.insert_at_an_end(tree, &matching(tree, node, query))
+        });
     }
 }
 

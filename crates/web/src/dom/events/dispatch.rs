@@ -157,7 +157,14 @@ fn invoke(event: &Obj<Event>, target: &Obj<EventTarget>, capture: bool, in_shado
         if options.is_handler {
             handlers::process(event, target);
         } else {
-            callback.invoke_with("addEventListener", |listener| call_user_operation(listener, "handleEvent", target.as_value(), slice::from_ref(event.as_value())));
+            callback.invoke_with("addEventListener", |listener| {
+                call_user_operation(
+                    listener,
+                    "handleEvent",
+                    target.as_value(),
+                    slice::from_ref(event.as_value()),
+                )
+            });
         }
         if let Some(outer) = outer {
             global.events.current.replace(outer);

@@ -13,7 +13,10 @@ use super::{
     parameters::node_of_type,
     receiver, with_tree, with_tree_mut, wrap, wrapper,
 };
-use crate::{dom::{collections::NamedNodeMap, shadow::slots}, html::elements::reactions::CeReactions};
+use crate::{
+    dom::{collections::NamedNodeMap, shadow::slots},
+    html::elements::reactions::CeReactions,
+};
 
 receiver!(ThisAttr: |tree, id| tree.attr(id).is_some());
 receiver!(ThisNamed: |tree, id| name_of(tree, id).is_some());
@@ -35,7 +38,9 @@ pub fn index_of_ns(element: &Node, namespace: Option<String>, local: &str) -> Op
 }
 
 fn value_at(element: &Node, index: Option<usize>) -> Result<Value> {
-    with_tree(|tree| index.and_then(|index| tree.attributes(element.id).get(index)).map(|a| &a.value).into_js())
+    with_tree(|tree| {
+        index.and_then(|index| tree.attributes(element.id).get(index)).map(|a| &a.value).into_js()
+    })
 }
 
 pub fn node_at(element: &Node, index: Option<usize>) -> Result<Option<Obj<Node>>> {
@@ -43,7 +48,8 @@ pub fn node_at(element: &Node, index: Option<usize>) -> Result<Option<Obj<Node>>
 }
 
 pub fn remove_node(element: &Node, index: Option<usize>) -> Result<Obj<Node>> {
-    let attr = node_at(element, index)?.ok_or(DomError::NotFound("No such attribute was found.")).or_throw()?;
+    let attr =
+        node_at(element, index)?.ok_or(DomError::NotFound("No such attribute was found.")).or_throw()?;
     attributes::remove_at(element.id, index).map(|()| attr)
 }
 
@@ -76,7 +82,8 @@ pub(super) fn set_value(attr: NodeId, value: &str) -> Result<()> {
 /// The name of the attribute that a qualified name stands for, or of a new one.
 fn resolve(element: &Node, method: &str, name: &str) -> Result<QualName> {
     if !names::is_valid_attribute_local_name(name) {
-        let message = format!("Failed to execute '{method}' on 'Element': '{name}' is not a valid attribute name.");
+        let message =
+            format!("Failed to execute '{method}' on 'Element': '{name}' is not a valid attribute name.");
         return Err(Thrown::dom("InvalidCharacterError", message));
     }
     Ok(with_tree(|tree| match tree.find_attribute(element.id, name) {
@@ -101,15 +108,21 @@ pub(super) fn define_on_element(members: &mut Members) {
     members.getter("attributes", |this: ThisElement| {
         this.same_object("attributes", || Obj::new(NamedNodeMap { element: this.0.clone() }))
     });
-    members.method("hasAttributes", |this: ThisElement| with_tree(|tree| !tree.attributes(this.id).is_empty()));
+    members
+        .method("hasAttributes", |this: ThisElement| with_tree(|tree| !tree.attributes(this.id).is_empty()));
     members.method("getAttributeNames", |this: ThisElement| {
-        with_tree(|tree| Vec::from_iter(tree.attributes(this.id).iter().map(|a| names::qualified(&a.name))).into_js())
+        with_tree(|tree| {
+            Vec::from_iter(tree.attributes(this.id).iter().map(|a| names::qualified(&a.name))).into_js()
+        })
     });
-    members.method("getAttribute", |this: ThisElement, name: JsString| value_at(&this, index_of(&this, &name.text())));
+    members.method("getAttribute", |this: ThisElement, name: JsString| {
+        value_at(&this, index_of(&this, &name.text()))
+    });
     members.method("getAttributeNS", |this: ThisElement, namespace, local: String| {
         value_at(&this, index_of_ns(&this, namespace, &local))
     });
-    members.method("hasAttribute", |this: ThisElement, name: JsString| index_of(&this, &name.text()).is_some());
+    members
+        .method("hasAttribute", |this: ThisElement, name: JsString| index_of(&this, &name.text()).is_some());
     members.method("hasAttributeNS", |this: ThisElement, namespace, local: String| {
         index_of_ns(&this, namespace, &local).is_some()
     });
@@ -119,7 +132,8 @@ pub(super) fn define_on_element(members: &mut Members) {
     members.method(
         "setAttributeNS",
         |this: ThisElement, namespace: Option<String>, name: String, value: JsString, _: CeReactions| {
-            let name = names::validate_and_extract(&namespace.unwrap_or_default(), &name, NameContext::Attribute);
+            let name =
+                names::validate_and_extract(&namespace.unwrap_or_default(), &name, NameContext::Attribute);
             attributes::set_qualified(this.id, name.or_throw()?, &value.text())
         },
     );
@@ -130,7 +144,8 @@ pub(super) fn define_on_element(members: &mut Members) {
         attributes::remove_at(this.id, index_of_ns(&this, namespace, &local))
     });
     members.method("toggleAttribute", toggle);
-    members.method("getAttributeNode", |this: ThisElement, name: String| node_at(&this, index_of(&this, &name)));
+    members
+        .method("getAttributeNode", |this: ThisElement, name: String| node_at(&this, index_of(&this, &name)));
     members.method("getAttributeNodeNS", |this: ThisElement, namespace, local: String| {
         node_at(&this, index_of_ns(&this, namespace, &local))
     });
@@ -138,7 +153,10 @@ pub(super) fn define_on_element(members: &mut Members) {
         members.method(name, |this: ThisElement, AttrArgument(attr), _: CeReactions| set_node(&this, &attr));
     }
     members.method("removeAttributeNode", |this: ThisElement, AttrArgument(attr), _: CeReactions| {
-        remove_node(&this, with_tree(|tree| tree.attributes(this.id).iter().position(|a| a.node == Some(attr.id))))
+        remove_node(
+            &this,
+            with_tree(|tree| tree.attributes(this.id).iter().position(|a| a.node == Some(attr.id))),
+        )
     });
 }
 
@@ -155,7 +173,9 @@ pub(super) fn define_name_parts(members: &mut Members) {
         ("localName", |name| Some(&name.local)),
     ];
     for (name, part) in parts {
-        members.getter(name, move |this: ThisNamed| with_tree(|tree| name_of(tree, this.id).and_then(part).into_js()));
+        members.getter(name, move |this: ThisNamed| {
+            with_tree(|tree| name_of(tree, this.id).and_then(part).into_js())
+        });
     }
 }
 

@@ -45,7 +45,9 @@ pub fn remove(element: NodeId, name: &LocalName) -> Result<()> {
 
 /// <https://dom.spec.whatwg.org/#concept-element-attributes-remove>
 pub fn remove_at(element: NodeId, index: Option<usize>) -> Result<()> {
-    let Some(name) = with_tree(|tree| Some(tree.attributes(element).get(index?)?.name.clone())) else { return Ok(()) };
+    let Some(name) = with_tree(|tree| Some(tree.attributes(element).get(index?)?.name.clone())) else {
+        return Ok(());
+    };
     let remove = || with_tree_mut(|tree| tree.remove_attribute(element, index?));
     let Some(removed) = slots::around_attribute_change(element, &name, remove)? else { return Ok(()) };
     removed.node.map_or(Ok(()), wrapper::moved)?;

@@ -16,8 +16,10 @@ const CHANGE_COST: Duration = Duration::from_nanos(80);
 
 /// <https://dom.spec.whatwg.org/#concept-cd-substring>
 pub fn substring(node: NodeId, offset: usize, count: usize) -> Result<String> {
-    with_tree(|tree| utf16::substring(tree.character_data(node).unwrap_or_default(), offset, count).map(String::from))
-        .or_throw()
+    with_tree(|tree| {
+        utf16::substring(tree.character_data(node).unwrap_or_default(), offset, count).map(String::from)
+    })
+    .or_throw()
 }
 
 /// <https://dom.spec.whatwg.org/#concept-cd-replace>
@@ -26,7 +28,9 @@ pub fn replace_data(node: NodeId, offset: usize, count: usize, data: &str) -> Re
         substring(node, offset, 0)?;
     }
     observers::will_change_data(node)?;
-    let removed = with_tree_mut(|tree| tree.character_data_mut(node).map(|text| utf16::replace(text, offset, count, data)));
+    let removed = with_tree_mut(|tree| {
+        tree.character_data_mut(node).map(|text| utf16::replace(text, offset, count, data))
+    });
     live::data_replaced(node, offset, removed.unwrap_or(Ok(0)).or_throw()?, data);
     changed(node)
 }
@@ -51,8 +55,12 @@ fn changed(node: NodeId) -> Result<()> {
 pub fn split(node: &Obj<Node>, offset: usize) -> Result<Obj<Node>> {
     let tail = substring(node.id, offset, usize::MAX)?;
     let is_cdata = with_tree(|tree| matches!(tree.data(node.id), NodeData::CdataSection(_)));
-    let new = mutation::create(node.document()?.id, if is_cdata { NodeData::CdataSection(tail) } else { NodeData::Text(tail) })?;
-    if let Some((parent, next)) = with_tree(|tree| Some((tree.parent(node.id)?, tree.next_sibling(node.id)))) {
+    let new = mutation::create(
+        node.document()?.id,
+        if is_cdata { NodeData::CdataSection(tail) } else { NodeData::Text(tail) },
+    )?;
+    if let Some((parent, next)) = with_tree(|tree| Some((tree.parent(node.id)?, tree.next_sibling(node.id))))
+    {
         mutation::insert(parent, new.id, next)?;
         live::text_split(node.id, offset, &new);
     }
@@ -63,7 +71,9 @@ pub fn split(node: &Obj<Node>, offset: usize) -> Result<Obj<Node>> {
 pub(super) fn normalize(root: &Node) -> Result<()> {
     let is_text = |node: &NodeId| with_tree(|tree| matches!(tree.data(*node), NodeData::Text(_)));
     let next_text = |after: NodeId| {
-        find(|tree| std::iter::successors(Some(after), |&node| tree.following(node, root.id)).skip(1).find(is_text))
+        find(|tree| {
+            std::iter::successors(Some(after), |&node| tree.following(node, root.id)).skip(1).find(is_text)
+        })
     };
     let mut cursor = next_text(root.id)?;
     while let Some(text) = cursor {

@@ -30,7 +30,8 @@ impl Insertion {
             .filter_map(|item| if let NodeOrText::Node(node) = item { Some(node.id) } else { None })
             .collect();
         let sibling = with_tree(|tree| {
-            std::iter::successors(side(tree, this.id), |&node| side(tree, node)).find(|node| !moving.contains(node))
+            std::iter::successors(side(tree, this.id), |&node| side(tree, node))
+                .find(|node| !moving.contains(node))
         });
         Ok(Some(Self { parent, sibling: sibling.map(wrap).transpose()?, node: into_one_node(items, this)? }))
     }
@@ -41,7 +42,9 @@ impl Insertion {
 
     fn after_sibling(self) -> Result<()> {
         let next = with_tree(|tree| {
-            self.sibling.as_ref().map_or(tree.first_child(self.parent.id), |sibling| tree.next_sibling(sibling.id))
+            self.sibling
+                .as_ref()
+                .map_or(tree.first_child(self.parent.id), |sibling| tree.next_sibling(sibling.id))
         });
         mutation::pre_insert(self.parent.id, self.node.id, next)
     }
@@ -54,19 +57,23 @@ pub(super) fn define(members: &mut Members) {
     members.method("after", |this: This<Node>, Rest(items), _: CeReactions| {
         Insertion::prepare(&this, items, Tree::next_sibling)?.map_or(Ok(()), Insertion::before_sibling)
     });
-    members.method("replaceWith", |this: This<Node>, Rest(items), _: CeReactions| {
-        match Insertion::prepare(&this, items, Tree::next_sibling)? {
-            Some(Insertion { parent, node, .. }) if with_tree(|tree| tree.parent(this.id)) == Some(parent.id) => {
-                mutation::replace(parent.id, node.id, this.id)
-            }
-            insertion => insertion.map_or(Ok(()), Insertion::before_sibling),
+    members.method("replaceWith", |this: This<Node>, Rest(items), _: CeReactions| match Insertion::prepare(
+        &this,
+        items,
+        Tree::next_sibling,
+    )? {
+        Some(Insertion { parent, node, .. }) if with_tree(|tree| tree.parent(this.id)) == Some(parent.id) => {
+            mutation::replace(parent.id, node.id, this.id)
         }
+        insertion => insertion.map_or(Ok(()), Insertion::before_sibling),
     });
     members.method("remove", |this: This<Node>, _: CeReactions| mutation::remove(this.id));
 }
 
 /// <https://dom.spec.whatwg.org/#interface-nondocumenttypechildnode>
 pub(super) fn define_element_siblings(members: &mut Members) {
-    members.getter("previousElementSibling", |this: This<Node>| find(|tree| tree.previous_element_sibling(this.id)));
+    members.getter("previousElementSibling", |this: This<Node>| {
+        find(|tree| tree.previous_element_sibling(this.id))
+    });
     members.getter("nextElementSibling", |this: This<Node>| find(|tree| tree.next_element_sibling(this.id)));
 }

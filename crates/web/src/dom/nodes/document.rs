@@ -34,7 +34,8 @@ pub fn body_of(tree: &Tree, document: NodeId) -> Option<NodeId> {
 fn set_body(this: ThisDocument, body: Option<ElementArgument>, _: CeReactions) -> Result<()> {
     let body = body.map(|body| body.0).filter(|body| with_tree(|tree| is_body(tree, body.id)));
     let (root, old) = with_tree(|tree| (tree.first_element_child(this.id), body_of(tree, this.id)));
-    let (root, body) = root.zip(body).ok_or(DomError::HierarchyRequest("This cannot be the body.")).or_throw()?;
+    let (root, body) =
+        root.zip(body).ok_or(DomError::HierarchyRequest("This cannot be the body.")).or_throw()?;
     match old {
         Some(old) if old == body.id => Ok(()),
         Some(old) => mutation::replace(root, body.id, old),

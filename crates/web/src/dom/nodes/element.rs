@@ -34,7 +34,10 @@ impl FromJs for Adjacent {
             "afterend" => Self::AfterEnd,
             _ => {
                 let choices = "'beforeBegin', 'afterBegin', 'beforeEnd', or 'afterEnd'";
-                return Err(Thrown::dom("SyntaxError", format!("The value provided ('{text}') is not one of {choices}.")));
+                return Err(Thrown::dom(
+                    "SyntaxError",
+                    format!("The value provided ('{text}') is not one of {choices}."),
+                ));
             }
         })
     }

@@ -27,7 +27,11 @@ pub(super) fn as_instance(new: &New<Node>, node: Obj<Node>) -> Result<Obj<Node>>
 }
 
 pub(super) fn lowercase(name: &str) -> LocalName {
-    if name.bytes().any(|byte| byte.is_ascii_uppercase()) { name.to_ascii_lowercase().into() } else { name.into() }
+    if name.bytes().any(|byte| byte.is_ascii_uppercase()) {
+        name.to_ascii_lowercase().into()
+    } else {
+        name.into()
+    }
 }
 
 fn is_html(document: &Node) -> bool {
@@ -39,11 +43,19 @@ fn is_value(options: Option<Value>) -> Result<Option<LocalName>> {
     Ok(Dictionary::new(&options)?.get::<String>("is")?.map(LocalName::from))
 }
 
-fn create_element(this: ThisDocument, name: JsString, Opt(options): Opt<Value>, _: CeReactions) -> Result<Obj<Node>> {
+fn create_element(
+    this: ThisDocument,
+    name: JsString,
+    Opt(options): Opt<Value>,
+    _: CeReactions,
+) -> Result<Obj<Node>> {
     let (is, name) = (is_value(options)?, name.text());
     if !names::is_valid_element_local_name(&name) {
         let reason = format!("The tag name provided ('{name}') is not a valid name.");
-        return Err(Thrown::dom("InvalidCharacterError", format!("Failed to execute 'createElement' on 'Document': {reason}")));
+        return Err(Thrown::dom(
+            "InvalidCharacterError",
+            format!("Failed to execute 'createElement' on 'Document': {reason}"),
+        ));
     }
     let name = with_tree(|tree| match tree.document(this.id) {
         Some(document) if document.is_html => names::html(lowercase(&name)),
@@ -55,7 +67,12 @@ fn create_element(this: ThisDocument, name: JsString, Opt(options): Opt<Value>, 
 }
 
 /// <https://dom.spec.whatwg.org/#internal-createelementns-steps>
-pub(super) fn create_element_ns(document: &Obj<Node>, namespace: &str, name: &str, options: Option<Value>) -> Result<Obj<Node>> {
+pub(super) fn create_element_ns(
+    document: &Obj<Node>,
+    namespace: &str,
+    name: &str,
+    options: Option<Value>,
+) -> Result<Obj<Node>> {
     let is = is_value(options)?;
     let name = names::validate_and_extract(namespace, name, NameContext::Element).or_throw()?;
     store::sweep()?;
@@ -66,9 +83,16 @@ fn create_attribute(document: &Node, name: QualName) -> Result<Obj<Node>> {
     mutation::create(document.id, NodeData::Attr(Attr { name, value: String::new() }))
 }
 
-fn import_node(this: ThisDocument, node: Obj<Node>, Opt(options): Opt<Value>, _: CeReactions) -> Result<Obj<Node>> {
+fn import_node(
+    this: ThisDocument,
+    node: Obj<Node>,
+    Opt(options): Opt<Value>,
+    _: CeReactions,
+) -> Result<Obj<Node>> {
     let deep = match options {
-        Some(options) if options.is_object() => !Dictionary::new(&options)?.get_or_default::<bool>("selfOnly")?,
+        Some(options) if options.is_object() => {
+            !Dictionary::new(&options)?.get_or_default::<bool>("selfOnly")?
+        }
         options => options.is_some_and(|deep| deep.is_truthy()),
     };
     if with_tree(|tree| matches!(tree.data(node.id), NodeData::Document(_) | NodeData::ShadowRoot(_))) {
@@ -104,14 +128,24 @@ pub(super) fn define(members: &mut Members) {
             create_element_ns(&this, &namespace.unwrap_or_default(), &name, options)
         },
     );
-    members.method("createDocumentFragment", |this: ThisDocument| mutation::create(this.id, NodeData::DocumentFragment));
-    members.method("createTextNode", |this: ThisDocument, data| mutation::create(this.id, NodeData::Text(data)));
-    members.method("createComment", |this: ThisDocument, data| mutation::create(this.id, NodeData::Comment(data)));
+    members.method("createDocumentFragment", |this: ThisDocument| {
+        mutation::create(this.id, NodeData::DocumentFragment)
+    });
+    members
+        .method("createTextNode", |this: ThisDocument, data| mutation::create(this.id, NodeData::Text(data)));
+    members.method("createComment", |this: ThisDocument, data| {
+        mutation::create(this.id, NodeData::Comment(data))
+    });
     members.method("createCDATASection", |this: ThisDocument, data: String| {
         if is_html(&this) {
-            return Err(DomError::NotSupported("This operation is not supported for HTML documents.")).or_throw();
+            return Err(DomError::NotSupported("This operation is not supported for HTML documents."))
+                .or_throw();
         }
-        if data.contains("]]>") { Err(INVALID).or_throw() } else { mutation::create(this.id, NodeData::CdataSection(data)) }
+        if data.contains("]]>") {
+            Err(INVALID).or_throw()
+        } else {
+            mutation::create(this.id, NodeData::CdataSection(data))
+        }
     });
     members.method("createProcessingInstruction", |this: ThisDocument, target: String, data: String| {
         if !names::is_xml_name(&target) || data.contains("?>") {

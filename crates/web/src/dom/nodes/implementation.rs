@@ -3,7 +3,9 @@
 use dom::{Doctype, DomError, Namespace, NodeData, NodeId, Tree, names, ns};
 use engine::{FromJs, Obj, Opt, Result, This, Value, interface, native};
 
-use super::{Node, NullAsEmpty, OrThrow, factories, mutation, parameters::node_of_type, store, with_tree_mut, wrap};
+use super::{
+    Node, NullAsEmpty, OrThrow, factories, mutation, parameters::node_of_type, store, with_tree_mut, wrap,
+};
 
 pub(super) struct Implementation {
     pub document: Obj<Node>,
@@ -29,7 +31,8 @@ pub fn create_document(content_type: &str) -> Result<Obj<Node>> {
 fn fill_with_empty_page(tree: &mut Tree, document: NodeId, title: Option<String>) {
     let doctype = Doctype { name: "html".into(), public_id: String::new(), system_id: String::new() };
     let doctype = tree.create(document, NodeData::Doctype(doctype.into()));
-    let [html, head, body] = ["html", "head", "body"].map(|name| tree.create_element(document, names::html(name)));
+    let [html, head, body] =
+        ["html", "head", "body"].map(|name| tree.create_element(document, names::html(name)));
     let mut links = vec![(document, doctype), (document, html), (html, head), (html, body)];
     if let Some(text) = title {
         let title = tree.create_element(document, names::html("title"));
@@ -58,7 +61,8 @@ fn create_xml_document(
         ns!(svg) => "image/svg+xml",
         _ => "application/xml",
     })?;
-    let element = (!name.is_empty()).then(|| factories::create_element_ns(&document, &namespace, &name, None));
+    let element =
+        (!name.is_empty()).then(|| factories::create_element_ns(&document, &namespace, &name, None));
     for child in [doctype.flatten().map(|doctype| doctype.0), element.transpose()?].into_iter().flatten() {
         mutation::append(document.id, child.id)?;
     }

@@ -16,7 +16,8 @@ receiver!(ThisInstruction: |tree, id| matches!(tree.data(id), NodeData::Processi
 receiver!(ThisDoctype: |tree, id| tree.data(id).is_doctype());
 
 fn whole_text(tree: &Tree, node: NodeId) -> String {
-    let first = tree.preceding_siblings(node).take_while(|&node| tree.data(node).is_text()).last().unwrap_or(node);
+    let first =
+        tree.preceding_siblings(node).take_while(|&node| tree.data(node).is_text()).last().unwrap_or(node);
     [first].into_iter().chain(tree.following_siblings(first)).map_while(|node| tree.text(node)).collect()
 }
 

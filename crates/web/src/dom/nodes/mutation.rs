@@ -91,12 +91,16 @@ pub fn move_before(parent: NodeId, node: NodeId, before: Option<NodeId>) -> Resu
         tree.ensure_pre_insert_validity(parent, node, next)?;
         let can_move = tree.is_element(node) || tree.character_data(node).is_some();
         let old_parent = tree.parent(node).filter(|_| can_move);
-        let old_parent = old_parent.ok_or(DomError::HierarchyRequest("A node of this type may not be moved."))?;
+        let old_parent =
+            old_parent.ok_or(DomError::HierarchyRequest("A node of this type may not be moved."))?;
         Ok((old_parent, tree.previous_sibling(node), tree.next_sibling(node), next))
     });
     let (old_parent, previous, old_next, next) = checked.or_throw()?;
     detach(old_parent, node)?;
-    observers::children_changed(old_parent, ChildList { added: &[], removed: &[node], previous, next: old_next })?;
+    observers::children_changed(
+        old_parent,
+        ChildList { added: &[], removed: &[node], previous, next: old_next },
+    )?;
     live::will_insert(parent, next, 1);
     attach(parent, node, next)?;
     let previous = with_tree(|tree| tree.previous_sibling(node));
@@ -140,7 +144,8 @@ fn take(node: NodeId) -> Result<Taken> {
 
 /// Returns the old parent.
 fn take_child(node: NodeId) -> Result<Option<NodeId>> {
-    let place = with_tree(|tree| Some((tree.parent(node)?, tree.previous_sibling(node), tree.next_sibling(node))));
+    let place =
+        with_tree(|tree| Some((tree.parent(node)?, tree.previous_sibling(node), tree.next_sibling(node))));
     let Some((parent, previous, next)) = place else { return Ok(None) };
     unlink(parent, node)?;
     observers::children_changed(parent, ChildList { added: &[], removed: &[node], previous, next })?;
@@ -164,7 +169,9 @@ fn put(parent: NodeId, taken: Taken, removed: &[NodeId], next: Option<NodeId>) -
 fn interested(tree: &Tree, root: NodeId, deep: bool) -> Vec<NodeId> {
     let is_interested = |&node: &NodeId| {
         let element = tree.element(node);
-        element.is_some_and(|element| !steps::steps_for(&element.name).is_empty() || reactions::may_be_custom(element))
+        element.is_some_and(|element| {
+            !steps::steps_for(&element.name).is_empty() || reactions::may_be_custom(element)
+        })
     };
     if deep {
         tree.shadow_including_inclusive_descendants(root).filter(is_interested).collect()

@@ -1,7 +1,9 @@
 //! <https://dom.spec.whatwg.org/#interface-node>
 
 use dom::{DocumentPosition, DomError, NodeId, Tree};
-use engine::{Dictionary, FromJs, IntoJs, JsString, Members, Obj, Opt, Result, This, Thrown, Value, interface};
+use engine::{
+    Dictionary, FromJs, IntoJs, JsString, Members, Obj, Opt, Result, This, Thrown, Value, interface,
+};
 
 use super::{Node, OrThrow, attr, character_data, cloning, find, mutation, store, with_tree, wrap};
 use crate::{
@@ -77,7 +79,9 @@ struct Method(&'static str);
 
 impl Method {
     fn argument<T: FromJs>(self, position: u8, value: &Value) -> Result<T> {
-        value.to().map_err(|_| Thrown::type_error(self.failure(&format!("parameter {position} is not of type 'Node'."))))
+        value.to().map_err(|_| {
+            Thrown::type_error(self.failure(&format!("parameter {position} is not of type 'Node'.")))
+        })
     }
 
     fn check(self, validity: impl FnOnce(&Tree) -> std::result::Result<(), DomError>) -> Result<()> {
@@ -90,7 +94,8 @@ impl Method {
     }
 
     fn insert(self, parent: &Node, node: &Value, child: &Value) -> Result<Obj<Node>> {
-        let (node, child): (Obj<Node>, Option<Obj<Node>>) = (self.argument(1, node)?, self.argument(2, child)?);
+        let (node, child): (Obj<Node>, Option<Obj<Node>>) =
+            (self.argument(1, node)?, self.argument(2, child)?);
         let child = child.map(|child| child.id);
         self.check(|tree| tree.ensure_pre_insert_validity(parent.id, node.id, child))?;
         mutation::insert(parent.id, node.id, child).map(|()| node)
@@ -122,7 +127,9 @@ fn define_mutators(members: &mut Members) {
 fn define_namespace_lookups(members: &mut Members) {
     let given = |text: Option<String>| text.filter(|text| !text.is_empty());
     members.method("lookupPrefix", move |this: This<Node>, namespace| {
-        with_tree(|tree| given(namespace).and_then(|namespace| tree.lookup_prefix(this.id, &namespace)).into_js())
+        with_tree(|tree| {
+            given(namespace).and_then(|namespace| tree.lookup_prefix(this.id, &namespace)).into_js()
+        })
     });
     members.method("lookupNamespaceURI", move |this: This<Node>, prefix| {
         with_tree(|tree| tree.locate_namespace(this.id, given(prefix).as_deref()).into_js())

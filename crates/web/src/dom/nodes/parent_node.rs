@@ -3,7 +3,9 @@
 use dom::{NodeData, Tree};
 use engine::{FromJs, JsString, Members, New, Obj, Rest, Result, Value, interface};
 
-use super::{NODE, Node, OrThrow, construct, define_unscopables, find, mutation, receiver, selectors, with_tree};
+use super::{
+    NODE, Node, OrThrow, construct, define_unscopables, find, mutation, receiver, selectors, with_tree,
+};
 use crate::{dom::collections::Collection, html::elements::reactions::CeReactions};
 
 pub(super) const UNSCOPABLE: &[&str] = &["append", "prepend", "replaceChildren"];
@@ -61,9 +63,12 @@ pub(super) fn define(members: &mut Members, interface: &'static str) {
         with_tree(|tree| tree.ensure_replace_all_validity(this.id, node.id)).or_throw()?;
         mutation::replace_all(this.id, Some(node.id))
     });
-    members.method("moveBefore", |this: ThisParent, node: Obj<Node>, child: Option<Obj<Node>>, _: CeReactions| {
-        mutation::move_before(this.id, node.id, child.map(|child| child.id))
-    });
+    members.method(
+        "moveBefore",
+        |this: ThisParent, node: Obj<Node>, child: Option<Obj<Node>>, _: CeReactions| {
+            mutation::move_before(this.id, node.id, child.map(|child| child.id))
+        },
+    );
     selectors::define_on_parent(members, interface);
 }
 

@@ -30,7 +30,10 @@ fn for_each_registration(target: NodeId, mut visit: impl FnMut(&observer::Regist
     with_tree(|tree| {
         for node in tree.inclusive_ancestors(target).filter_map(existing_wrapper) {
             let Some(Registrations(list)) = node.existing_state() else { continue };
-            list.borrow().iter().filter(|entry| entry.options.subtree || node.id == target).for_each(&mut visit);
+            list.borrow()
+                .iter()
+                .filter(|entry| entry.options.subtree || node.id == target)
+                .for_each(&mut visit);
         }
     });
 }
@@ -59,19 +62,26 @@ fn queue(
     Ok(())
 }
 
-pub fn children_changed(parent: NodeId, ChildList { added, removed, previous, next }: ChildList) -> Result<()> {
+pub fn children_changed(
+    parent: NodeId,
+    ChildList { added, removed, previous, next }: ChildList,
+) -> Result<()> {
     if added.is_empty() && removed.is_empty() {
         return Ok(());
     }
-    queue(parent, |options| options.child_list.then_some(false), |_| {
-        Ok(Change {
-            added: wrap_all(added.iter().copied())?,
-            removed: wrap_all(removed.iter().copied())?,
-            previous: previous.map(wrap).transpose()?,
-            next: next.map(wrap).transpose()?,
-            ..Change::of_type("childList")
-        })
-    })
+    queue(
+        parent,
+        |options| options.child_list.then_some(false),
+        |_| {
+            Ok(Change {
+                added: wrap_all(added.iter().copied())?,
+                removed: wrap_all(removed.iter().copied())?,
+                previous: previous.map(wrap).transpose()?,
+                next: next.map(wrap).transpose()?,
+                ..Change::of_type("childList")
+            })
+        },
+    )
 }
 
 pub fn attribute_changed(element: NodeId, change: &AttributeChange) -> Result<()> {
@@ -86,10 +96,14 @@ pub fn attribute_changed(element: NodeId, change: &AttributeChange) -> Result<()
 }
 
 pub fn will_change_data(node: NodeId) -> Result<()> {
-    queue(node, |options| options.character_data.then_some(options.character_data_old_value), |wants_old| {
-        let old_value = with_tree(|tree| tree.character_data(node).filter(|_| wants_old).map(Box::from));
-        Ok(Change { old_value, ..Change::of_type("characterData") })
-    })
+    queue(
+        node,
+        |options| options.character_data.then_some(options.character_data_old_value),
+        |wants_old| {
+            let old_value = with_tree(|tree| tree.character_data(node).filter(|_| wants_old).map(Box::from));
+            Ok(Change { old_value, ..Change::of_type("characterData") })
+        },
+    )
 }
 
 /// Keeps a removed subtree observed until the next delivery. <https://dom.spec.whatwg.org/#transient-registered-observer>

@@ -73,9 +73,15 @@ impl Options {
             character_data_old_value: character_data_old_value == Some(true),
             filter: filter.map(|names| names.into_iter().map(LocalName::from).collect()),
         };
-        let needs = |option, other| failure(&format!("The options object may only set '{option}' when '{other}' is true or not present."));
+        let needs = |option, other| {
+            failure(&format!(
+                "The options object may only set '{option}' when '{other}' is true or not present."
+            ))
+        };
         match options {
-            Self { attributes: false, attribute_old_value: true, .. } => Err(needs("attributeOldValue", "attributes")),
+            Self { attributes: false, attribute_old_value: true, .. } => {
+                Err(needs("attributeOldValue", "attributes"))
+            }
             Self { attributes: false, filter: Some(_), .. } => Err(needs("attributeFilter", "attributes")),
             Self { character_data: false, character_data_old_value: true, .. } => {
                 Err(needs("characterDataOldValue", "characterData"))
@@ -119,9 +125,16 @@ fn observe(this: This<Observer>, target: Value, init: Dictionary) -> Result<()> 
     let options = Rc::new(Options::read(&init)?);
     let list = &target.state::<Registrations>().0;
     let is_ours = |entry: &&mut Registration| entry.observer == this.0 && !entry.is_transient;
-    let old = list.borrow_mut().iter_mut().find(is_ours).map(|entry| std::mem::replace(&mut entry.options, options.clone()));
+    let old = list
+        .borrow_mut()
+        .iter_mut()
+        .find(is_ours)
+        .map(|entry| std::mem::replace(&mut entry.options, options.clone()));
     if let Some(old) = old {
-        this.transients.borrow().iter().for_each(|node| this.unregister(node, |entry| Rc::ptr_eq(&entry.options, &old)));
+        this.transients
+            .borrow()
+            .iter()
+            .for_each(|node| this.unregister(node, |entry| Rc::ptr_eq(&entry.options, &old)));
         return Ok(());
     }
     list.borrow_mut().push(Registration { observer: this.0.clone(), options, is_transient: false });

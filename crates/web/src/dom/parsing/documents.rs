@@ -12,16 +12,22 @@ use crate::{
     html::GlobalScope,
 };
 
-enumeration!(enum SupportedType {
-    Html = "text/html",
-    TextXml = "text/xml",
-    Xml = "application/xml",
-    Xhtml = "application/xhtml+xml",
-    Svg = "image/svg+xml",
-});
+enumeration!(
+    enum SupportedType {
+        Html = "text/html",
+        TextXml = "text/xml",
+        Xml = "application/xml",
+        Xhtml = "application/xhtml+xml",
+        Svg = "image/svg+xml",
+    }
+);
 
 /// A document with no window, and whether the markup was well-formed.
-pub fn parse_document(content_type: &str, markup: &str, with_shadow_roots: bool) -> Result<(Obj<Node>, bool)> {
+pub fn parse_document(
+    content_type: &str,
+    markup: &str,
+    with_shadow_roots: bool,
+) -> Result<(Obj<Node>, bool)> {
     let document = create_document(content_type)?;
     let is_well_formed = with_tree_mut(|tree| {
         if tree.is_in_html_document(document.id) {
@@ -59,7 +65,9 @@ fn show_error(tree: &mut Tree, document: NodeId, error: &XmlError) {
 }
 
 pub fn define_parse_html_unsafe(members: &mut Members) {
-    members.static_method("parseHTMLUnsafe", |markup: JsString| Ok(parse_document("text/html", &markup.text(), true)?.0));
+    members.static_method("parseHTMLUnsafe", |markup: JsString| {
+        Ok(parse_document("text/html", &markup.text(), true)?.0)
+    });
 }
 
 pub(super) struct DomParser {

@@ -8,7 +8,9 @@ use engine::{Dictionary, JsString, Members, Obj, Result, Thrown};
 
 use super::{announce, serialize};
 use crate::{
-    dom::nodes::{Adjacent, Node, NullAsEmpty, ThisElement, mutation, receiver, with_tree, with_tree_mut, wrap},
+    dom::nodes::{
+        Adjacent, Node, NullAsEmpty, ThisElement, mutation, receiver, with_tree, with_tree_mut, wrap,
+    },
     html::elements::reactions::CeReactions,
 };
 
@@ -27,16 +29,28 @@ pub enum Purpose {
 /// <https://html.spec.whatwg.org/#fragment-parsing-algorithm-steps>
 pub fn parse_fragment(context: &Obj<Node>, markup: &str, purpose: Purpose) -> Result<Obj<Node>> {
     let (document, is_html, is_root) = with_tree(|tree| {
-        let target = tree.template_contents(context.id).filter(|_| matches!(purpose, Purpose::Markup | Purpose::Unsafe));
+        let target = tree
+            .template_contents(context.id)
+            .filter(|_| matches!(purpose, Purpose::Markup | Purpose::Unsafe));
         let is_html = tree.is_in_html_document(context.id);
-        (tree.node_document(target.unwrap_or(context.id)), is_html, tree.is_html(context.id, &local_name!("html")))
+        (
+            tree.node_document(target.unwrap_or(context.id)),
+            is_html,
+            tree.is_html(context.id, &local_name!("html")),
+        )
     });
     let fragment = mutation::create(document, NodeData::DocumentFragment)?;
     let as_body = is_root && matches!(purpose, Purpose::Adjacent | Purpose::Contextual);
     let context = if as_body && is_html { fragment.id } else { context.id };
     let parsed = with_tree_mut(|tree| {
         if is_html || purpose == Purpose::Unsafe {
-            parse_html_fragment(PlainHost::new(tree), fragment.id, context, markup, purpose == Purpose::Unsafe);
+            parse_html_fragment(
+                PlainHost::new(tree),
+                fragment.id,
+                context,
+                markup,
+                purpose == Purpose::Unsafe,
+            );
             return Ok(());
         }
         let context = tree.shadow_host(context).unwrap_or(context);
@@ -70,7 +84,9 @@ pub fn define_inner_markup(members: &mut Members) {
     members.attribute(
         "innerHTML",
         |this: ThisContainer| markup_of(this.id, Tree::inner_html, Tree::inner_xml),
-        |this: ThisContainer, NullAsEmpty(markup), _: CeReactions| set_inner(&this, &markup.text(), Purpose::Markup),
+        |this: ThisContainer, NullAsEmpty(markup), _: CeReactions| {
+            set_inner(&this, &markup.text(), Purpose::Markup)
+        },
     );
     members.method("setHTMLUnsafe", |this: ThisContainer, markup: JsString, _: CeReactions| {
         set_inner(&this, &markup.text(), Purpose::Unsafe)
@@ -98,6 +114,10 @@ fn insert_adjacent(this: ThisElement, at: Adjacent, markup: JsString, _: CeReact
 
 pub fn define_on_element(members: &mut Members) {
     define_inner_markup(members);
-    members.attribute("outerHTML", |this: ThisElement| markup_of(this.id, Tree::outer_html, Tree::serialize_xml), set_outer);
+    members.attribute(
+        "outerHTML",
+        |this: ThisElement| markup_of(this.id, Tree::outer_html, Tree::serialize_xml),
+        set_outer,
+    );
     members.method("insertAdjacentHTML", insert_adjacent);
 }

@@ -26,7 +26,9 @@ const SERIALIZE_TIME_PER_BYTE: Duration = Duration::from_nanos(3);
 /// Gives the elements that were parsed into `root`, with no side effects, their steps.
 fn announce(root: NodeId, markup: &str, scripts_may_run: bool) -> Result<()> {
     spend(PARSE_TIME_PER_BYTE * markup.len() as u32);
-    for element in with_tree(|tree| Vec::from_iter(tree.owned_nodes(root).filter(|&node| tree.is_element(node)))) {
+    for element in
+        with_tree(|tree| Vec::from_iter(tree.owned_nodes(root).filter(|&node| tree.is_element(node))))
+    {
         if !scripts_may_run {
             steps::parsed_inertly(element)?;
         }

@@ -27,11 +27,14 @@ struct Span {
 impl Span {
     fn of(tree: &Tree, start: &Point, end: &Point) -> Result<Self> {
         let common = tree.common_ancestor(start.node.id, end.node.id).unwrap_or(start.node.id);
-        let child_holding = |point: &Point| tree.inclusive_ancestors(point.node.id).take_while(|&node| node != common).last();
+        let child_holding =
+            |point: &Point| tree.inclusive_ancestors(point.node.id).take_while(|&node| node != common).last();
         let (first, last) = (child_holding(start), child_holding(end));
-        let from = first.map_or_else(|| tree.children(common).nth(start.offset), |first| tree.next_sibling(first));
+        let from =
+            first.map_or_else(|| tree.children(common).nth(start.offset), |first| tree.next_sibling(first));
         let until = last.or_else(|| tree.children(common).nth(end.offset));
-        let contained = std::iter::successors(from, |&node| tree.next_sibling(node)).take_while(|&node| Some(node) != until);
+        let contained = std::iter::successors(from, |&node| tree.next_sibling(node))
+            .take_while(|&node| Some(node) != until);
         Ok(Self {
             first_partial: first.map(wrap).transpose()?,
             contained: wrap_all(contained)?,
@@ -49,13 +52,22 @@ fn process(action: Action, start: &Point, end: &Point, into: &Obj<Node>) -> Resu
         let count = end.offset.saturating_sub(start.offset);
         if action != Action::Delete {
             let copy = copy_of(&start.node, false)?;
-            character_data::set_data(copy.id, &character_data::substring(start.node.id, start.offset, count)?)?;
+            character_data::set_data(
+                copy.id,
+                &character_data::substring(start.node.id, start.offset, count)?,
+            )?;
             mutation::append(into.id, copy.id)?;
         }
-        return if action == Action::Clone { Ok(()) } else { character_data::replace_data(start.node.id, start.offset, count, "") };
+        return if action == Action::Clone {
+            Ok(())
+        } else {
+            character_data::replace_data(start.node.id, start.offset, count, "")
+        };
     }
     let span = with_tree(|tree| Span::of(tree, start, end))?;
-    if action != Action::Delete && with_tree(|tree| span.contained.iter().any(|node| tree.data(node.id).is_doctype())) {
+    if action != Action::Delete
+        && with_tree(|tree| span.contained.iter().any(|node| tree.data(node.id).is_doctype()))
+    {
         return Err(DomError::HierarchyRequest("The Range contains a doctype node.")).or_throw();
     }
     let process_part = |child: &Obj<Node>, start: &Point, end: &Point| {
@@ -86,7 +98,9 @@ fn apply(action: Action, range: &Range) -> Result<Obj<Node>> {
         return Ok(fragment);
     }
     let is_outside = |tree: &Tree, node| !tree.is_inclusive_ancestor(node, end.node.id);
-    let left_behind = with_tree(|tree| tree.inclusive_ancestors(start.node.id).take_while(|&node| is_outside(tree, node)).last());
+    let left_behind = with_tree(|tree| {
+        tree.inclusive_ancestors(start.node.id).take_while(|&node| is_outside(tree, node)).last()
+    });
     let gap = left_behind.map_or_else(|| Ok(start.clone()), |node| Point::beside(node, true))?;
     process(action, &start, &end, &fragment)?;
     if action != Action::Clone {

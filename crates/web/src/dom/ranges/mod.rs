@@ -92,7 +92,8 @@ impl Bounds {
 }
 
 pub(super) fn define_on_document(members: &mut Members) {
-    members.method("createRange", |this: ThisDocument| Range::create(Point::at(&this, 0), Point::at(&this, 0)));
+    members
+        .method("createRange", |this: ThisDocument| Range::create(Point::at(&this, 0), Point::at(&this, 0)));
     define_get_selection(members);
 }
 

@@ -32,8 +32,13 @@ impl Range {
 
     /// <https://dom.spec.whatwg.org/#concept-range-bp-set>
     pub(super) fn set_side(&self, is_end: bool, point: Point) {
-        let (start, end) = if is_end { (self.bounds.start(), point.clone()) } else { (point.clone(), self.bounds.end()) };
-        if start.compare(&end).is_some_and(Ordering::is_le) { self.set(start, end) } else { self.set(point.clone(), point) }
+        let (start, end) =
+            if is_end { (self.bounds.start(), point.clone()) } else { (point.clone(), self.bounds.end()) };
+        if start.compare(&end).is_some_and(Ordering::is_le) {
+            self.set(start, end)
+        } else {
+            self.set(point.clone(), point)
+        }
     }
 
     pub(super) fn select(&self, node: NodeId) -> Result<()> {
@@ -53,14 +58,17 @@ impl Range {
         }
         let point = Point::checked(node, offset)?;
         let is_before = point.compare(&self.bounds.start()) == Some(Ordering::Less);
-        Ok(Some(i16::from(point.compare(&self.bounds.end()) == Some(Ordering::Greater)) - i16::from(is_before)))
+        Ok(Some(
+            i16::from(point.compare(&self.bounds.end()) == Some(Ordering::Greater)) - i16::from(is_before),
+        ))
     }
 
     fn intersects(&self, node: &Node) -> bool {
         let (Ok(before), Ok(after)) = (Point::beside(node.id, false), Point::beside(node.id, true)) else {
             return self.shares_root_with(node);
         };
-        before.compare(&self.bounds.end()) == Some(Ordering::Less) && after.compare(&self.bounds.start()) == Some(Ordering::Greater)
+        before.compare(&self.bounds.end()) == Some(Ordering::Less)
+            && after.compare(&self.bounds.start()) == Some(Ordering::Greater)
     }
 }
 
@@ -87,7 +95,10 @@ fn create_contextual_fragment(this: This<Range>, markup: JsString, _: CeReaction
 }
 
 fn define_setters(members: &mut Members) {
-    let sides = [(["setStart", "setStartBefore", "setStartAfter"], false), (["setEnd", "setEndBefore", "setEndAfter"], true)];
+    let sides = [
+        (["setStart", "setStartBefore", "setStartAfter"], false),
+        (["setEnd", "setEndBefore", "setEndAfter"], true),
+    ];
     for ([at, before, after], is_end) in sides {
         members.method(at, move |this: This<Range>, node, offset| {
             Point::checked(node, offset).map(|point| this.set_side(is_end, point))
@@ -110,8 +121,12 @@ fn define_setters(members: &mut Members) {
 
 fn surround_contents(this: This<Range>, parent: Obj<Node>, _: CeReactions) -> Result<()> {
     let (cuts_element, is_allowed) = with_tree(|tree| {
-        let container = |point: Point| Some(point.node.id).filter(|&node| !tree.data(node).is_text()).or(tree.parent(point.node.id));
-        let is_allowed = tree.is_element(parent.id) || tree.character_data(parent.id).is_some() || tree.attr(parent.id).is_some();
+        let container = |point: Point| {
+            Some(point.node.id).filter(|&node| !tree.data(node).is_text()).or(tree.parent(point.node.id))
+        };
+        let is_allowed = tree.is_element(parent.id)
+            || tree.character_data(parent.id).is_some()
+            || tree.attr(parent.id).is_some();
         (container(this.bounds.start()) != container(this.bounds.end()), is_allowed)
     });
     if cuts_element {

@@ -40,7 +40,9 @@ impl Selection {
     }
 
     fn point(&self, is_focus: bool) -> Option<Point> {
-        self.range().map(|range| if is_focus == self.is_backward.get() { range.bounds.start() } else { range.bounds.end() })
+        self.range().map(|range| {
+            if is_focus == self.is_backward.get() { range.bounds.start() } else { range.bounds.end() }
+        })
     }
 
     fn is_collapsed(&self) -> bool {
@@ -85,7 +87,8 @@ fn contains_node(this: Receiver, node: Obj<Node>, Opt(partly): Opt<bool>) -> boo
     let (first, last) = (Point::at(&node, 0), Point::end_of(&node));
     let (low, high) = if partly == Some(true) { (last, first) } else { (first, last) };
     this.range().is_some_and(|range| {
-        range.bounds.start().compare(&low).is_some_and(Ordering::is_le) && high.compare(&range.bounds.end()).is_some_and(Ordering::is_le)
+        range.bounds.start().compare(&low).is_some_and(Ordering::is_le)
+            && high.compare(&range.bounds.end()).is_some_and(Ordering::is_le)
     })
 }
 
@@ -103,7 +106,9 @@ impl Param for ItsWindow {
 
 pub fn define_get_selection(members: &mut Members) {
     members.method("getSelection", |ItsWindow(window)| {
-        let Some(document) = window.map(|window| document_of(&window)).transpose()? else { return Ok(Value::NULL) };
+        let Some(document) = window.map(|window| document_of(&window)).transpose()? else {
+            return Ok(Value::NULL);
+        };
         document.same_object("selection", || {
             let (range, is_backward, has_scheduled_event) = Default::default();
             Obj::new(Selection { document: document.clone(), range, is_backward, has_scheduled_event })

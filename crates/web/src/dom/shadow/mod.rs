@@ -7,13 +7,26 @@ use engine::{Dictionary, Members, Obj, Result, This, enumeration, interface};
 
 use super::{
     events,
-    nodes::{DOCUMENT_FRAGMENT, Node, OrThrow, ThisElement, find, mutation, receiver, with_tree, with_tree_mut, wrap},
+    nodes::{
+        DOCUMENT_FRAGMENT, Node, OrThrow, ThisElement, find, mutation, receiver, with_tree, with_tree_mut,
+        wrap,
+    },
     parsing,
 };
 use crate::html::elements::{interfaces, reactions};
 
-enumeration!(enum ShadowRootMode { Open = "open", Closed = "closed" });
-enumeration!(enum SlotAssignmentMode { Manual = "manual", Named = "named" });
+enumeration!(
+    enum ShadowRootMode {
+        Open = "open",
+        Closed = "closed",
+    }
+);
+enumeration!(
+    enum SlotAssignmentMode {
+        Manual = "manual",
+        Named = "named",
+    }
+);
 
 receiver!(pub ThisShadowRoot: |tree, id| tree.shadow_root_data(id).is_some());
 
@@ -44,7 +57,10 @@ fn attach_shadow(this: ThisElement, options: Dictionary) -> Result<Obj<Node>> {
         }
         return wrap(root);
     }
-    wrap(with_tree_mut(|tree| tree.attach_shadow_root(this.id, ShadowRoot { init, declarative: false })).or_throw()?)
+    wrap(
+        with_tree_mut(|tree| tree.attach_shadow_root(this.id, ShadowRoot { init, declarative: false }))
+            .or_throw()?,
+    )
 }
 
 pub(super) fn define_on_element(members: &mut Members) {

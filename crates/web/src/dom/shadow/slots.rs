@@ -21,7 +21,8 @@ impl Assignments {
 
     #[inline]
     pub fn signal_changes(self) -> Result<()> {
-        let mut changed = self.0.into_iter().filter(|(slot, old)| with_tree(|tree| tree.find_slottables(*slot)) != *old);
+        let mut changed =
+            self.0.into_iter().filter(|(slot, old)| with_tree(|tree| tree.find_slottables(*slot)) != *old);
         changed.try_for_each(|(slot, _)| signal_slot_change(wrap(slot)?))
     }
 }
@@ -37,9 +38,14 @@ pub fn before_change(parent: NodeId, node: NodeId) -> Assignments {
         let Some(shadow) = tree.containing_shadow_root(parent) else { return Assignments::default() };
         let moving: Vec<_> = slots_in(tree, node).collect();
         let name = |slot| tree.attribute(slot, &local_name!("name")).unwrap_or_default();
-        let is_rival = |slot: &NodeId| !moving.contains(slot) && moving.iter().any(|&other| name(other) == name(*slot));
+        let is_rival =
+            |slot: &NodeId| !moving.contains(slot) && moving.iter().any(|&other| name(other) == name(*slot));
         let rivals = slots_in(tree, shadow).filter(is_rival);
-        if moving.is_empty() { Assignments::default() } else { Assignments::of(tree, rivals.chain(moving.clone())) }
+        if moving.is_empty() {
+            Assignments::default()
+        } else {
+            Assignments::of(tree, rivals.chain(moving.clone()))
+        }
     })
 }
 
@@ -57,7 +63,11 @@ pub fn child_changed(parent: NodeId, node: NodeId) -> Result<()> {
 
 /// Makes a change to an attribute, which matters if it is `slot` or a slot's `name`.
 #[inline]
-pub fn around_attribute_change<R>(element: NodeId, name: &dom::QualName, change: impl FnOnce() -> R) -> Result<R> {
+pub fn around_attribute_change<R>(
+    element: NodeId,
+    name: &dom::QualName,
+    change: impl FnOnce() -> R,
+) -> Result<R> {
     let slot_of = || with_tree(|tree| tree.find_slot(element, false));
     if name.local == local_name!("slot") {
         let (old, result, new) = (slot_of(), change(), slot_of());
@@ -84,7 +94,8 @@ fn assign(this: ThisSlot, Rest(nodes): Rest<Obj<Node>>) -> Result<()> {
         if !ids.iter().all(|&node| tree.is_element(node) || tree.data(node).is_text()) {
             return Err(Thrown::type_error("The provided value is not of type '(Element or Text)'."));
         }
-        let own_tree = tree.containing_shadow_root(this.id).into_iter().flat_map(|shadow| slots_in(tree, shadow));
+        let own_tree =
+            tree.containing_shadow_root(this.id).into_iter().flat_map(|shadow| slots_in(tree, shadow));
         Ok(Assignments::of(tree, own_tree.chain(ids.iter().filter_map(|&node| tree.find_slot(node, false)))))
     })?;
     with_tree_mut(|tree| tree.assign_manually(this.id, &ids));
@@ -95,8 +106,16 @@ fn assign(this: ThisSlot, Rest(nodes): Rest<Obj<Node>>) -> Result<()> {
 pub fn define(members: &mut Members) {
     for (name, only_elements) in [("assignedNodes", false), ("assignedElements", true)] {
         members.method(name, move |this: ThisSlot, options: Dictionary| {
-            let find = if options.get_or_default("flatten")? { Tree::find_flattened_slottables } else { Tree::find_slottables };
-            with_tree(|tree| wrap_all(find(tree, this.id).into_iter().filter(|&node| !only_elements || tree.is_element(node))))
+            let find = if options.get_or_default("flatten")? {
+                Tree::find_flattened_slottables
+            } else {
+                Tree::find_slottables
+            };
+            with_tree(|tree| {
+                wrap_all(
+                    find(tree, this.id).into_iter().filter(|&node| !only_elements || tree.is_element(node)),
+                )
+            })
         });
     }
     members.method("assign", assign);

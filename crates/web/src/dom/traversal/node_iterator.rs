@@ -62,7 +62,8 @@ impl NodeIterator {
 impl Pointer {
     fn step_out_of(&mut self, removed: NodeId, root: NodeId) -> Result<()> {
         let moved = with_tree(|tree| {
-            if !tree.is_inclusive_ancestor(removed, self.node.id) || tree.is_inclusive_ancestor(removed, root) {
+            if !tree.is_inclusive_ancestor(removed, self.node.id) || tree.is_inclusive_ancestor(removed, root)
+            {
                 return None;
             }
             let next = tree.following_skipping_children(removed, root).filter(|_| self.is_before);
@@ -78,7 +79,8 @@ impl Pointer {
 /// <https://dom.spec.whatwg.org/#nodeiterator-pre-removing-steps>
 pub fn will_remove(node: NodeId) -> Result<()> {
     for iterator in agent().state::<WeakList<NodeIterator>>().alive() {
-        let (mut reference, mut candidate) = (iterator.reference.borrow_mut(), iterator.candidate.borrow_mut());
+        let (mut reference, mut candidate) =
+            (iterator.reference.borrow_mut(), iterator.candidate.borrow_mut());
         for pointer in candidate.iter_mut().chain([&mut *reference]) {
             pointer.step_out_of(node, iterator.traverser.root.id)?;
         }

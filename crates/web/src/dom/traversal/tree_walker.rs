@@ -65,7 +65,9 @@ impl TreeWalker {
                 next = go(&node, direction.sibling)?;
                 match go(&node, Tree::parent)? {
                     _ if next.is_some() => {}
-                    Some(parent) if parent != self.traverser.root && parent != *self.current.borrow() => node = parent,
+                    Some(parent) if parent != self.traverser.root && parent != *self.current.borrow() => {
+                        node = parent
+                    }
                     _ => return Ok(None),
                 }
             }
@@ -87,7 +89,11 @@ impl TreeWalker {
                 next = if child.is_some() { child } else { go(&node, direction.sibling)? };
             }
             match go(&node, Tree::parent)? {
-                Some(parent) if parent != self.traverser.root && self.traverser.filter(&parent)? != ACCEPT => node = parent,
+                Some(parent)
+                    if parent != self.traverser.root && self.traverser.filter(&parent)? != ACCEPT =>
+                {
+                    node = parent
+                }
                 _ => break,
             }
         }
@@ -98,7 +104,10 @@ impl TreeWalker {
         while node != self.traverser.root {
             let sibling = go(&node, Tree::previous_sibling)?;
             let may_descend = sibling.is_some();
-            let Some(next) = sibling.map_or_else(|| go(&node, Tree::parent), |sibling| Ok(Some(sibling)))? else { break };
+            let Some(next) = sibling.map_or_else(|| go(&node, Tree::parent), |sibling| Ok(Some(sibling)))?
+            else {
+                break;
+            };
             node = next;
             let mut verdict = self.traverser.filter(&node)?;
             while may_descend
@@ -118,7 +127,9 @@ impl TreeWalker {
         let mut verdict = ACCEPT;
         loop {
             let step = if verdict == REJECT { Tree::following_skipping_children } else { Tree::following };
-            let Some(next) = find(|tree| step(tree, node.id, self.traverser.root.id))? else { return Ok(None) };
+            let Some(next) = find(|tree| step(tree, node.id, self.traverser.root.id))? else {
+                return Ok(None);
+            };
             (verdict, node) = (self.traverser.filter(&next)?, next);
             if verdict == ACCEPT {
                 return Ok(Some(node));

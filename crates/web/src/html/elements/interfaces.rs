@@ -6,11 +6,12 @@ use dom::{LocalName, NodeId, QualName, Tree, names, ns};
 use engine::{Interface, Members, Properties, Result};
 use rustc_hash::FxHashMap;
 
-pub use super::{foreign::SVG_ELEMENT, html_element::HTML_ELEMENT};
 use super::{
+    aria, dataset, document_structure,
     foreign::{MATHML_ELEMENT, SVG_ANIMATED_STRING, SVG_ELEMENTS},
-    aria, dataset, document_structure, plain, tables,
+    plain, tables,
 };
+pub use super::{foreign::SVG_ELEMENT, html_element::HTML_ELEMENT};
 use crate::{cssom, dom::nodes::ELEMENT, html::interactive};
 
 /// Interfaces, each with the tags that have it.
@@ -60,7 +61,13 @@ const HTML_ELEMENTS: ElementTable = &[
     (&plain::HTML_VIDEO_ELEMENT, "video"),
 ];
 
-const HTML_TABLES: &[ElementTable] = &[HTML_ELEMENTS, super::embedded::ELEMENTS, document_structure::ELEMENTS, interactive::ELEMENTS, tables::ELEMENTS];
+const HTML_TABLES: &[ElementTable] = &[
+    HTML_ELEMENTS,
+    super::embedded::ELEMENTS,
+    document_structure::ELEMENTS,
+    interactive::ELEMENTS,
+    tables::ELEMENTS,
+];
 
 /// Those that the tables don't name.
 pub const EXPOSED: &[&Interface] = &[&dataset::DOM_STRING_MAP, &MATHML_ELEMENT, &SVG_ANIMATED_STRING];

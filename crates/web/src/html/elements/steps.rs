@@ -4,11 +4,11 @@ use dom::{NodeId, QualName, Tree, local_name, ns};
 use engine::{Obj, Result};
 
 use super::element_references;
-use crate::html::interactive::{details, dialog, popover};
 use crate::dom::{
     events::Event,
     nodes::{Node, attributes::AttributeChange, with_tree, wrap},
 };
+use crate::html::interactive::{details, dialog, popover};
 use crate::html::{
     loading::{image, script_element, style_sheets},
     navigation::{hyperlink, iframe},

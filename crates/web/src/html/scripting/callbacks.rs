@@ -99,7 +99,12 @@ impl Callback {
 /// Calls a function with `this`, or else an object's `method`. For use inside [`Callback::enter`] and its kin.
 /// <https://webidl.spec.whatwg.org/#call-a-user-objects-operation>
 #[inline]
-pub fn call_user_operation(object: &Value, method: &'static str, this: &Value, arguments: &[Value]) -> Result<Value> {
+pub fn call_user_operation(
+    object: &Value,
+    method: &'static str,
+    this: &Value,
+    arguments: &[Value],
+) -> Result<Value> {
     if object.is_function() {
         return object.call(this, arguments);
     }

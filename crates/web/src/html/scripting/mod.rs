@@ -11,7 +11,7 @@ mod places;
 mod rejections;
 mod source_text;
 
-pub use callbacks::{Callback, call_user_operation, as_script, perform_microtask_checkpoint};
+pub use callbacks::{Callback, as_script, call_user_operation, perform_microtask_checkpoint};
 pub use classic::{evaluate_classic_script, run_classic_script};
 use engine::Interface;
 pub use errors::{ERROR_EVENT, ErrorInformation, report_error, report_exception};

@@ -11,9 +11,9 @@ use crate::{
     fetch::loader,
     html::{
         GlobalScope, global_scope,
+        messaging::deliver,
         navigation::location::{self, WORKER_LOCATION},
         navigator::{self, WORKER_NAVIGATOR},
-        messaging::deliver,
         scripting::{self, ErrorInformation, Fetched, ModuleScript, ModuleType, SourceText},
         structured_data::{Serialized, transfer_list},
     },
