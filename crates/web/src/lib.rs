@@ -18,9 +18,11 @@ mod file_api;
 mod html;
 mod recorder;
 mod scheduling;
+mod streams;
 mod timing;
 mod ui_events;
 mod url;
 mod webidl;
+mod xhr;
 
 pub use agent::{STACK_SIZE, Tab};

@@ -60,7 +60,7 @@ impl Agent {
             }
             let step = self.event_loop().next(now);
             match step {
-                Step::Run(task) => self.perform(task.payload),
+                Step::Run(task) => self.perform(task.payload, now),
                 Step::Sleep(time) => self.sleep_until(time),
                 Step::Done => self.sleep_until(Time::NEVER),
             }
@@ -94,7 +94,7 @@ impl Agent {
         !event_loop.is_only_repeating() || self.tab.job.steering.settle.is_some_and(is_unsettled)
     }
 
-    fn perform(&self, Task { global, steps, .. }: Task) {
+    fn perform(&self, Task { global, steps, .. }: Task, started: Time) {
         if global.is_discarded.get() {
             return;
         }
@@ -109,6 +109,7 @@ impl Agent {
         if engine::wants_sweep() && engine::sweep_weak_targets().is_ok() {
             perform_microtask_checkpoint(self);
         }
+        crate::timing::report_if_long(self, &global, started);
         self.budget.end_task();
         recorder::end_task(self);
     }

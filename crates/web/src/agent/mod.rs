@@ -147,6 +147,11 @@ impl Agent {
         self.tab.embedder.report(Report::Diagnostic(diagnostic.into()));
     }
 
+    /// Whether one buffer of this size may be kept outside the engine, whose heap limit does not see it.
+    pub fn has_room_for(&self, bytes: usize) -> bool {
+        bytes <= self.tab.job.limits.memory_bytes() / 2
+    }
+
     pub fn fill_random(&self, bytes: &mut [u8]) {
         self.random.borrow_mut().fill_bytes(bytes);
     }

@@ -88,11 +88,17 @@ pub fn load(
 
 /// Holds up the thread until the reply has come.
 pub fn load_blocking(request: Request) -> Reply {
-    let (url, since) = (request.url.clone(), agent().now());
+    let url = request.url.clone();
     let (reply, latency) = obtain(request);
-    agent().thread.block_for(latency);
-    crate::recorder::blocked(&url, since);
+    block_on(&url, latency);
     reply
+}
+
+/// Holds up the thread while it waits for this URL.
+pub fn block_on(url: &Url, wait: Duration) {
+    let since = agent().now();
+    agent().thread.block_for(wait);
+    crate::recorder::blocked(url, since);
 }
 
 /// The response if its status is a success, or else why not.

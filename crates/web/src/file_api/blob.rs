@@ -4,15 +4,17 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use engine::{
-    Deferred, Dictionary, FromJs, IntoJs, New, Obj, Opt, Result, This, Thrown, Value, enumeration, interface,
-    native,
+    Deferred, Dictionary, FromJs, New, Obj, Opt, Result, This, Thrown, Value, enumeration, interface, native,
 };
 use event_loop::TaskSource;
 
 use crate::{
     agent::{Task, agent, spend_on_bytes},
+    encoding::text_stream,
+    fetch::{Format, feed::Feed},
     html::GlobalScope,
-    webidl::{BufferSource, Clamped},
+    streams::ReadableStream,
+    webidl::{BufferSource, Clamped, Rejecting},
 };
 
 /// Chromium keeps a blob's bytes in the browser process, and has to ask for them.
@@ -76,8 +78,7 @@ impl Blob {
         let mut bytes = Vec::new();
         for part in parts {
             let part = part.into_bytes(endings);
-            // The engine's heap limit does not see these bytes.
-            if bytes.len() + part.len() > agent().tab.job.limits.memory_bytes() / 2 {
+            if !agent().has_room_for(bytes.len() + part.len()) {
                 return Err(Thrown::range_error("The blob would not fit in the memory limit."));
             }
             spend_on_bytes(part.len());
@@ -95,11 +96,14 @@ impl Blob {
         Self::new(self.bytes.slice(start..end.max(start)), &media_type.unwrap_or_default())
     }
 
-    fn read(&self, label: &'static str, package: fn(&[u8]) -> Result<Value>) -> Result<Value> {
+    fn stream(&self) -> Result<Obj<ReadableStream>> {
+        Feed::stream(&Feed::of(self.bytes.clone(), true)?)
+    }
+
+    fn read(&self, label: &'static str, format: Format) -> Result<Value> {
         let ((promise, deferred), bytes) = (Deferred::promise()?, self.bytes.clone());
         let deliver = move || {
-            spend_on_bytes(bytes.len());
-            deferred.settle(package(&bytes));
+            deferred.settle(format.package(&bytes, ""));
             Ok(())
         };
         let task = Task::new(&GlobalScope::current(), label, deliver);
@@ -117,11 +121,9 @@ interface!(pub BLOB: "Blob", |members| {
     members.method("slice", |this: This<Blob>, Opt(start), Opt(end), Opt(media_type)| {
         Obj::new(this.slice(start, end, media_type))
     });
-    members.method("text", |this: This<Blob>| {
-        this.read("blob.text", |bytes| encoding_rs::UTF_8.decode_with_bom_removal(bytes).0.into_js())
-    });
-    members.method("arrayBuffer", |this: This<Blob>| {
-        this.read("blob.arrayBuffer", |bytes| Value::new_array_buffer(bytes, None))
-    });
-    members.method("bytes", |this: This<Blob>| this.read("blob.bytes", Value::new_uint8_array));
+    members.method("stream", |this: This<Blob>| this.stream());
+    members.method("textStream", |this: This<Blob>| text_stream(&this.stream()?));
+    members.method("text", Rejecting(|this: This<Blob>| this.read("blob.text()", Format::Text)));
+    members.method("arrayBuffer", Rejecting(|this: This<Blob>| this.read("blob.arrayBuffer()", Format::ArrayBuffer)));
+    members.method("bytes", Rejecting(|this: This<Blob>| this.read("blob.bytes()", Format::Bytes)));
 });

@@ -2,10 +2,14 @@
 
 mod blob;
 mod file;
+mod file_list;
+mod file_reader;
 pub mod object_urls;
 
-pub use blob::Blob;
+pub use blob::{Blob, READ_LATENCY};
 use engine::Interface;
 pub use file::File;
+pub use file_reader::FILE_READER_SYNC;
 
-pub const EXPOSED: &[&Interface] = &[&blob::BLOB, &file::FILE];
+pub const EXPOSED: &[&Interface] =
+    &[&blob::BLOB, &file::FILE, &file_list::FILE_LIST, &file_reader::FILE_READER];

@@ -23,8 +23,11 @@ const EXPOSED: &[&[&Interface]] = &[
     dom::EXPOSED_EVERYWHERE,
     crate::crypto::EXPOSED,
     crate::encoding::EXPOSED,
+    crate::fetch::EXPOSED,
     crate::file_api::EXPOSED,
+    crate::streams::EXPOSED,
     crate::url::EXPOSED,
+    crate::xhr::EXPOSED,
     messaging::EXPOSED,
     scheduling::EXPOSED,
     scripting::EXPOSED,
@@ -135,6 +138,7 @@ pub(super) fn define_mixin(members: &mut Members) {
     });
     console::define(members);
     crate::crypto::define(members);
+    crate::fetch::define(members);
     scheduling::define(members);
     structured_data::define(members);
     timers::define(members);

@@ -52,4 +52,5 @@ interface!(pub NAVIGATOR: "Navigator", |members| {
     define_fixed(members, &[("maxTouchPoints", 0)]);
     define_fixed(members, &[("doNotTrack", None::<bool>)]);
     members.method("javaEnabled", |_: This<Navigator>| false);
+    crate::fetch::beacon::define(members);
 });

@@ -27,6 +27,7 @@ const EXPOSED: &[&[&Interface]] = &[
     crate::dom::traversal::EXPOSED,
     crate::dom::xpath::EXPOSED,
     super::elements::interfaces::EXPOSED,
+    crate::timing::EXPOSED_IN_WINDOWS,
     idle_callbacks::EXPOSED,
     super::custom_elements::EXPOSED,
     super::interactive::EXPOSED,

@@ -1,9 +1,15 @@
-//! `performance`. <https://w3c.github.io/hr-time/>
+//! `performance` and its timeline. <https://w3c.github.io/hr-time/>
+
+mod entry;
+mod long_tasks;
+mod timeline;
+mod user_timing;
 
 use std::time::Duration;
 
 use engine::{Interface, IntoJs, Members, Obj, This, Value, interface, native};
 use event_loop::Time;
+pub use long_tasks::report_if_long;
 
 use crate::{
     agent::agent,
@@ -11,7 +17,8 @@ use crate::{
     html::GlobalScope,
 };
 
-pub const EXPOSED: &[&Interface] = &[&PERFORMANCE];
+pub const EXPOSED: &[&Interface] = &[&PERFORMANCE, &entry::PERFORMANCE_ENTRY, &timeline::ENTRY_LIST, &timeline::PERFORMANCE_OBSERVER, &user_timing::PERFORMANCE_MARK, &user_timing::PERFORMANCE_MEASURE];
+pub const EXPOSED_IN_WINDOWS: &[&Interface] = &[&long_tasks::ATTRIBUTION, &long_tasks::LONG_TASK];
 
 /// Milliseconds, to the tenth that Chromium gives a page that is not isolated. <https://w3c.github.io/hr-time/#dfn-coarsen-time>
 pub fn coarsen(duration: Duration) -> f64 {
@@ -39,6 +46,7 @@ impl Performance {
 interface!(PERFORMANCE: "Performance" extends EVENT_TARGET, |members| {
     members.method("now", |this: This<Performance>| relative_time(&this.global, agent().read_clock()));
     members.getter("timeOrigin", |this: This<Performance>| this.time_origin());
+    user_timing::define(members);
     members.method("toJSON", |this: This<Performance>| Value::from_entries([("timeOrigin", this.time_origin().into_js())]));
 });
 

@@ -21,6 +21,17 @@ impl FromJs for BufferSource {
     }
 }
 
+/// Each character stands for one byte. <https://webidl.spec.whatwg.org/#js-ByteString>
+#[derive(Default, PartialEq)]
+pub struct ByteString(pub String);
+
+impl FromJs for ByteString {
+    fn from_js(value: &Value) -> Result<Self> {
+        let text = Some(value.to_text()?).filter(|text| text.chars().all(|c| c <= '\u{ff}'));
+        text.map(Self).ok_or_else(|| Thrown::type_error("String contains non ISO-8859-1 code point."))
+    }
+}
+
 /// `[Clamp] long long`
 pub struct Clamped(pub i64);
 

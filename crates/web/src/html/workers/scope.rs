@@ -20,8 +20,13 @@ use crate::{
 };
 
 /// The interfaces that workers expose and windows don't.
-const EXPOSED: &[&[&Interface]] =
-    &[&[&WORKER_GLOBAL_SCOPE, &DEDICATED_WORKER_GLOBAL_SCOPE, &WORKER_LOCATION, &WORKER_NAVIGATOR]];
+const EXPOSED: &[&[&Interface]] = &[&[
+    &WORKER_GLOBAL_SCOPE,
+    &DEDICATED_WORKER_GLOBAL_SCOPE,
+    &WORKER_LOCATION,
+    &WORKER_NAVIGATOR,
+    &crate::file_api::FILE_READER_SYNC,
+]];
 
 /// What a new worker's thread is given.
 pub(super) struct Launch {
