@@ -12,6 +12,7 @@ use super::{
 use crate::dom::nodes::Node;
 use crate::html::{
     GlobalScope,
+    navigation::BEFORE_UNLOAD_EVENT,
     scripting::{Callback, ERROR_EVENT, report_exception},
 };
 
@@ -87,7 +88,7 @@ pub(super) fn process(event: &Obj<Event>, target: &Obj<EventTarget>) {
     let Some(handler) = current(target, &event_type).filter(|handler| handler.value.is_function()) else {
         return;
     };
-    if event_type.is("beforeunload") && event.kind.interface.name == "BeforeUnloadEvent" {
+    if event_type.is("beforeunload") && event.kind.inherits_from(&BEFORE_UNLOAD_EVENT) {
         handler.invoke_with("event handler", |function| {
             let returned = function.call(target.as_value(), slice::from_ref(event.as_value()))?;
             let Some(message): Option<JsString> = returned.to()? else { return Ok(()) };

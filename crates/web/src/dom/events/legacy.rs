@@ -3,16 +3,22 @@
 use engine::{Key, Obj, Result, Thrown};
 
 use super::{CUSTOM_EVENT, EVENT, Event, EventKind};
-use crate::{html::messaging::MESSAGE_EVENT, ui_events};
+use crate::{
+    html::{messaging::MESSAGE_EVENT, navigation, storage},
+    ui_events,
+};
 
 static CREATABLE: &[(&[&str], &EventKind)] = &[
+    (&["beforeunloadevent"], &navigation::BEFORE_UNLOAD_EVENT),
     (&["compositionevent"], &ui_events::COMPOSITION_EVENT),
     (&["customevent"], &CUSTOM_EVENT),
     (&["event", "events", "htmlevents", "svgevents"], &EVENT),
     (&["focusevent"], &ui_events::FOCUS_EVENT),
+    (&["hashchangeevent"], &navigation::HASH_CHANGE_EVENT),
     (&["keyboardevent"], &ui_events::KEYBOARD_EVENT),
     (&["messageevent"], &MESSAGE_EVENT),
     (&["mouseevent", "mouseevents"], &ui_events::MOUSE_EVENT),
+    (&["storageevent"], &storage::STORAGE_EVENT),
     (&["textevent"], &ui_events::TEXT_EVENT),
     (&["uievent", "uievents"], &ui_events::UI_EVENT),
 ];

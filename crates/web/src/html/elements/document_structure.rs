@@ -20,6 +20,7 @@ pub const ELEMENTS: ElementTable = &[
     (&BODY, "body"),
     (&FRAME_SET, "frameset"),
     (&MAP, "map"),
+    (&SLOT, "slot"),
     (&TEMPLATE, "template"),
     (&TITLE, "title"),
 ];
@@ -53,6 +54,8 @@ html_interface!(MAP: "HTMLMapElement", [string("name")], |members| {
         this.same_object("areas", || areas().into_html_collection())
     });
 });
+
+html_interface!(SLOT: "HTMLSlotElement", [string("name")], crate::dom::shadow::slots::define);
 
 html_interface!(TEMPLATE: "HTMLTemplateElement", [
     enumerated("shadowRootMode", &["open", "closed"], "", ""), boolean("shadowRootDelegatesFocus"),

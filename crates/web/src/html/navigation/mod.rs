@@ -15,6 +15,8 @@ mod transition;
 use engine::Interface;
 pub use navigable::Navigable;
 pub use navigate::{navigate, navigate_by_name};
+pub use session_history::HASH_CHANGE_EVENT;
+pub use transition::BEFORE_UNLOAD_EVENT;
 
 pub const EXPOSED: &[&Interface] = &[
     &history::HISTORY,

@@ -3,4 +3,4 @@
 pub mod cookies;
 mod web_storage;
 
-pub use web_storage::{EXPOSED, define};
+pub use web_storage::{EXPOSED, STORAGE_EVENT, define};

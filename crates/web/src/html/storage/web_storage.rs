@@ -26,7 +26,7 @@ pub const EXPOSED: &[&Interface] = &[&STORAGE, &STORAGE_EVENT.interface];
 const QUOTA: usize = 5 << 20;
 const ACCESS_TIME: Duration = Duration::from_nanos(300);
 
-event_kind!(STORAGE_EVENT: "StorageEvent" extends EVENT {
+event_kind!(pub STORAGE_EVENT: "StorageEvent" extends EVENT {
     key: Option<JsString>,
     newValue: Option<JsString>,
     oldValue: Option<JsString>,
