@@ -10,7 +10,7 @@ pub mod navigation;
 pub mod navigator;
 pub mod rendering;
 pub mod scripting;
-mod storage;
+pub mod storage;
 pub mod structured_data;
 mod timers;
 pub mod window;
