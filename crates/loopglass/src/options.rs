@@ -88,6 +88,7 @@ impl JobOptions {
             limits: Limits { task: self.task_limit, memory_mib: self.memory_limit },
             steering: Default::default(),
             trace: None,
+            snapshot: None,
         };
         Ok((job, site))
     }

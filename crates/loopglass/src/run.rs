@@ -3,8 +3,8 @@
 use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 
 use browser::{Browser, Listener, Site};
-use clap::Args;
-use protocol::{ConsoleLine, Diagnostic, Level, Report};
+use clap::{Args, ValueEnum};
+use protocol::{ConsoleLine, Diagnostic, Level, Report, Snapshot, SnapshotKind};
 use serde::Serialize;
 
 use crate::{Error, Status, diagnostics, options::JobOptions, trace_file::TraceFile};
@@ -17,9 +17,21 @@ pub struct Run {
     #[command(flatten)]
     trace: TraceFile,
 
+    /// After the console, print the page and its frames as they ended
+    #[arg(long, value_enum, value_name = "WHAT", ignore_case = true)]
+    print: Option<Print>,
+
     /// Print the report as one JSON document
     #[arg(long)]
     json: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Print {
+    /// The visible text, then the values of form controls
+    Text,
+    /// The markup
+    Html,
 }
 
 #[derive(Default, Serialize)]
@@ -28,6 +40,8 @@ struct Document {
     date_ms: i64,
     lines: Vec<ConsoleLine>,
     diagnostics: Vec<Diagnostic>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    page: Option<Snapshot>,
     page_time_ms: Option<f64>,
     exit_code: u8,
 }
@@ -43,7 +57,11 @@ struct Printer<'a> {
 
 impl Run {
     pub fn execute(self) -> Result<Status, Error> {
-        let (job, site) = self.job.prepare()?;
+        let (mut job, site) = self.job.prepare()?;
+        job.snapshot = self.print.map(|print| match print {
+            Print::Text => SnapshotKind::Text,
+            Print::Html => SnapshotKind::Html,
+        });
         let mut printer = Printer {
             site: &site,
             stdout: BufWriter::with_capacity(1 << 16, io::stdout().lock()),
@@ -101,6 +119,11 @@ impl Listener for Printer<'_> {
         match report {
             Report::Console(line) => self.print(line),
             Report::Diagnostic(diagnostic) => self.diagnose(*diagnostic),
+            Report::Snapshot(page) => match &mut self.document {
+                Some(document) => Ok(document.page = Some(page)),
+                None if self.stdout_is_terminal => write!(self.stdout, "{}", diagnostics::defuse(&page.to_string())),
+                None => write!(self.stdout, "{page}"),
+            },
             Report::Trace(_) => Ok(()),
             Report::Finished { page_time_ms, .. } => {
                 self.document.iter_mut().for_each(|document| document.page_time_ms = Some(page_time_ms));

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::{Actions, Steering, trace};
+use crate::{Actions, SnapshotKind, Steering, trace};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {
@@ -20,6 +20,8 @@ pub struct Job {
     pub limits: Limits,
     pub steering: Steering,
     pub trace: Option<trace::Level>,
+    /// What to report of the page as it ends.
+    pub snapshot: Option<SnapshotKind>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -8,6 +8,7 @@ mod job;
 mod keyboard;
 mod network;
 mod report;
+mod snapshot;
 mod steering;
 pub mod trace;
 
@@ -18,6 +19,7 @@ pub use keyboard::Key;
 pub use network::{Destination, NetworkError, Reply, Request, Response};
 pub use report::{ConsoleLine, Diagnostic, DiagnosticKind, Level, Place, Report, StackFrame};
 use serde::{Deserialize, Serialize};
+pub use snapshot::{Control, DocumentSnapshot, Snapshot, SnapshotKind};
 pub use steering::{Change, Departure, Steering, TaskName};
 
 #[derive(Debug, Serialize, Deserialize)]

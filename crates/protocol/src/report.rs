@@ -4,13 +4,14 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::trace;
+use crate::{Snapshot, trace};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Report {
     Console(ConsoleLine),
     Diagnostic(Box<Diagnostic>),
     Trace(trace::Batch),
+    Snapshot(Snapshot),
     /// The last report of a run.
     Finished {
         page_time_ms: f64,

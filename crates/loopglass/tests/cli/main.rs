@@ -5,6 +5,7 @@ mod clocks;
 mod console;
 mod limits;
 mod order;
+mod pages;
 mod sources;
 mod support;
 mod trace_file;

@@ -42,6 +42,7 @@ impl Tab {
             self.driver.stop();
             html::workers::join_all(self);
             pending::report(self, end);
+            self.job.snapshot.inspect(|&kind| self.embedder.report(Report::Snapshot(html::take_snapshot(kind))));
             self.embedder.report(Report::Finished { page_time_ms: end.as_millis(), work: engine::work() });
         });
     }

@@ -15,6 +15,7 @@ pub use declaration::inline_style;
 use engine::{Interface, Members, Recipe, Value};
 pub use owners::{STYLE_STEPS, define_document_or_shadow_root, set_linked, sheet_of};
 pub use rule_interfaces::RULES_EXPOSED;
+pub use sheet::construct_sheet;
 
 pub const EXPOSED: &[&Interface] = &[
     &declaration::CSS_STYLE_DECLARATION,

@@ -50,6 +50,12 @@ impl Sheet {
     }
 }
 
+/// What a CSS module exports.
+pub fn construct_sheet(text: &str) -> Result<Value> {
+    let sheet = Obj::new(Sheet { constructed_in: Some(document_of(&GlobalScope::current())?), ..Sheet::new(None) })?;
+    replace(&sheet, text).map(|()| sheet.into_value())
+}
+
 fn replace(sheet: &Obj<Sheet>, text: &str) -> Result<()> {
     if !sheet.is_constructed() {
         return Err(Thrown::dom("NotAllowedError", "Only a constructed CSSStyleSheet can be replaced."));

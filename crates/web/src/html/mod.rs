@@ -10,6 +10,7 @@ pub mod navigation;
 pub mod navigator;
 pub mod rendering;
 pub mod scripting;
+mod snapshot;
 pub mod storage;
 pub mod structured_data;
 mod timers;
@@ -18,4 +19,5 @@ pub mod workers;
 
 pub use global_scope::GlobalScope;
 pub use loading::target::open_target;
+pub use snapshot::take_snapshot;
 pub use window::Window;

@@ -146,6 +146,7 @@ pub fn adopted(element: NodeId) -> Result<()> {
 }
 
 pub fn children_changed(parent: NodeId) -> Result<()> {
+    iframe::unload_removed()?;
     run(parent, |steps| steps.children_changed, |step, element| step(element))
 }
 

@@ -19,6 +19,7 @@ use super::{Hold, Loading, resources};
 use crate::{
     agent::{Label, Origin, Task},
     cssom,
+    dom::collections::TokenList,
     dom::nodes::{Node, receiver, with_tree},
     fetch::loader,
     html::{
@@ -28,7 +29,7 @@ use crate::{
 };
 
 /// What `relList.supports` knows.
-pub const LINK_TYPES: &[&str] = &[
+const LINK_TYPES: &[&str] = &[
     "alternate",
     "apple-touch-icon",
     "apple-touch-icon-precomposed",
@@ -301,5 +302,7 @@ receiver!(ThisLink: html "link");
 
 /// What `HTMLLinkElement` has beyond reflection.
 pub fn define_link(members: &mut Members) {
+    members.forwarding("relList", "value", |this: ThisLink| TokenList::of(&this, "rel", Some(LINK_TYPES)));
+    members.forwarding("sizes", "value", |this: ThisLink| TokenList::of(&this, "sizes", None));
     members.getter("sheet", |this: ThisLink| cssom::sheet_of(&this));
 }

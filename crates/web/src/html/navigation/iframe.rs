@@ -1,6 +1,10 @@
 //! <https://html.spec.whatwg.org/#the-iframe-element>
 
-use std::rc::Rc;
+use std::{
+    cell::{Cell, RefCell},
+    collections::VecDeque,
+    rc::Rc,
+};
 
 use dom::{
     local_name,
@@ -15,6 +19,8 @@ use super::{
     transition::create_window,
 };
 use crate::{
+    agent::agent,
+    dom::collections::TokenList,
     dom::nodes::{Node, create_window_document, document_of, receiver, with_tree_mut},
     html::{GlobalScope, elements::steps::Steps, loading::Loading},
 };
@@ -27,7 +33,8 @@ pub static STEPS: Steps = Steps {
     removed: Some(|iframe, _| {
         if let Some(navigable) = Navigable::inside(iframe) {
             navigable.detach();
-            navigable.discard_windows();
+            agent().state::<Removed>().0.borrow_mut().push_back(navigable);
+            HAS_REMOVED.set(true);
         }
         Ok(())
     }),
@@ -43,6 +50,26 @@ pub static STEPS: Steps = Steps {
     ..Steps::NONE
 };
 
+/// Frames whose elements have just left the tree.
+#[derive(Default)]
+struct Removed(RefCell<VecDeque<Rc<Navigable>>>);
+
+thread_local! {
+    /// Keeps the check cheap, as every change to the tree makes it.
+    static HAS_REMOVED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// HTML destroys a removed frame silently, but Chromium unloads it. Departure: Chromium does so before the removal.
+#[inline]
+pub fn unload_removed() -> Result<()> {
+    while let Some(navigable) = HAS_REMOVED.get().then(|| agent().state::<Removed>().0.borrow_mut().pop_front()).flatten() {
+        let outcome = navigable.unload();
+        navigable.discard_windows();
+        outcome?;
+    }
+    Ok(HAS_REMOVED.set(false))
+}
+
 fn about(name: &str) -> Url {
     Url::parse(&format!("about:{name}")).expect("it is a URL")
 }
@@ -50,7 +77,7 @@ fn about(name: &str) -> Url {
 /// <https://html.spec.whatwg.org/#create-a-new-child-navigable>
 fn connect(iframe: &Obj<Node>) -> Result<()> {
     let has_room =
-        Navigable::inside(iframe).is_none() && crate::agent::agent().globals().len() <= MOST_FRAMES;
+        Navigable::inside(iframe).is_none() && agent().globals().len() <= MOST_FRAMES;
     let Some(parent) = iframe.window().filter(|_| has_room) else { return Ok(()) };
     let window = create_window(about("blank"), parent.origin.clone())?;
     let document = create_window_document(&window, "text/html")?;
@@ -99,6 +126,7 @@ receiver!(ThisIframe: html "iframe");
 
 /// What `HTMLIFrameElement` has beyond reflection.
 pub fn define(members: &mut Members) {
+    members.forwarding("sandbox", "value", |this: ThisIframe| TokenList::of(&this, "sandbox", Some(&["allow-same-origin", "allow-scripts"])));
     members.getter("contentWindow", |this: ThisIframe| content_window(&this));
     members.getter("contentDocument", |this: ThisIframe| {
         content_window(&this)

@@ -10,7 +10,7 @@ use std::{
 
 use engine::{JsString, Result, Value};
 use event_loop::TaskSource;
-use url::Url;
+use url::{Position, Url};
 
 use super::{
     Navigable,
@@ -202,7 +202,8 @@ impl Navigable {
         Event::trusted(&POP_STATE_EVENT, "popstate")
             .with("state", self.entries.state())?
             .fire_at(&window.upcast())?;
-        if old_url.fragment() != new_url.fragment() {
+        // HTML would announce a change of the fragment even if the rest had changed too.
+        if old_url != new_url && old_url[..Position::AfterQuery] == new_url[..Position::AfterQuery] {
             let announce = move || {
                 let event =
                     Event::trusted(&HASH_CHANGE_EVENT, "hashchange").with("oldURL", old_url.as_str())?;

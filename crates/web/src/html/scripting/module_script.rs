@@ -2,17 +2,19 @@
 
 use std::rc::Rc;
 
-use engine::{Function, JsString, Module, ModuleRequest, Obj, PromiseState, Result, Thrown, Value};
+use engine::{Function, IntoJs, JsString, Module, ModuleRequest, Obj, PromiseState, Result, Thrown, Value};
 use protocol::Reply;
 use url::Url;
 
 use super::{LoadFailure, SourceText, callbacks::as_script, import_map::resolve_specifier, report_exception};
-use crate::{fetch::loader, html::GlobalScope, recorder};
+use crate::{cssom, fetch::loader, html::{GlobalScope, Window}, recorder};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum ModuleType {
     JavaScript,
     Json,
+    Css,
+    Text,
 }
 
 /// What the module map knows a module by.
@@ -29,6 +31,8 @@ pub(super) fn resolve_request(base: &Url, request: &ModuleRequest) -> Result<Mod
     let module_type = match request.kind.as_deref() {
         None => ModuleType::JavaScript,
         Some("json") => ModuleType::Json,
+        Some("css") if GlobalScope::current().downcast::<Window>().is_some() => ModuleType::Css,
+        Some("text") => ModuleType::Text,
         Some(other) => return Err(Thrown::type_error(format!("\"{other}\" is not a valid module type."))),
     };
     Ok((resolve_specifier(base, &request.specifier)?, module_type))
@@ -54,10 +58,10 @@ impl ModuleScript {
         Rc::new(Self { global: global.clone(), url: source.url, parsed })
     }
 
-    /// <https://html.spec.whatwg.org/#creating-a-json-module-script>
-    fn parse_json(global: &Obj<GlobalScope>, source: &SourceText) -> Rc<Self> {
+    /// <https://tc39.es/ecma262/#sec-create-default-export-synthetic-module>
+    fn exporting(global: &Obj<GlobalScope>, source: &SourceText, read: fn(&str) -> Result<Value>) -> Rc<Self> {
         let parse = || {
-            let value = Value::parse_json(&JsString::new(&source.text)?)?;
+            let value = read(&source.text)?;
             let record = Module::compile("export default import.meta.value", source.url.as_str(), 1)?;
             record.meta()?.set("value", value)?;
             Ok((record, Vec::new()))
@@ -79,8 +83,10 @@ impl ModuleScript {
         match module_type {
             ModuleType::JavaScript if loader::is_javascript(&essence) => Ok(Self::compile(global, source)),
             ModuleType::Json if essence.ends_with("/json") || essence.ends_with("+json") => {
-                Ok(Self::parse_json(global, &source))
+                Ok(Self::exporting(global, &source, |text| Value::parse_json(&JsString::new(text)?)))
             }
+            ModuleType::Css if essence == "text/css" => Ok(Self::exporting(global, &source, cssom::construct_sheet)),
+            ModuleType::Text => Ok(Self::exporting(global, &source, |text| text.into_js())),
             _ => Err(failure(format!(
                 "its MIME type, \"{essence}\", does not fit the type of module that was asked for"
             ))),
