@@ -8,6 +8,7 @@ use dom::{
 use engine::{Dictionary, JsString, Members, New, Obj, Opt, Result, Thrown, Value};
 
 use super::{Node, OrThrow, ThisDocument, cloning, document_of, mutation, store, with_tree};
+use crate::html::custom_elements::{self, association};
 use crate::html::{
     GlobalScope,
     elements::reactions::{self, CeReactions},
@@ -38,18 +39,13 @@ fn is_html(document: &Node) -> bool {
     with_tree(|tree| tree.is_in_html_document(document.id))
 }
 
-fn is_value(options: Option<Value>) -> Result<Option<LocalName>> {
-    let Some(options) = options.filter(Value::is_object) else { return Ok(None) };
-    Ok(Dictionary::new(&options)?.get::<String>("is")?.map(LocalName::from))
-}
-
 fn create_element(
     this: ThisDocument,
     name: JsString,
     Opt(options): Opt<Value>,
     _: CeReactions,
 ) -> Result<Obj<Node>> {
-    let (is, name) = (is_value(options)?, name.text());
+    let ((is, registry), name) = (reactions::creation_options(&this, options)?, name.text());
     if !names::is_valid_element_local_name(&name) {
         let reason = format!("The tag name provided ('{name}') is not a valid name.");
         return Err(Thrown::dom(
@@ -63,7 +59,7 @@ fn create_element(
         _ => QualName::new(None, ns!(), (*name).into()),
     });
     store::sweep()?;
-    reactions::create_element(&this, name, is)
+    custom_elements::create_element(&this, name, is, registry)
 }
 
 /// <https://dom.spec.whatwg.org/#internal-createelementns-steps>
@@ -73,10 +69,10 @@ pub(super) fn create_element_ns(
     name: &str,
     options: Option<Value>,
 ) -> Result<Obj<Node>> {
-    let is = is_value(options)?;
+    let (is, registry) = reactions::creation_options(document, options)?;
     let name = names::validate_and_extract(namespace, name, NameContext::Element).or_throw()?;
     store::sweep()?;
-    reactions::create_element(document, name, is)
+    custom_elements::create_element(document, name, is, registry)
 }
 
 fn create_attribute(document: &Node, name: QualName) -> Result<Obj<Node>> {
@@ -89,17 +85,20 @@ fn import_node(
     Opt(options): Opt<Value>,
     _: CeReactions,
 ) -> Result<Obj<Node>> {
-    let deep = match options {
-        Some(options) if options.is_object() => {
-            !Dictionary::new(&options)?.get_or_default::<bool>("selfOnly")?
+    let (registry, deep) = match options {
+        Some(options) if options.is_object() || options.is_null() => {
+            let options = Dictionary::new(&options)?;
+            let null = || Thrown::type_error("The provided value is not of type 'CustomElementRegistry'.");
+            let registry = association::read_option(&options, &this)?.map(|registry| registry.ok_or_else(null));
+            (registry.transpose()?, !options.get_or_default::<bool>("selfOnly")?)
         }
-        options => options.is_some_and(|deep| deep.is_truthy()),
+        options => (None, options.is_some_and(|deep| deep.is_truthy())),
     };
     if with_tree(|tree| matches!(tree.data(node.id), NodeData::Document(_) | NodeData::ShadowRoot(_))) {
         return Err(DomError::NotSupported("A document or a shadow root may not be imported.")).or_throw();
     }
     store::sweep()?;
-    cloning::clone(node.id, this.id, deep)
+    cloning::import(node.id, this.id, deep, registry.or_else(|| association::registry_of(this.id)))
 }
 
 fn adopt_node(this: ThisDocument, node: Obj<Node>, _: CeReactions) -> Result<Obj<Node>> {

@@ -11,7 +11,7 @@ use crate::{
     dom::nodes::{
         Adjacent, Node, NullAsEmpty, ThisElement, mutation, receiver, with_tree, with_tree_mut, wrap,
     },
-    html::elements::reactions::CeReactions,
+    html::{custom_elements::association, elements::reactions::CeReactions},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,6 +41,7 @@ pub fn parse_fragment(context: &Obj<Node>, markup: &str, purpose: Purpose) -> Re
     });
     let fragment = mutation::create(document, NodeData::DocumentFragment)?;
     let as_body = is_root && matches!(purpose, Purpose::Adjacent | Purpose::Contextual);
+    let registry_source = association::is_in_use().then_some(context.id);
     let context = if as_body && is_html { fragment.id } else { context.id };
     let parsed = with_tree_mut(|tree| {
         if is_html || purpose == Purpose::Unsafe {
@@ -57,6 +58,7 @@ pub fn parse_fragment(context: &Obj<Node>, markup: &str, purpose: Purpose) -> Re
         parse_xml(PlainHost::new(tree), fragment.id, Some(context), markup)
     });
     parsed.map_err(|_| Thrown::dom("SyntaxError", "The provided markup is invalid XML."))?;
+    registry_source.map_or(Ok(()), |context| association::inherit(fragment.id, context))?;
     announce(fragment.id, markup, purpose == Purpose::Contextual).map(|()| fragment)
 }
 

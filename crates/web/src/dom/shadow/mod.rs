@@ -13,7 +13,7 @@ use super::{
     },
     parsing,
 };
-use crate::html::elements::{interfaces, reactions};
+use crate::html::{custom_elements::association, elements::{interfaces, reactions}};
 
 enumeration!(
     enum ShadowRootMode {
@@ -36,8 +36,9 @@ fn init_of(root: NodeId) -> ShadowRootInit {
 
 /// <https://dom.spec.whatwg.org/#concept-attach-a-shadow-root>
 fn attach_shadow(this: ThisElement, options: Dictionary) -> Result<Obj<Node>> {
+    let (clonable, registry) = (options.get_or_default("clonable")?, association::read_option(&options, &this)?);
     let init = ShadowRootInit {
-        clonable: options.get_or_default("clonable")?,
+        clonable,
         delegates_focus: options.get_or_default("delegatesFocus")?,
         closed: options.require::<ShadowRootMode>("mode")? == ShadowRootMode::Closed,
         serializable: options.get_or_default("serializable")?,
@@ -57,10 +58,9 @@ fn attach_shadow(this: ThisElement, options: Dictionary) -> Result<Obj<Node>> {
         }
         return wrap(root);
     }
-    wrap(
-        with_tree_mut(|tree| tree.attach_shadow_root(this.id, ShadowRoot { init, declarative: false }))
-            .or_throw()?,
-    )
+    let root = with_tree_mut(|tree| tree.attach_shadow_root(this.id, ShadowRoot { init, declarative: false }));
+    let root = wrap(root.or_throw()?)?;
+    reactions::shadow_attached(&this, root.id, registry).map(|()| root)
 }
 
 pub(super) fn define_on_element(members: &mut Members) {

@@ -4,7 +4,7 @@
 use std::cell::{Cell, RefCell};
 
 use dom::NodeId;
-use engine::{Dictionary, Obj, Result, Thrown};
+use engine::{Dictionary, Members, Obj, Result, This, Thrown};
 
 use super::Registry;
 use crate::{
@@ -50,6 +50,8 @@ pub fn registry_of(node: NodeId) -> Option<Obj<Registry>> {
 
 /// Any global registry stands for that of the node's document.
 pub fn associate(node: NodeId, registry: Option<&Obj<Registry>>) -> Result<()> {
+    let global = global_registry(node);
+    let registry = registry.and_then(|registry| if registry.is_scoped() { Some(registry) } else { global.as_ref() });
     if registry_of(node).as_ref() == registry {
         return Ok(());
     }
@@ -62,9 +64,12 @@ pub fn associate(node: NodeId, registry: Option<&Obj<Registry>>) -> Result<()> {
     Ok(())
 }
 
-/// The `customElementRegistry` member of an options dictionary; `None` if it is missing.
-pub fn read_option(options: &Dictionary, node: &Node) -> Result<Option<Option<Obj<Registry>>>> {
-    let option: Option<Option<Obj<Registry>>> = options.get("customElementRegistry")?;
+/// A registry that the page asked for, which may be null; `None` stands for the document's.
+pub type Choice = Option<Option<Obj<Registry>>>;
+
+/// The `customElementRegistry` member of an options dictionary.
+pub fn read_option(options: &Dictionary, node: &Node) -> Result<Choice> {
+    let option: Choice = options.get("customElementRegistry")?;
     option.iter().flatten().try_for_each(|registry| ensure_usable(registry, node))?;
     Ok(option)
 }
@@ -74,4 +79,29 @@ pub(super) fn ensure_usable(registry: &Obj<Registry>, node: &Node) -> Result<()>
         return Ok(());
     }
     Err(Thrown::dom("NotSupportedError", "The registry is the global registry of another document."))
+}
+
+/// Gives a copy, and any shadow root that it has, the original's registry. <https://dom.spec.whatwg.org/#clone-a-single-node>
+pub fn copy(original: NodeId, copy: NodeId, fallback: Option<&Obj<Registry>>) -> Result<()> {
+    let (roots, is_apart) = with_tree(|tree| {
+        let is_apart = tree.host(tree.root(copy)).is_some();
+        (tree.shadow_root(original).zip(tree.shadow_root(copy)), is_apart)
+    });
+    associate(copy, registry_of(original).as_ref().or(fallback.filter(|_| !is_apart)))?;
+    roots.map_or(Ok(()), |(original, copy)| associate(copy, registry_of(original).as_ref()))
+}
+
+/// Gives the elements that were parsed for `context` its registry.
+pub fn inherit(fragment: NodeId, context: NodeId) -> Result<()> {
+    let elements: Vec<_> = with_tree(|tree| {
+        let is_inert = tree.node_document(fragment) != tree.node_document(context);
+        tree.descendants(fragment).filter(|&node| !is_inert && tree.is_element(node)).collect()
+    });
+    let registry = registry_of(context);
+    elements.into_iter().try_for_each(|element| associate(element, registry.as_ref()))
+}
+
+/// For `Document`, `Element` and `ShadowRoot`.
+pub fn define_attribute(members: &mut Members) {
+    members.getter("customElementRegistry", |this: This<Node>| registry_of(this.id));
 }

@@ -31,13 +31,12 @@ pub(super) fn create_plain(document: &Obj<Node>, name: QualName, is: Option<Loca
     }))
 }
 
-/// `registry` is `None` for the document's.
 #[inline]
 pub fn create_element(
     document: &Obj<Node>,
     name: QualName,
     is: Option<LocalName>,
-    registry: Option<Option<Obj<Registry>>>,
+    registry: association::Choice,
 ) -> Result<Obj<Node>> {
     if registry.is_none() && is.is_none() && !name.local.contains('-') && !association::is_in_use() {
         return create_plain(document, name, None);

@@ -50,6 +50,8 @@ enum State {
 struct Custom {
     state: Cell<State>,
     definition: RefCell<Option<Obj<Definition>>>,
+    /// Its shadow root was attached before it was custom, so is hidden from its internals.
+    has_foreign_shadow: Cell<bool>,
     reactions: RefCell<VecDeque<queues::Reaction>>,
 }
 
@@ -69,6 +71,12 @@ pub fn as_custom(element: NodeId) -> Option<Obj<Node>> {
 #[inline]
 fn state_of(element: &Node) -> State {
     element.existing_state::<Custom>().map_or(State::Undefined, |custom| custom.state.get())
+}
+
+pub fn note_shadow_root(host: &Node) {
+    if !matches!(state_of(host), State::Precustomized | State::Custom) {
+        host.state::<Custom>().has_foreign_shadow.set(true);
+    }
 }
 
 fn become_custom(element: &Node, definition: &Obj<Definition>) {

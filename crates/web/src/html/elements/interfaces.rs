@@ -12,6 +12,7 @@ use super::{
     plain, tables,
 };
 pub use super::{foreign::SVG_ELEMENT, html_element::HTML_ELEMENT};
+use crate::html::custom_elements::association;
 use crate::{cssom, dom::nodes::ELEMENT, html::interactive};
 
 /// Interfaces, each with the tags that have it.
@@ -115,6 +116,7 @@ pub fn properties_of(_tree: &Tree, _node: NodeId) -> Option<&'static dyn Propert
 
 /// The members that other standards give `Document`.
 pub fn extend_document(members: &mut Members) {
+    association::define_attribute(members);
     crate::html::loading::document::define(members);
     cssom::define_document_or_shadow_root(members);
     document_structure::extend_document(members);
@@ -122,10 +124,12 @@ pub fn extend_document(members: &mut Members) {
 
 /// The members that other standards give `Element`.
 pub fn extend_element(members: &mut Members) {
+    association::define_attribute(members);
     aria::extend_element(members);
 }
 
 /// The members that other standards give `ShadowRoot`.
 pub fn extend_shadow_root(members: &mut Members) {
+    association::define_attribute(members);
     cssom::define_document_or_shadow_root(members);
 }

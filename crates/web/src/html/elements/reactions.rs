@@ -2,12 +2,12 @@
 //! <https://html.spec.whatwg.org/#custom-element-reactions>
 
 use dom::{Element, LocalName, NodeId, QualName};
-use engine::{Obj, Result};
+use engine::{Dictionary, Obj, Result, Thrown, Value};
 
 pub use crate::html::custom_elements::CeReactions;
 use crate::{
     dom::nodes::{Node, attributes::AttributeChange, existing_wrapper, wrap},
-    html::custom_elements::{self, Lifecycle, as_custom, definition_of, enqueue_callback, try_to_upgrade},
+    html::custom_elements::{self, Lifecycle, association, as_custom, definition_of, enqueue_callback, try_to_upgrade},
 };
 
 /// A quick test. Elements that fail it may be left out of `connected`, `disconnected`, `moved` and `adopted`.
@@ -22,6 +22,27 @@ pub fn create_element(document: &Obj<Node>, name: QualName, is: Option<LocalName
     custom_elements::create_element(document, name, is, None)
 }
 
+/// The `is` value and the registry in `createElement`'s options.
+/// <https://dom.spec.whatwg.org/#flatten-element-creation-options>
+#[inline]
+pub fn creation_options(document: &Node, options: Option<Value>) -> Result<(Option<LocalName>, association::Choice)> {
+    let Some(options) = options.filter(Value::is_object) else { return Ok((None, None)) };
+    let options = Dictionary::new(&options)?;
+    let (registry, is) = (association::read_option(&options, document)?, options.get::<String>("is")?);
+    if registry.is_some() && is.is_some() {
+        return Err(Thrown::dom("NotSupportedError", "'is' and 'customElementRegistry' cannot be used together."));
+    }
+    Ok((is.map(LocalName::from), registry))
+}
+
+pub fn shadow_attached(host: &Node, root: NodeId, registry: association::Choice) -> Result<()> {
+    custom_elements::note_shadow_root(host);
+    match registry {
+        None if !association::is_in_use() => Ok(()),
+        _ => association::associate(root, registry.unwrap_or(association::registry_of(host.document()?.id)).as_ref()),
+    }
+}
+
 /// An element was cloned or parsed in a fragment, and is to be upgraded if its document has a definition.
 #[inline]
 pub fn created(element: NodeId) -> Result<()> {
@@ -33,6 +54,9 @@ fn tell(element: NodeId, kind: Lifecycle) -> Result<()> {
 }
 
 pub fn connected(element: NodeId) -> Result<()> {
+    if let Some(registry) = association::is_in_use().then(|| association::registry_of(element)).flatten() {
+        registry.serve(&wrap(element)?.document()?);
+    }
     tell(element, Lifecycle::Connected)?;
     try_to_upgrade(element)
 }
