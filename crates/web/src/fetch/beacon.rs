@@ -20,7 +20,9 @@ fn send_beacon(this: This<Navigator>, url: String, Opt(data): Opt<Option<BodyIni
         None => Payload::new("", None),
         Some(BodyInit::Whole(payload)) if payload.bytes.len() > MOST_BYTES => return Ok(false),
         Some(BodyInit::Whole(payload)) => payload,
-        Some(BodyInit::Stream(_)) => return Err(Thrown::type_error("sendBeacon cannot have a ReadableStream body.")),
+        Some(BodyInit::Stream(_)) => {
+            return Err(Thrown::type_error("sendBeacon cannot have a ReadableStream body."));
+        }
     };
     let mut headers = HeaderList::default();
     headers.suggest_content_type(payload.content_type.as_deref());

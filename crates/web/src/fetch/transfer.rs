@@ -124,7 +124,13 @@ impl Asked {
         let headers = headers.into_iter().filter(|(name, _)| !is_forbidden_in_response(name)).collect();
         let parts = [
             self.body.as_ref().is_ok_and(|sent| !sent.is_empty()).then_some(Progress::Sent),
-            Some(Progress::Head(Head { is_redirected: url != without_fragment(&self.address.url), url, status, headers, has_body })),
+            Some(Progress::Head(Head {
+                is_redirected: url != without_fragment(&self.address.url),
+                url,
+                status,
+                headers,
+                has_body,
+            })),
             (has_body && !body.is_empty()).then_some(Progress::Chunk(body)),
             Some(Progress::End),
         ];

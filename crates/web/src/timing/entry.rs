@@ -2,13 +2,21 @@
 
 use std::time::Duration;
 
-use engine::{Interface, IntoJs, Key, Members, Native, Obj, Opt, Result, This, Thrown, Value, enumeration, interface, native};
+use engine::{
+    Interface, IntoJs, Key, Members, Native, Obj, Opt, Result, This, Thrown, Value, enumeration, interface,
+    native,
+};
 
 use crate::agent::spend;
 
-enumeration!(pub enum EntryType {
-    LongTask = "longtask", Mark = "mark", Measure = "measure", TaskAttribution = "taskattribution",
-});
+enumeration!(
+    pub enum EntryType {
+        LongTask = "longtask",
+        Mark = "mark",
+        Measure = "measure",
+        TaskAttribution = "taskattribution",
+    }
+);
 
 pub(super) struct Entry {
     pub kind: EntryType,
@@ -36,7 +44,9 @@ impl Entry {
         ])?;
         // Chromium leaves out `detail`.
         let mut fields = self.fields.iter().filter(|(name, _)| *name != "detail");
-        fields.try_for_each(|(name, value)| object.define(&Key::literal(name), value.clone())).map(|()| object)
+        fields
+            .try_for_each(|(name, value)| object.define(&Key::literal(name), value.clone()))
+            .map(|()| object)
     }
 }
 

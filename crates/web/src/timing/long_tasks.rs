@@ -35,15 +35,20 @@ fn report(culprit: &Obj<GlobalScope>, started: Time, duration: Duration) -> Resu
         let name = if window == culprit { "self" } else { "same-origin" }.into();
         let fields = vec![("attribution", vec![attribution()?].into_js()?.freeze()?)];
         let (start, duration) = (relative_time(window, started), duration.as_millis() as f64);
-        timeline::add(window, &Entry { kind: EntryType::LongTask, name, start, duration, fields }.create(&LONG_TASK)?);
+        timeline::add(
+            window,
+            &Entry { kind: EntryType::LongTask, name, start, duration, fields }.create(&LONG_TASK)?,
+        );
     }
     Ok(())
 }
 
 fn attribution() -> Result<Obj<Entry>> {
-    let fields = CONTAINER.into_iter().zip(["window", "", "", ""]).map(|(name, text)| Ok((name, text.into_js()?)));
+    let fields =
+        CONTAINER.into_iter().zip(["window", "", "", ""]).map(|(name, text)| Ok((name, text.into_js()?)));
     let fields = fields.collect::<Result<Vec<(_, Value)>>>()?;
-    Entry { kind: EntryType::TaskAttribution, name: "unknown".into(), start: 0.0, duration: 0.0, fields }.create(&ATTRIBUTION)
+    Entry { kind: EntryType::TaskAttribution, name: "unknown".into(), start: 0.0, duration: 0.0, fields }
+        .create(&ATTRIBUTION)
 }
 
 interface!(pub LONG_TASK: "PerformanceLongTaskTiming" extends PERFORMANCE_ENTRY, |members| {

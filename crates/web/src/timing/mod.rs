@@ -17,7 +17,14 @@ use crate::{
     html::GlobalScope,
 };
 
-pub const EXPOSED: &[&Interface] = &[&PERFORMANCE, &entry::PERFORMANCE_ENTRY, &timeline::ENTRY_LIST, &timeline::PERFORMANCE_OBSERVER, &user_timing::PERFORMANCE_MARK, &user_timing::PERFORMANCE_MEASURE];
+pub const EXPOSED: &[&Interface] = &[
+    &PERFORMANCE,
+    &entry::PERFORMANCE_ENTRY,
+    &timeline::ENTRY_LIST,
+    &timeline::PERFORMANCE_OBSERVER,
+    &user_timing::PERFORMANCE_MARK,
+    &user_timing::PERFORMANCE_MEASURE,
+];
 pub const EXPOSED_IN_WINDOWS: &[&Interface] = &[&long_tasks::ATTRIBUTION, &long_tasks::LONG_TASK];
 
 /// Milliseconds, to the tenth that Chromium gives a page that is not isolated. <https://w3c.github.io/hr-time/#dfn-coarsen-time>

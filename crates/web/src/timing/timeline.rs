@@ -96,10 +96,17 @@ fn observe(This(this): This<Observer>, options: Dictionary) -> Result<()> {
     let (names, is_list) = match (options.get::<Vec<String>>("entryTypes")?, options.get::<String>("type")?) {
         (Some(names), None) => (names, true),
         (None, Some(name)) => (vec![name], false),
-        _ => return Err(Thrown::type_error("An observe() call must include either entryTypes or type arguments.")),
+        _ => {
+            return Err(Thrown::type_error(
+                "An observe() call must include either entryTypes or type arguments.",
+            ));
+        }
     };
     if this.takes_lists.get().is_some_and(|takes_lists| takes_lists != is_list) {
-        return Err(Thrown::dom("InvalidModificationError", "An observer cannot use both entryTypes and type."));
+        return Err(Thrown::dom(
+            "InvalidModificationError",
+            "An observer cannot use both entryTypes and type.",
+        ));
     }
     this.takes_lists.set(Some(is_list));
     let is_named = |kind: &EntryType| names.iter().any(|name| name == kind.as_str());

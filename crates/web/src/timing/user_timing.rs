@@ -48,7 +48,10 @@ fn checked_time(time: f64) -> Result<f64> {
 fn new_mark(global: &Obj<GlobalScope>, name: String, options: &Dictionary) -> Result<Entry> {
     let (detail, start) = (options.get("detail")?, options.get("startTime")?);
     if is_reserved(global, &name) {
-        return Err(Thrown::dom("SyntaxError", format!("'{name}' is part of the PerformanceTiming interface.")));
+        return Err(Thrown::dom(
+            "SyntaxError",
+            format!("'{name}' is part of the PerformanceTiming interface."),
+        ));
     }
     let start = start.map_or_else(|| Ok(now(global)), checked_time)?;
     Ok(Entry { kind: EntryType::Mark, name, start, duration: 0.0, fields: detail_field(detail)? })
@@ -79,9 +82,10 @@ impl Point {
         match self {
             Self::Time(time) => checked_time(time),
             Self::Mark(name) if name == "navigationStart" && is_reserved(global, &name) => Ok(0.0),
-            Self::Mark(name) if is_reserved(global, &name) => {
-                Err(Thrown::dom("InvalidAccessError", format!("'{name}' is empty: loopglass has no navigation timing.")))
-            }
+            Self::Mark(name) if is_reserved(global, &name) => Err(Thrown::dom(
+                "InvalidAccessError",
+                format!("'{name}' is empty: loopglass has no navigation timing."),
+            )),
             Self::Mark(name) => {
                 let time = global.state::<Marks>().0.borrow().get(&name).copied();
                 time.ok_or_else(|| Thrown::dom("SyntaxError", format!("The mark '{name}' does not exist.")))
@@ -91,9 +95,15 @@ impl Point {
 }
 
 /// <https://w3c.github.io/user-timing/#measure-method>
-fn measure(this: This<Performance>, name: String, Opt(from): Opt<Option<Value>>, Opt(end_mark): Opt<String>) -> Result<Obj<Entry>> {
+fn measure(
+    this: This<Performance>,
+    name: String,
+    Opt(from): Opt<Option<Value>>,
+    Opt(end_mark): Opt<String>,
+) -> Result<Obj<Entry>> {
     let (from, global) = (from.flatten(), &this.global);
-    let options = from.as_ref().filter(|from| from.is_object()).map(Dictionary::new).transpose()?.unwrap_or_default();
+    let options =
+        from.as_ref().filter(|from| from.is_object()).map(Dictionary::new).transpose()?.unwrap_or_default();
     let (detail, duration): (Option<Value>, Option<f64>) = (options.get("detail")?, options.get("duration")?);
     let (end, start): (Option<Point>, Option<Point>) = (options.get("end")?, options.get("start")?);
     let is_valid = match (&start, &end, duration) {
@@ -102,7 +112,9 @@ fn measure(this: This<Performance>, name: String, Opt(from): Opt<Option<Value>>,
         _ => end_mark.is_none(),
     };
     if !is_valid {
-        return Err(Thrown::type_error("Options need a start or an end, no end mark, and at most two of the three."));
+        return Err(Thrown::type_error(
+            "Options need a start or an end, no end mark, and at most two of the three.",
+        ));
     }
     let start_mark = from.filter(|from| !from.is_object()).map(|name| name.to()).transpose()?;
     let time = |point: Option<Point>, mark: Option<String>| {
@@ -111,7 +123,8 @@ fn measure(this: This<Performance>, name: String, Opt(from): Opt<Option<Value>>,
     let (start, end) = (time(start, start_mark)?, time(end, end_mark)?);
     let end = end.or_else(|| Some(start? + duration?)).unwrap_or_else(|| now(global));
     let start = start.or_else(|| Some(end - duration?)).unwrap_or(0.0);
-    let entry = Entry { kind: EntryType::Measure, name, start, duration: end - start, fields: detail_field(detail)? };
+    let entry =
+        Entry { kind: EntryType::Measure, name, start, duration: end - start, fields: detail_field(detail)? };
     entry.create(&PERFORMANCE_MEASURE).inspect(|entry| timeline::add(global, entry))
 }
 

@@ -10,7 +10,10 @@ use super::{
 };
 use crate::{
     dom::events,
-    fetch::{header_list, normalize_method, transfer::{Address, Head}},
+    fetch::{
+        header_list, normalize_method,
+        transfer::{Address, Head},
+    },
     html::{GlobalScope, Window},
     webidl::ByteString,
 };

@@ -153,7 +153,8 @@ pub(super) fn send(this: &Xhr, payload: Option<Payload>) -> Result<()> {
 }
 
 fn send_blocking(this: &Xhr, asked: Asked) -> Result<()> {
-    let failure = format!("Failed to execute 'send' on 'XMLHttpRequest': Failed to load '{}'.", asked.address.url);
+    let failure =
+        format!("Failed to execute 'send' on 'XMLHttpRequest': Failed to load '{}'.", asked.address.url);
     let timeout = Some(Duration::from_millis(this.timeout.get().into())).filter(|timeout| !timeout.is_zero());
     this.state.set(State::Done);
     for part in asked.send_blocking(timeout).ok_or_else(|| Thrown::dom("TimeoutError", &failure))? {

@@ -18,7 +18,7 @@ async function main() {
   await show("guard", () => [...new Request("/", { headers: { cookie: "x", "x-ok": "y" } }).headers.keys()]);
   await show("immutable", async () => (await fetch("data:,")).headers.set("a", "b"));
   await show("blob type", async () => (await new Response("x").blob()).type);
-  await show("blob type of a reply", async () => (await (await fetch("assets/hello.txt")).blob()).type);
+  await show("blob type as given", async () => (await new Response("", { headers: { "content-type": "A/b; c=D" } }).blob()).type);
   await show("reply", async () => {
     const { type, statusText, redirected, url } = await fetch("assets/hello.txt#part");
     return [type, statusText, redirected, new URL(url).pathname + new URL(url).hash];
