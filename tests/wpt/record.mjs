@@ -6,7 +6,7 @@ import { createServer } from "node:http";
 import { extname, join } from "node:path";
 import { launch, TYPES } from "../order/record.mjs";
 
-const TABS = 4;
+const TABS = 10; // Most of a tab's time goes in waiting for tests that time out.
 const LIMIT_MS = 70_000;
 const PREFIX = "wpt-report ";
 const RECORD = new URL("chromium.txt", import.meta.url);
@@ -59,8 +59,12 @@ async function runTab() {
         .map((key) => `${scores.get(key)} ${key}\n`)
         .join(""),
     );
-    // A new tab is slow, but a test may have hung this one, or left pop-ups or a URL that differs only in its fragment.
-    if (!subtests.length || page.context().pages().length > 1 || url.includes("#")) {
+    // Leaving keeps a late second report from counting for the next file. A new tab is slow, so it is the last resort.
+    const hasLeft = await page.goto("about:blank", { timeout: 5000 }).then(
+      () => true,
+      () => false,
+    );
+    if (!hasLeft || page.context().pages().length > 1) {
       await page.close();
       page = await open();
     }
