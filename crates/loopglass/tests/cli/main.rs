@@ -4,6 +4,7 @@ mod bad_input;
 mod clocks;
 mod console;
 mod limits;
+mod missing_apis;
 mod order;
 mod pages;
 mod sources;

@@ -58,10 +58,10 @@ impl ErrorInformation {
 pub(super) fn describe(kind: DiagnosticKind, prefix: &str, error: &Value, site: &Site) -> Diagnostic {
     let summary = console::summarize(error);
     let mut diagnostic = Diagnostic::new(kind, format!("{prefix} {summary}"));
-    diagnostic.help = hints::for_error(&summary);
     diagnostic.stack = stack_of(error);
     let place = diagnostic.stack.first().map(|frame| frame.place.clone()).or_else(|| place_of(site));
     point_at_place(&mut diagnostic, place);
+    diagnostic.help = hints::for_error(&summary, &diagnostic);
     diagnostic
 }
 

@@ -5,7 +5,7 @@ mod threads;
 mod worker;
 
 use engine::Interface;
-pub use scope::report_to_parent;
+pub use scope::{WorkerScope, report_to_parent};
 pub use threads::join_all;
 
 pub const EXPOSED: &[&Interface] = &[&worker::WORKER];

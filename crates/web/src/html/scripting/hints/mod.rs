@@ -1,5 +1,9 @@
 //! Advice for errors whose cause is where the code runs, and not the code.
 
+mod missing;
+
+use protocol::Diagnostic;
+
 const NODE_GLOBALS: &[&str] = &[
     "require",
     "process",
@@ -14,7 +18,11 @@ const NODE_GLOBALS: &[&str] = &[
 ];
 
 /// `summary` is an error's name and message.
-pub(super) fn for_error(summary: &str) -> Option<String> {
+pub(super) fn for_error(summary: &str, diagnostic: &Diagnostic) -> Option<String> {
+    for_node_global(summary).or_else(|| missing::explain(summary, diagnostic))
+}
+
+fn for_node_global(summary: &str) -> Option<String> {
     let name = summary.strip_prefix("ReferenceError: ")?.strip_suffix(" is not defined")?;
     let instead = match name {
         "require" | "module" | "exports" => "; use `import` and `export`",
