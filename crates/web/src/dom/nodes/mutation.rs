@@ -7,7 +7,7 @@ use std::{slice, time::Duration};
 use dom::{DomError, NodeData, NodeId, Tree};
 use engine::{Obj, Result};
 
-use super::{Node, OrThrow, store, with_tree, with_tree_mut, wrap, wrap_all, wrapper};
+use super::{Node, OrThrow, existing_wrapper, store, with_tree, with_tree_mut, wrap, wrap_all, wrapper};
 use crate::{
     agent::spend,
     dom::{
@@ -78,7 +78,7 @@ pub fn adopt(node: NodeId, document: NodeId) -> Result<()> {
     let old_parent = take_child(node)?;
     change_document(node, document)?;
     wrapper::moved(node)?;
-    old_parent.map_or(Ok(()), steps::children_changed)
+    old_parent.map_or(Ok(()), |parent| finish(parent, &Taken::default()))
 }
 
 /// <https://dom.spec.whatwg.org/#move>
@@ -108,7 +108,7 @@ pub fn move_before(parent: NodeId, node: NodeId, before: Option<NodeId>) -> Resu
     if with_tree(|tree| tree.is_connected(node)) {
         with_tree(|tree| interested(tree, node, true)).into_iter().try_for_each(reactions::moved)?;
     }
-    finish(parent, &Taken { nodes: Vec::new(), old_parent: Some(old_parent) })
+    finish(parent, &Taken { old_parent: Some(old_parent), ..Taken::default() })
 }
 
 fn change_document(node: NodeId, document: NodeId) -> Result<()> {
@@ -128,18 +128,21 @@ fn change_document(node: NodeId, document: NodeId) -> Result<()> {
 #[derive(Default)]
 struct Taken {
     nodes: Vec<NodeId>,
+    /// Between two parents, nothing else may keep their wrappers, and with them their state.
+    _wrappers: Vec<Obj<Node>>,
     /// It has yet to hear of it.
     old_parent: Option<NodeId>,
 }
 
 fn take(node: NodeId) -> Result<Taken> {
     if !with_tree(|tree| tree.data(node).is_fragment()) {
-        return Ok(Taken { nodes: vec![node], old_parent: take_child(node)? });
+        return Ok(Taken { nodes: vec![node], old_parent: take_child(node)?, ..Taken::default() });
     }
     let nodes = with_tree(|tree| Vec::from_iter(tree.children(node)));
+    let _wrappers = nodes.iter().filter_map(|&child| existing_wrapper(child)).collect();
     nodes.iter().try_for_each(|&child| unlink(node, child))?;
     observers::children_changed(node, ChildList { added: &[], removed: &nodes, previous: None, next: None })?;
-    Ok(Taken { nodes, old_parent: None })
+    Ok(Taken { nodes, _wrappers, old_parent: None })
 }
 
 /// Returns the old parent.
@@ -243,6 +246,7 @@ fn finish(parent: NodeId, taken: &Taken) -> Result<()> {
             wrap_all(nodes.filter(|&node| steps::has_post_connection_steps(tree, node))),
         )
     });
+    steps::after_removals()?;
     parents?.iter().try_for_each(|parent| steps::children_changed(parent.id))?;
     waiting?.iter().filter(|element| element.is_connected()).try_for_each(steps::post_connection)
 }

@@ -145,8 +145,13 @@ pub fn adopted(element: NodeId) -> Result<()> {
     run(element, |steps| steps.adopted, |step, element| step(element))
 }
 
+/// The end of a change that may have removed elements, when script may run again.
+#[inline]
+pub fn after_removals() -> Result<()> {
+    iframe::unload_removed()
+}
+
 pub fn children_changed(parent: NodeId) -> Result<()> {
-    iframe::unload_removed()?;
     run(parent, |steps| steps.children_changed, |step, element| step(element))
 }
 

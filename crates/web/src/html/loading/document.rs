@@ -5,6 +5,7 @@ use engine::{Members, Obj, Result, Value};
 
 use super::{Loading, dynamic_markup, lifecycle::ReadyState};
 use crate::{
+    dom::events,
     dom::nodes::{Node, ThisDocument, head_of, mutation, with_tree},
     html::{
         elements::reactions::{self, CeReactions},
@@ -90,5 +91,6 @@ pub fn define(members: &mut Members) {
     members.getter("hidden", |this: ThisDocument| !is_visible(&this));
     members
         .getter("visibilityState", |this: ThisDocument| if is_visible(&this) { "visible" } else { "hidden" });
+    events::define_handlers(members, &["onreadystatechange", "onvisibilitychange"]);
     dynamic_markup::define(members);
 }
