@@ -10,6 +10,16 @@ pub fn len(text: &str) -> usize {
     if text.is_ascii() { text.len() } else { text.chars().map(char::len_utf16).sum() }
 }
 
+/// The index of the byte that is `offset` code units in, or of the next character's start, or the end.
+pub fn byte_offset(text: &str, offset: usize) -> usize {
+    let mut units = 0;
+    let is_reached = |character: char| {
+        units += character.len_utf16();
+        units - character.len_utf16() >= offset
+    };
+    text.find(is_reached).unwrap_or(text.len())
+}
+
 /// <https://dom.spec.whatwg.org/#concept-cd-substring>
 pub fn substring(text: &str, offset: usize, count: usize) -> Result<Cow<'_, str>, DomError> {
     let range = clamp(text, offset, count)?;

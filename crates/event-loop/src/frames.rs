@@ -70,6 +70,10 @@ impl<T> EventLoop<T> {
         *self.frames.requested.insert(id)
     }
 
+    pub fn has_requested_frame(&self) -> bool {
+        self.frames.requested.is_some_and(|id| self.is_pending(id))
+    }
+
     /// Call at the end of a task that handled a click or a key press, saying whether the page asked for a frame in it.
     pub fn handled_discrete_input(&mut self, now: Time, requested_frame: bool) {
         self.frames.follows_input = true;

@@ -22,6 +22,7 @@ mod streams;
 mod timing;
 mod ui_events;
 mod url;
+mod user;
 mod webidl;
 mod xhr;
 

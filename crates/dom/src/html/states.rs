@@ -45,6 +45,14 @@ impl Tree {
         }
     }
 
+    /// Checkedness or selectedness; with `None` the attribute decides.
+    pub fn set_checked(&mut self, node: NodeId, checked: Option<bool>) {
+        self.set_state(node, ElementState::CHECKED, checked == Some(true));
+        self.set_state(node, ElementState::UNCHECKED, checked == Some(false));
+        // There are live lists of selected options.
+        self.version += u64::from(self.html_tag(node) == "option");
+    }
+
     /// The local name of an HTML element, or else the empty string.
     pub(crate) fn html_tag(&self, node: NodeId) -> &str {
         self.html_name(node).map_or("", |name| name)

@@ -93,6 +93,27 @@ impl Tree {
         is_hidden != Some(true)
     }
 
+    /// What a click on the middle of an element hits, as far as that is certain without layout: it goes on to an
+    /// only child that fills its parent.
+    pub fn element_at_centre(&self, element: NodeId) -> NodeId {
+        let display = |node| self.display(node, &self.inline_style(node));
+        let takes_room = |&node: &NodeId| match self.text(node) {
+            Some(text) => !text.trim_ascii().is_empty(),
+            None => self.is_element(node) && display(node) != Display::None,
+        };
+        let is_replaced =
+            |node| matches!(self.html_tag(node), "button" | "img" | "input" | "select" | "textarea");
+        let filling_child = |&parent: &NodeId| {
+            let children: Vec<_> = self.flat_children(parent).into_iter().filter(takes_room).collect();
+            let [child] = children[..] else { return None };
+            let fills = display(parent) == Display::Inline || matches!(display(child), Display::Block(_));
+            let has_content = is_replaced(child) || self.flat_children(child).iter().any(takes_room);
+            (fills && has_content && self.html_tag(parent) != "select").then_some(child)
+        };
+        let inwards = std::iter::successors(Some(element), filling_child);
+        inwards.filter(|&node| !self.is_slot(node)).last().unwrap_or(element)
+    }
+
     fn is_folded_away(&self, child: NodeId, parent: NodeId) -> bool {
         self.html_tag(parent) == "details"
             && !self.has_attribute(parent, &local_name!("open"))

@@ -56,7 +56,7 @@ struct Node {
 pub struct Tree {
     nodes: Vec<Node>,
     free: Vec<NodeId>,
-    version: u64,
+    pub(crate) version: u64,
     ids: ids::IdIndex,
     manual_slots: slots::ManualSlots,
 }

@@ -94,10 +94,11 @@ impl Agent {
         !event_loop.is_only_repeating() || self.tab.job.steering.settle.is_some_and(is_unsettled)
     }
 
-    fn perform(&self, Task { global, steps, .. }: Task, started: Time) {
-        if global.is_discarded.get() {
+    fn perform(&self, Task { global, steps, outlives_global, .. }: Task, started: Time) {
+        let successor = || self.principal_global().filter(|_| outlives_global);
+        let Some(global) = Some(global).filter(|global| !global.is_discarded.get()).or_else(successor) else {
             return;
-        }
+        };
         self.thread.start_task();
         self.budget.start_task();
         spend(TASK_OVERHEAD);
@@ -110,6 +111,7 @@ impl Agent {
             perform_microtask_checkpoint(self);
         }
         crate::timing::report_if_long(self, &global, started);
+        self.after_task.get().into_iter().for_each(|notify| notify());
         self.budget.end_task();
         recorder::end_task(self);
     }

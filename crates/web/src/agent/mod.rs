@@ -41,6 +41,8 @@ pub struct Agent {
     pub script_depth: Cell<u32>,
     /// A worker has called `close()`.
     pub is_closing: Cell<bool>,
+    /// How the user learns that the page may have changed.
+    pub after_task: Cell<Option<fn()>>,
     event_loop: RefCell<EventLoop<Task>>,
     budget: limits::Budget,
     random: RefCell<ChaCha8Rng>,
@@ -84,6 +86,7 @@ impl Agent {
             thread,
             script_depth: Cell::new(0),
             is_closing: Cell::new(false),
+            after_task: Cell::new(None),
             event_loop: RefCell::new(event_loop),
             random: RefCell::new(random),
             states: States::default(),
@@ -175,7 +178,8 @@ impl Agent {
         global.is_discarded.set(true);
         self.globals.borrow_mut().retain(|other| other != global);
         self.discarded_globals.borrow_mut().push(global.downgrade());
-        let is_its = |task: &&event_loop::Task<Task>| task.payload.global == *global;
+        let is_its =
+            |task: &&event_loop::Task<Task>| task.payload.global == *global && !task.payload.outlives_global;
         let ids: Vec<_> =
             self.event_loop().pending().into_iter().filter(is_its).map(|task| task.id).collect();
         ids.into_iter().for_each(cancel);

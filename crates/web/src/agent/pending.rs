@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use protocol::{Diagnostic, DiagnosticKind, Report};
 use rustc_hash::FxHashMap;
 
-use super::{Agent, Tab};
+use super::Agent;
 use crate::html::scripting::place_of;
 
 const MOST_LISTED: usize = 8;
@@ -62,11 +62,16 @@ pub(super) fn record(agent: &Agent) {
 }
 
 /// Call it once all threads have ended.
-pub(super) fn report(tab: &Tab, end: Time) {
+pub(super) fn report(agent: &Agent, end: Time) {
+    let tab = &agent.tab;
     let leftovers = tab.state::<Leftovers>();
     let by_thread = leftovers.by_thread.lock();
     let was_cut = tab.job.until.is_some_and(|until| Time::default() + until <= end);
-    if leftovers.hit_limit.load(Ordering::Relaxed) || (by_thread.is_empty() && !was_cut) {
+    if leftovers.hit_limit.load(Ordering::Relaxed) {
+        return;
+    }
+    crate::user::give_up(agent, was_cut);
+    if by_thread.is_empty() && !was_cut {
         return;
     }
     let reason = if was_cut { "as --until asks" } else { "as only work that repeats for ever was left" };

@@ -41,7 +41,7 @@ impl Tab {
             let end = self.job.until.map_or(Time::NEVER, |until| Time::default() + until).min(agent.now());
             self.driver.stop();
             html::workers::join_all(self);
-            pending::report(self, end);
+            pending::report(agent, end);
             self.job.snapshot.inspect(|&kind| self.embedder.report(Report::Snapshot(html::take_snapshot(kind))));
             self.embedder.report(Report::Finished { page_time_ms: end.as_millis(), work: engine::work() });
         });

@@ -3,7 +3,7 @@
 use std::{fmt, sync::Arc, time::Duration};
 
 use engine::{Obj, Result, Site};
-use event_loop::{Arrival, Chooser, EventLoop, TaskId, TaskSource, Time};
+use event_loop::{Arrival, Chain, Chooser, EventLoop, TaskId, TaskSource, Time};
 use protocol::{
     Change,
     trace::{Mark, MarkKind},
@@ -85,6 +85,7 @@ pub struct Task {
     pub label: Label,
     pub origin: Origin,
     pub plan: Option<Box<Plan>>,
+    pub(super) outlives_global: bool,
     pub(super) steps: Box<dyn FnOnce() -> Result<()>>,
 }
 
@@ -97,13 +98,25 @@ impl Task {
     ) -> Self {
         spend(Duration::from_nanos(500));
         let origin = Origin { site: Site::here(), mark: Mark::default() };
-        Self { global: global.clone(), label: label.into(), origin, plan: None, steps: Box::new(steps) }
+        Self {
+            global: global.clone(),
+            label: label.into(),
+            origin,
+            plan: None,
+            outlives_global: false,
+            steps: Box::new(steps),
+        }
     }
 
     /// For a task that carries on what the page asked for earlier.
     #[inline]
     pub fn asked_for_at(self, origin: &Origin) -> Self {
         Self { origin: origin.clone(), ..self }
+    }
+
+    /// For the user's tasks, which go to the new window if the page navigates.
+    pub fn outliving_its_global(self) -> Self {
+        Self { outlives_global: true, ..self }
     }
 
     /// Names the task, and applies the departures that are meant for it.
@@ -138,9 +151,22 @@ impl Task {
     /// For work that happens outside the loop and may take any time, of which `latency` is the usual.
     /// Tasks with the same `channel`, from `Tab::new_id`, keep their order.
     pub fn arrive_after(self, latency: Duration, channel: u64, source: TaskSource) -> TaskId {
+        let agent = agent();
+        let chain = agent.event_loop().chain(agent.now());
+        self.arrive_in_chain(latency, channel, source, chain)
+    }
+
+    /// Like [`Task::arrive_after`], for work that does not carry on from the running task.
+    pub fn arrive_in_chain(
+        self,
+        latency: Duration,
+        channel: u64,
+        source: TaskSource,
+        chain: Chain,
+    ) -> TaskId {
         self.put(|event_loop, now, task| {
             let at = now + latency.saturating_sub(task.change(Change::Hasten));
-            event_loop.arrive(now, Arrival { at, channel, source, chain: event_loop.chain(now) }, task)
+            event_loop.arrive(now, Arrival { at, channel, source, chain }, task)
         })
     }
 }

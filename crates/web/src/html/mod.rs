@@ -1,7 +1,10 @@
 //! <https://html.spec.whatwg.org/>
 
 pub mod custom_elements;
+pub mod editing;
 pub mod elements;
+pub mod focus;
+pub mod forms;
 mod global_scope;
 pub mod interactive;
 pub mod loading;

@@ -31,29 +31,46 @@ pub fn request_frame() {
     });
 }
 
-/// Events that Chromium sends with a frame, before its callbacks.
-#[derive(Default)]
-struct FrameEvents(RefCell<Vec<(Obj<EventTarget>, Event)>>);
+/// The places in a frame where other work than its callbacks is done.
+#[derive(Clone, Copy)]
+pub enum Stage {
+    Autofocus,
+    /// Events that Chromium sends with a frame, before its callbacks.
+    Events,
+    End,
+}
 
-pub fn fire_in_next_frame(global: &GlobalScope, target: Obj<EventTarget>, event: Event) {
-    global.state::<FrameEvents>().0.borrow_mut().push((target, event));
+type Work = Box<dyn FnOnce() -> Result<()>>;
+
+#[derive(Default)]
+struct FrameWork([RefCell<Vec<Work>>; 3]);
+
+pub fn at_next_frame(global: &GlobalScope, stage: Stage, work: impl FnOnce() -> Result<()> + 'static) {
+    global.state::<FrameWork>().0[stage as usize].borrow_mut().push(Box::new(work));
     request_frame();
 }
 
-fn fire_frame_events(global: &Obj<GlobalScope>) -> Result<()> {
-    let Some(events) = global.states.existing::<FrameEvents>() else { return Ok(()) };
-    let _entered = global.realm.enter();
-    events.0.take().into_iter().try_for_each(|(target, event)| event.fire_at(&target).map(drop))
+pub fn fire_in_next_frame(global: &GlobalScope, target: Obj<EventTarget>, event: Event) {
+    at_next_frame(global, Stage::Events, move || event.fire_at(&target).map(drop));
+}
+
+fn perform_stage(globals: &[Obj<GlobalScope>], stage: Stage) -> Result<()> {
+    globals.iter().try_for_each(|global| {
+        let Some(work) = global.states.existing::<FrameWork>() else { return Ok(()) };
+        let _entered = global.realm.enter();
+        work.0[stage as usize].take().into_iter().try_for_each(|work| work())
+    })
 }
 
 fn update_the_rendering() -> Result<()> {
     let agent = agent();
     let frame_time = last_vsync(agent.now());
-    agent.globals().iter().try_for_each(fire_frame_events)?;
     let mut globals: Vec<_> = Navigable::all().iter().map(|navigable| navigable.window()).collect();
     globals.retain(|window| Loading::in_window(window).is_none_or(|loading| !loading.holds_back_frame()));
+    perform_stage(&globals, Stage::Autofocus)?;
+    perform_stage(&globals, Stage::Events)?;
     globals.iter().for_each(|global| run_animation_frame_callbacks(global, frame_time));
-    Ok(())
+    perform_stage(&globals, Stage::End)
 }
 
 /// <https://html.spec.whatwg.org/#run-the-animation-frame-callbacks>

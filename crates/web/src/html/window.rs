@@ -33,6 +33,7 @@ const EXPOSED: &[&[&Interface]] = &[
     super::interactive::EXPOSED,
     crate::cssom::EXPOSED,
     crate::cssom::RULES_EXPOSED,
+    super::forms::EXPOSED,
     crate::ui_events::EXPOSED,
 ];
 
@@ -64,6 +65,7 @@ interface!(WINDOW: "Window" extends EVENT_TARGET, |members| {
     global_scope::define_mixin(members);
     idle_callbacks::define(members);
     messaging::define_window_post_message(members);
+    members.lazy_global("Option", &super::forms::OPTION_CONSTRUCTOR);
     rendering::define(members);
     super::custom_elements::extend_window(members);
     crate::cssom::extend_window(members);

@@ -34,6 +34,7 @@ html_interface!(pub HTML_ELEMENT: "HTMLElement" extends ELEMENT, [
         |this: ThisHtml| with_tree(|tree| WRITING_SUGGESTIONS.is_on(tree, this.id)).to_string(),
         |this: ThisHtml, value: String, _: CeReactions| attributes::set(this.id, WRITING_SUGGESTIONS.attribute(), &value),
     );
+    members.method("click", |this: ThisHtml| crate::ui_events::mouse::synthetic_click(&this, false));
     inner_text::define(members);
     popover::define(members);
     define_mixins(members, &HTML_ELEMENT);
@@ -160,6 +161,7 @@ pub(super) fn define_mixins(members: &mut Members, interface: &'static Interface
         },
     );
     reflect(members, interface, &[boolean("autofocus")]);
+    crate::html::focus::define_for_element(members);
     members.attribute(
         "tabIndex",
         move |this: Unchecked| {

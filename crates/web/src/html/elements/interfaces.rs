@@ -64,6 +64,7 @@ const HTML_ELEMENTS: ElementTable = &[
 
 const HTML_TABLES: &[ElementTable] = &[
     HTML_ELEMENTS,
+    crate::html::forms::ELEMENTS,
     super::embedded::ELEMENTS,
     document_structure::ELEMENTS,
     interactive::ELEMENTS,
@@ -110,8 +111,8 @@ pub fn implements(tree: &Tree, node: NodeId, interface: &Interface) -> bool {
 }
 
 /// The indexed and named properties of a node such as a `form`. They find the node in `this`.
-pub fn properties_of(_tree: &Tree, _node: NodeId) -> Option<&'static dyn Properties> {
-    None
+pub fn properties_of(tree: &Tree, node: NodeId) -> Option<&'static dyn Properties> {
+    crate::html::forms::properties_of(tree, node)
 }
 
 /// The members that other standards give `Document`.
@@ -120,6 +121,7 @@ pub fn extend_document(members: &mut Members) {
     crate::html::loading::document::define(members);
     cssom::define_document_or_shadow_root(members);
     document_structure::extend_document(members);
+    crate::html::focus::define_for_document(members);
 }
 
 /// The members that other standards give `Element`.
@@ -131,5 +133,8 @@ pub fn extend_element(members: &mut Members) {
 /// The members that other standards give `ShadowRoot`.
 pub fn extend_shadow_root(members: &mut Members) {
     association::define_attribute(members);
+    members.getter("activeElement", |this: engine::This<crate::dom::nodes::Node>| {
+        crate::html::focus::active_element(&this)
+    });
     cssom::define_document_or_shadow_root(members);
 }

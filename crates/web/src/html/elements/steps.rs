@@ -8,6 +8,7 @@ use crate::dom::{
     events::Event,
     nodes::{Node, attributes::AttributeChange, with_tree, wrap},
 };
+use crate::html::focus;
 use crate::html::interactive::{details, dialog, popover};
 use crate::html::{
     loading::{image, script_element, style_sheets},
@@ -65,10 +66,12 @@ static BASE: Steps =
 /// A row of the table, which may name several concerns.
 macro_rules! row {
     ($($steps:path),+) => {{
-        static ROW: &[&Steps] = &[$(&$steps),+];
+        static ROW: &[&$crate::html::elements::steps::Steps] = &[$(&$steps),+];
         ROW
     }};
 }
+
+pub(crate) use row;
 
 #[inline]
 pub fn steps_for(name: &QualName) -> &'static [&'static Steps] {
@@ -86,7 +89,7 @@ pub fn steps_for(name: &QualName) -> &'static [&'static Steps] {
         local_name!("details") => row!(details::STEPS),
         local_name!("dialog") => row!(dialog::STEPS),
         local_name!("summary") => row!(details::SUMMARY_STEPS),
-        _ => &[],
+        _ => crate::html::forms::steps_for(&name.local),
     }
 }
 
@@ -94,7 +97,7 @@ pub fn steps_for(name: &QualName) -> &'static [&'static Steps] {
 #[inline]
 pub fn will_remove(node: NodeId) -> Result<()> {
     popover::will_remove(node);
-    Ok(())
+    focus::will_remove(node)
 }
 
 /// Steps for the attributes that every element has go first.
@@ -102,6 +105,7 @@ pub fn attribute_changed(element: NodeId, change: &AttributeChange) -> Result<()
     named_access::attribute_changed(element, change);
     element_references::attribute_changed(element, change);
     popover::attribute_changed(element, change)?;
+    focus::attribute_changed(element, change)?;
     run(element, |steps| steps.attribute_changed, |step, element| step(element, change))
 }
 

@@ -122,7 +122,7 @@ pub(super) fn show(dialog: &Obj<Node>, modal: bool, source: Option<&Obj<Node>>) 
 }
 
 /// <https://html.spec.whatwg.org/#close-the-dialog>
-pub(super) fn close(dialog: &Obj<Node>, result: Option<String>, source: Option<&Obj<Node>>) -> Result<()> {
+pub fn close(dialog: &Obj<Node>, result: Option<String>, source: Option<&Obj<Node>>) -> Result<()> {
     if !is_open(dialog) || !fire_before_toggle(dialog, false, source)? || !is_open(dialog) {
         return Ok(());
     }

@@ -35,13 +35,15 @@ struct TargetScript {
 
 pub fn open_target() -> Result<()> {
     match agent().tab.job.target.clone() {
-        Target::Page(url) => Navigable::open(url),
+        Target::Page(url) => Navigable::open(url)?,
         Target::Script(url) => {
             let global = Window::install(page_of(&url), url.origin())?.upcast();
             Navigable::create_top(&global);
-            Ok(load_script(Loading::begin(&global, String::new()), url))
+            load_script(Loading::begin(&global, String::new()), url);
         }
     }
+    crate::user::arrive();
+    Ok(())
 }
 
 fn page_of(script: &Url) -> Url {
@@ -119,12 +121,4 @@ pub fn create_empty_page(window: &GlobalScope) -> Result<Obj<Node>> {
         loading.parser.replace(Some(Rc::new(parser)));
     }
     Ok(document)
-}
-
-pub fn perform_actions_from(index: usize) {
-    let tab = agent().tab.clone();
-    let Some(step) = tab.job.actions.steps.get(index) else { return };
-    let protocol::Action::Wait(pause) = step.action else { return };
-    let next = Task::new(&GlobalScope::current(), "wait", move || Ok(perform_actions_from(index + 1)));
-    next.arrive_after(pause, tab.new_id(), TaskSource::UserInteraction);
 }

@@ -149,6 +149,14 @@ impl Navigable {
         self.release_parent().inspect(|parent| parent.check_completion_later());
     }
 
+    pub fn is_navigating(&self) -> bool {
+        self.ongoing.get().is_some()
+    }
+
+    pub fn has_loaded_once() -> bool {
+        agent().state::<Top>().has_loaded.get()
+    }
+
     pub(super) fn stop_navigating(&self) {
         self.ongoing.take().into_iter().for_each(cancel);
     }
@@ -177,7 +185,7 @@ impl Navigable {
             return Ok(());
         }
         if self.container.is_none() && !agent().state::<Top>().has_loaded.replace(true) {
-            crate::html::loading::target::perform_actions_from(0);
+            crate::user::page_loaded();
         }
         self.release_parent().map_or(Ok(()), |parent| parent.check_completion())
     }

@@ -1,0 +1,45 @@
+//! <https://html.spec.whatwg.org/#the-autofocus-attribute>
+
+use std::cell::{Cell, RefCell};
+
+use dom::NodeId;
+use engine::{Obj, Result};
+
+use super::{focus, focusable_area, focused_element};
+use crate::{
+    dom::nodes::{Node, with_tree, wrap},
+    html::{GlobalScope, rendering},
+};
+
+#[derive(Default)]
+struct Autofocus {
+    candidates: RefCell<Vec<Obj<Node>>>,
+    is_processed: Cell<bool>,
+}
+
+/// An element with the attribute was connected. The next frame focuses the first that can be.
+pub fn offer_autofocus(element: NodeId) -> Result<()> {
+    let element = wrap(element)?;
+    let Some(window) = element.window() else { return Ok(()) };
+    let state = window.state::<Autofocus>();
+    if state.is_processed.get() {
+        return Ok(());
+    }
+    if state.candidates.borrow().is_empty() {
+        rendering::at_next_frame(&window, rendering::Stage::Autofocus, flush);
+    }
+    state.candidates.borrow_mut().push(element);
+    Ok(())
+}
+
+/// <https://html.spec.whatwg.org/#flush-autofocus-candidates>
+fn flush() -> Result<()> {
+    let state = GlobalScope::current().state::<Autofocus>();
+    let mut candidates = state.candidates.take().into_iter();
+    state.is_processed.set(focused_element().is_some());
+    let first = candidates.find(|candidate| with_tree(|tree| focusable_area(tree, candidate.id)).is_some());
+    match first {
+        Some(first) if !state.is_processed.replace(true) => focus(&first),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,170 @@
+//! The mouse. It is over an element, not at a point. <https://w3c.github.io/pointerevents/#compatibility-mapping-with-mouse-events>
+
+use std::cell::{Cell, RefCell};
+
+use dom::ElementState;
+use engine::{Obj, Result};
+
+use super::{Flags, MOUSE_EVENT, Marked, POINTER_EVENT, fire, flat_ancestors, keyboard};
+use crate::{
+    agent::agent,
+    dom::{
+        events::Event,
+        nodes::{Node, find, with_tree},
+    },
+    html::{editing, focus, forms, interactive::close_requests, rendering},
+};
+
+const MOUSE_POINTER_ID: i32 = 1;
+
+#[derive(Default)]
+struct Mouse {
+    hovered: Marked,
+    active: Marked,
+    pressed_on: RefCell<Option<Obj<Node>>>,
+    /// `pointerdown` was cancelled, so the mouse events of this press are left out.
+    is_muted: Cell<bool>,
+}
+
+/// What the events of one change of the mouse have in common.
+#[derive(Clone, Copy, Default)]
+struct Change<'a> {
+    /// Which click of a series it is; 0 for a movement.
+    clicks: i32,
+    is_down: bool,
+    related: Option<&'a Obj<Node>>,
+}
+
+impl Change<'_> {
+    fn fire(self, target: &Obj<Node>, event_type: &'static str) -> Result<bool> {
+        let is_pointer = event_type.starts_with("pointer");
+        let kind = if is_pointer || event_type == "click" { &POINTER_EVENT } else { &MOUSE_EVENT };
+        let stays = event_type.ends_with("enter") || event_type.ends_with("leave");
+        fire(target, kind, event_type, if stays { Flags::empty() } else { Flags::all() }, |event| {
+            keyboard::with_modifiers(event)?
+                .with("detail", if is_pointer { 0 } else { self.clicks })?
+                .with("which", i32::from(self.clicks > 0))?
+                .with("button", if is_pointer && self.clicks == 0 { -1 } else { 0 })?
+                .with("buttons", i32::from(self.is_down))?
+                .with("relatedTarget", self.related.cloned())?
+                .with("pointerId", MOUSE_POINTER_ID)?
+                .with("pointerType", "mouse")?
+                .with("isPrimary", is_pointer)?
+                .with("pressure", if self.is_down { 0.5 } else { 0.0 })
+        })
+    }
+}
+
+/// The innermost element under the mouse that is still in the page.
+pub fn hovered() -> Option<Obj<Node>> {
+    let mut nodes = agent().state::<Mouse>().hovered.nodes().into_iter();
+    nodes.find(|node| node.is_connected() && node.window().is_some())
+}
+
+/// Fires the boundary events, if the mouse was over something else.
+fn enter(target: &Obj<Node>) -> Result<()> {
+    let (mouse, from) = (agent().state::<Mouse>(), hovered());
+    let mut left = mouse.hovered.nodes();
+    if left.first() == Some(target) {
+        return Ok(());
+    }
+    let is_still_there = left.first() == from.as_ref();
+    mouse.hovered.set(ElementState::HOVER, with_tree(|tree| flat_ancestors(tree, target.id)))?;
+    let mut entered = mouse.hovered.nodes();
+    while left.pop_if(|last| entered.last() == Some(last)).is_some() {
+        entered.pop();
+    }
+    left.retain(|node| node.is_connected() && node.window().is_some());
+    let leaving = Change { related: Some(target), ..Change::default() };
+    let entering = Change { related: from.as_ref(), ..Change::default() };
+    for [out, leave, over, enter] in [
+        ["pointerout", "pointerleave", "pointerover", "pointerenter"],
+        ["mouseout", "mouseleave", "mouseover", "mouseenter"],
+    ] {
+        from.iter().filter(|_| is_still_there).try_for_each(|from| leaving.fire(from, out).map(drop))?;
+        left.iter().try_for_each(|node| leaving.fire(node, leave).map(drop))?;
+        entering.fire(target, over)?;
+        entered.iter().rev().try_for_each(|node| entering.fire(node, enter).map(drop))?;
+    }
+    Ok(())
+}
+
+pub fn move_to(target: &Obj<Node>) -> Result<()> {
+    enter(target)?;
+    Change::default().fire(target, "pointermove")?;
+    Change::default().fire(target, "mousemove").map(drop)
+}
+
+/// A disabled control keeps `mousedown`, `mouseup` and clicks from itself and all around it.
+fn is_blocked(target: &Obj<Node>) -> bool {
+    with_tree(|tree| flat_ancestors(tree, target.id).into_iter().any(|node| forms::is_disabled(tree, node)))
+}
+
+pub fn press(target: &Obj<Node>, clicks: i32) -> Result<()> {
+    enter(target)?;
+    let (mouse, change) = (agent().state::<Mouse>(), Change { clicks, is_down: true, related: None });
+    mouse.active.set(ElementState::ACTIVE, with_tree(|tree| flat_ancestors(tree, target.id)))?;
+    mouse.pressed_on.replace(Some(target.clone()));
+    close_requests::note_user_activation(&target.global());
+    close_requests::note_pointer_down(target);
+    mouse.is_muted.set(!change.fire(target, "pointerdown")?);
+    if !mouse.is_muted.get() && !is_blocked(target) && change.fire(target, "mousedown")? {
+        focus::focus_by_click(target)?;
+        if let Some(focused) = focus::focused_element() {
+            editing::select_by_click(&focused, clicks)?;
+            // A control looks different while it is pressed.
+            rendering::request_frame();
+        }
+    }
+    Ok(())
+}
+
+pub fn release(target: &Obj<Node>, clicks: i32) -> Result<()> {
+    enter(target)?;
+    let (mouse, change) = (agent().state::<Mouse>(), Change { clicks, ..Change::default() });
+    mouse.active.set(ElementState::ACTIVE, Vec::new())?;
+    close_requests::light_dismiss(target)?;
+    change.fire(target, "pointerup")?;
+    if !mouse.is_muted.take() && !is_blocked(target) {
+        change.fire(target, "mouseup")?;
+    }
+    let Some(pressed_on) = mouse.pressed_on.take().filter(|node| node.is_connected()) else { return Ok(()) };
+    let clicked = find(|tree| {
+        let around = flat_ancestors(tree, pressed_on.id);
+        flat_ancestors(tree, target.id)
+            .into_iter()
+            .rev()
+            .zip(around.into_iter().rev())
+            .take_while(|(a, b)| a == b)
+            .last()
+            .map(|(node, _)| node)
+    })?;
+    if let Some(clicked) = clicked.filter(|clicked| !is_blocked(clicked)) {
+        change.fire(&clicked, "click")?;
+        if clicks == 2 {
+            change.fire(&clicked, "dblclick")?;
+        }
+    }
+    Ok(())
+}
+
+/// <https://html.spec.whatwg.org/#click-in-progress-flag>
+#[derive(Default)]
+struct ClickInProgress(Cell<bool>);
+
+engine::trace!(ClickInProgress {});
+
+/// A click that comes from `click()`, a key or a label. <https://html.spec.whatwg.org/#fire-a-synthetic-pointer-event>
+pub fn synthetic_click(element: &Obj<Node>, is_trusted: bool) -> Result<()> {
+    let in_progress = &element.state::<ClickInProgress>().0;
+    if with_tree(|tree| forms::is_disabled(tree, element.id)) || in_progress.replace(true) {
+        return Ok(());
+    }
+    let fired = fire(element, &POINTER_EVENT, "click", Flags::all(), |event: Event| {
+        event.is_trusted.set(is_trusted);
+        let event = if is_trusted { keyboard::with_modifiers(event)? } else { event };
+        event.with("pointerId", -1)?.with("which", 1)
+    });
+    in_progress.set(false);
+    fired.map(drop)
+}

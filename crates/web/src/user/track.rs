@@ -1,0 +1,313 @@
+//! A series of steps, taken one at a time. While it waits for the page it has no task pending, and so does not keep a
+//! quiet page alive: it looks again only after the page has run.
+
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
+};
+
+use engine::{Obj, Result};
+use event_loop::{Chain, TaskSource, Time};
+use protocol::{Action, Diagnostic, DiagnosticKind, Step, Verb};
+
+use super::{
+    pace::{FRAMES_TO_SETTLE, PATIENCE, Pause},
+    strokes::{self, Gesture},
+    target, user,
+};
+use crate::{
+    agent::{Label, Task, agent},
+    dom::nodes::{Node, with_tree},
+    html::{
+        navigation::Navigable,
+        rendering::{self, Stage},
+    },
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    NotStarted,
+    /// It has a task pending.
+    Busy,
+    /// For the page to do something.
+    Watching,
+    /// For frames.
+    Settling,
+    /// For a step of the timed track.
+    Blocked,
+    Done,
+}
+
+/// The wait for one step's target.
+#[derive(Default)]
+struct Search {
+    since: Time,
+    last_look: Time,
+    looks: usize,
+    /// Why the last look was in vain.
+    obstacle: Option<String>,
+    frames_seen: u32,
+}
+
+pub struct Track {
+    /// Indices into the actions file's steps.
+    steps: Vec<usize>,
+    position: Cell<usize>,
+    is_timed: bool,
+    /// It acts the moment that it can, with no glance at frames.
+    is_eager: Cell<bool>,
+    channel: u64,
+    state: Cell<State>,
+    search: RefCell<Search>,
+    /// How many of its tasks have arrived and not yet ended.
+    arrived: Cell<u32>,
+    /// The tree's version before the discrete input that is being handled.
+    before_input: Cell<Option<u64>>,
+}
+
+impl Track {
+    pub fn new(steps: Vec<usize>, is_timed: bool) -> Rc<Self> {
+        Rc::new(Self {
+            steps,
+            position: Cell::new(0),
+            is_timed,
+            is_eager: Cell::new(is_timed),
+            channel: agent().tab.new_id(),
+            state: Cell::new(State::NotStarted),
+            search: RefCell::default(),
+            arrived: Cell::new(0),
+            before_input: Cell::new(None),
+        })
+    }
+
+    fn step(&self) -> Option<Step> {
+        agent().tab.job.actions.steps.get(*self.steps.get(self.position.get())?).cloned()
+    }
+
+    pub fn start(self: &Rc<Self>, pause: Pause) {
+        if self.state.get() == State::NotStarted {
+            self.begin_step(pause);
+        }
+    }
+
+    /// Keys have no target to wait for, so they still wait for `load`.
+    pub fn start_early(self: &Rc<Self>) {
+        if self.step().is_some_and(|step| matches!(step.action, Action::On { .. })) {
+            self.is_eager.set(true);
+            self.start(Pause::NONE);
+        }
+    }
+
+    /// Sends a task that starts a chain of its own, unless the user has lost patience with the page.
+    fn send(
+        self: &Rc<Self>,
+        name: &'static str,
+        pause: Pause,
+        steps: impl FnOnce(&Rc<Self>) -> Result<()> + 'static,
+    ) {
+        let (agent, track) = (agent(), self.clone());
+        let Some(window) = agent.principal_global() else { return };
+        let is_here = pause.length().is_zero();
+        self.arrived.update(|count| count + u32::from(is_here));
+        self.state.set(State::Busy);
+        let run = move || {
+            let outcome = steps(&track);
+            track.arrived.update(|count| count - u32::from(is_here));
+            track.hurry_frame();
+            outcome
+        };
+        let (now, search) = (agent.now(), self.search.borrow());
+        let is_patient = search.obstacle.is_none() || now - search.since < PATIENCE;
+        let chain = if is_patient { Chain { length: 0, since: now } } else { agent.event_loop().chain(now) };
+        let line =
+            agent.tab.job.actions.steps.get(self.steps[self.position.get()]).map_or("", |step| &step.text);
+        let task = Task::new(
+            &window,
+            Label::detailed(name, format!("({})", &line[..line.floor_char_boundary(80)])),
+            run,
+        );
+        task.outliving_its_global().arrive_in_chain(
+            pause.length(),
+            self.channel,
+            TaskSource::UserInteraction,
+            chain,
+        );
+    }
+
+    /// Chromium handles all the input that has arrived before it lets a frame in.
+    fn hurry_frame(&self) {
+        let Some(version) = self.before_input.get().filter(|_| self.arrived.get() == 0) else { return };
+        self.before_input.take();
+        if with_tree(|tree| tree.version()) != version {
+            rendering::request_frame();
+        }
+        let agent = agent();
+        let mut event_loop = agent.event_loop();
+        let has_requested_frame = event_loop.has_requested_frame();
+        event_loop.handled_discrete_input(agent.now(), has_requested_frame);
+    }
+
+    fn has_finished(&self, step: usize) -> bool {
+        self.steps[..self.position.get()].iter().rev().any(|&done| done == step)
+    }
+
+    fn begin_step(self: &Rc<Self>, pause: Pause) {
+        let is_done_elsewhere = |&step: &usize| !self.is_timed && user().timed.has_finished(step);
+        while self.steps.get(self.position.get()).is_some_and(is_done_elsewhere) {
+            self.position.update(|position| position + 1);
+        }
+        let (now, Some(step)) = (agent().now(), self.step()) else { return self.state.set(State::Done) };
+        let pause = step.at.map_or(pause, |at| Pause::Of(Time::default() + at - now));
+        self.search.replace(Search { since: now + pause.length(), ..Search::default() });
+        match step.action {
+            _ if step.at.is_some() && !self.is_timed => self.state.set(State::Blocked),
+            Action::Wait(length) => self.send("wait", Pause::Of(length), |track| Ok(track.finish_step())),
+            Action::Press(keys) => {
+                let mut gesture = strokes::pressing(&keys);
+                gesture.iter_mut().take(1).for_each(|first| first.0 = pause);
+                self.perform(gesture, None);
+            }
+            Action::On { .. } => self.send("look", pause, Self::look),
+        }
+    }
+
+    fn finish_step(self: &Rc<Self>) {
+        self.position.update(|position| position + 1);
+        self.is_eager.set(self.is_timed);
+        self.begin_step(Pause::BetweenActions);
+        let in_order = user().in_order.clone();
+        if self.is_timed && in_order.state.get() == State::Blocked {
+            in_order.begin_step(Pause::BetweenActions);
+        }
+    }
+
+    fn look(self: &Rc<Self>) -> Result<()> {
+        let Some(Action::On { selector, verb }) = self.step().map(|step| step.action) else { return Ok(()) };
+        let sighting = match Navigable::top().is_some_and(|top| top.is_navigating()) && !self.is_eager.get() {
+            true => Err("the page is on its way to another".into()),
+            false => target::look_for(&selector, &verb)?,
+        };
+        let (agent, mut search) = (agent(), self.search.borrow_mut());
+        let uses_mouse = matches!(verb, Verb::Hover | Verb::Click | Verb::DoubleClick | Verb::Check(_));
+        let must_settle = uses_mouse && !self.is_eager.get() && search.frames_seen < FRAMES_TO_SETTLE;
+        search.obstacle = sighting.as_ref().err().cloned();
+        if sighting.is_err() {
+            (search.last_look, search.looks, search.frames_seen) = (agent.now(), search.looks + 1, 0);
+        }
+        let is_patient = agent.now() - search.since < PATIENCE;
+        drop(search);
+        match sighting {
+            Ok(_) if must_settle => self.await_frame(),
+            Ok(element) => {
+                let checked =
+                    matches!(verb, Verb::Check(_)).then(|| target::control_of(&element)).transpose()?;
+                self.perform(strokes::acting_on(element, &selector, &verb)?, checked);
+            }
+            Err(_) => {
+                self.state.set(State::Watching);
+                user().only_looked.set(true);
+                // The run would end now, though the work that repeats may bring the target.
+                if is_patient && agent.event_loop().is_only_repeating() && !agent.event_loop().is_empty() {
+                    self.look_again();
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn await_frame(self: &Rc<Self>) {
+        let (track, Some(window)) = (self.clone(), agent().principal_global()) else { return };
+        self.state.set(State::Settling);
+        rendering::at_next_frame(&window, Stage::End, move || {
+            if track.state.get() == State::Settling {
+                track.search.borrow_mut().frames_seen += 1;
+                let has_settled = track.search.borrow().frames_seen >= FRAMES_TO_SETTLE;
+                if has_settled { track.send("look", Pause::Aim, Self::look) } else { track.await_frame() }
+            }
+            Ok(())
+        });
+    }
+
+    /// At the first time that it would have, had it been looking all along.
+    fn look_again(self: &Rc<Self>) {
+        let reads =
+            self.step().is_some_and(|step| matches!(step.action, Action::On { verb: Verb::Expect(_), .. }));
+        let interval = |looks| if reads { Pause::ReadAgain } else { Pause::LookAgain(looks) }.length();
+        let (now, mut search) = (agent().now(), self.search.borrow_mut());
+        let mut next = search.last_look + interval(search.looks - 1);
+        while next < now && interval(search.looks) != interval(usize::MAX) {
+            (next, search.looks) = (next + interval(search.looks), search.looks + 1);
+        }
+        let period = interval(usize::MAX);
+        let missed = (now - next).as_nanos().div_ceil(period.as_nanos()) * period.as_nanos();
+        let pause = Pause::Of(next + std::time::Duration::from_nanos(missed as u64) - now);
+        drop(search);
+        self.send("look", if self.is_eager.get() { Pause::NONE } else { pause }, Self::look);
+    }
+
+    pub fn page_has_run(self: &Rc<Self>) {
+        match self.state.get() {
+            State::Watching => self.look_again(),
+            // Frames that belong to endless work would not keep the run alive until the target has settled.
+            State::Settling if agent().event_loop().is_only_repeating() => {
+                self.search.borrow_mut().frames_seen = FRAMES_TO_SETTLE;
+                self.send("look", Pause::Aim, Self::look);
+            }
+            _ => {}
+        }
+    }
+
+    /// `checked` is a control whose state the gesture must change.
+    fn perform(self: &Rc<Self>, mut gesture: Gesture, checked: Option<Obj<Node>>) {
+        let Some((pause, group)) = gesture.pop_front() else { return self.conclude(checked) };
+        let (mut rest, last) = (Some((gesture, checked)), group.len() - 1);
+        for (index, stroke) in group.into_iter().enumerate() {
+            let rest = rest.take_if(|_| index == last);
+            self.send(stroke.name(), pause, move |track| {
+                if stroke.is_discrete() && track.before_input.get().is_none() {
+                    track.before_input.set(Some(with_tree(|tree| tree.version())));
+                }
+                let outcome = stroke.perform();
+                rest.into_iter().for_each(|(gesture, checked)| track.perform(gesture, checked));
+                outcome
+            });
+        }
+    }
+
+    fn conclude(self: &Rc<Self>, checked: Option<Obj<Node>>) {
+        let state = checked
+            .filter(|control| control.is_connected())
+            .and_then(|control| with_tree(|tree| target::is_checked(tree, control.id)));
+        match (self.step().map(|step| step.action), state) {
+            (Some(Action::On { selector, verb: Verb::Check(wanted) }), Some(state)) if state != wanted => {
+                self.state.set(State::Done);
+                let message =
+                    format!("clicking `{selector}` left it {}", if state { "checked" } else { "unchecked" });
+                self.failure(message).into_iter().for_each(|failure| agent().diagnose(failure));
+            }
+            _ => self.finish_step(),
+        }
+    }
+
+    fn failure(&self, message: String) -> Option<Diagnostic> {
+        let step = self.step()?;
+        let is_expectation = matches!(step.action, Action::On { verb: Verb::Expect(_), .. });
+        let kind =
+            if is_expectation { DiagnosticKind::FailedAssertion } else { DiagnosticKind::FailedAction };
+        let mut failure = Diagnostic::new(kind, message);
+        (failure.place, failure.source_line) = (Some(step.place), Some(step.text));
+        match self.steps.len() - self.position.get() - 1 {
+            0 => {}
+            1 => failure.notes.push("the action after it was not performed".into()),
+            left => failure.notes.push(format!("the {left} actions after it were not performed")),
+        }
+        Some(failure)
+    }
+
+    pub fn unmet(&self, was_cut_short: bool) -> Option<Diagnostic> {
+        let mut failure = self.failure(self.search.borrow().obstacle.clone()?)?;
+        let until = if was_cut_short { "--until stopped the run" } else { "the page had nothing left to do" };
+        failure.notes.insert(0, format!("waited until {until}"));
+        Some(failure)
+    }
+}

@@ -1,0 +1,31 @@
+// Which option is selected as a select is built and changed.
+document.body.innerHTML = `<select id=one><option disabled>a<optgroup><option value=2> b  c </optgroup><option id=last>d</select>
+  <select id=two><option selected>a<option selected>b</select><select id=many multiple><option selected>a<option>b<option selected>c</select>`;
+const show = (name, select) => console.log(name, select.selectedIndex, select.value, select.length, [...select.selectedOptions].map((option) => option.text).join());
+[one, two, many, one.cloneNode(true), two.cloneNode(true)].forEach((select) => show(select.type, select));
+one.value = "d";
+show("value", one);
+console.log(one.querySelector(":checked") === one[2], one.options.last.index, one.namedItem("last").label);
+one.value = "missing";
+show("missing", one);
+one.add(new Option("e", "5", false, true), 0);
+show("added", one);
+one.remove(0);
+show("removed", one);
+one.options[5] = new Option("f");
+show("indexed", one);
+one.options.length = 1;
+show("cut", one);
+two.options[1].selected = false;
+show("deselected", two);
+many.multiple = false;
+show("single", many);
+const built = document.createElement("select");
+built.append(new Option("x"), new Option("y"));
+show("built", built);
+built.innerHTML = "<option>p<option selected>q<option>r";
+show("rewritten", built);
+built.selectedIndex = -1;
+document.body.append(built);
+show("connected", built);
+console.log(new Option() instanceof HTMLOptionElement, new Option("t", "v", true).outerHTML, Option.prototype.constructor.name);

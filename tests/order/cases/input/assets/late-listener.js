@@ -1,0 +1,1 @@
+go.addEventListener("click", () => console.log("late listener"));
