@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use serde::Deserialize;
 use xshell::cmd;
 
 use crate::workspace::{Profile, Workspace};
@@ -26,6 +27,24 @@ struct App {
     expected: String,
 }
 
+/// From `run --json`, since only `console.log` lines are recorded and standard output has other levels too.
+#[derive(Default, Deserialize)]
+struct Report {
+    lines: Vec<Line>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Deserialize)]
+struct Line {
+    level: String,
+    text: String,
+}
+
+#[derive(Deserialize)]
+struct Diagnostic {
+    message: String,
+}
+
 /// Builds the apps, and returns the folder that holds them.
 pub fn build(Workspace { shell, target, .. }: &Workspace) -> Result<PathBuf> {
     let folder = target.join("apps");
@@ -44,11 +63,21 @@ pub fn run(options: Options) -> Result<()> {
 
     let mut passed = 0;
     for App { name, target, actions, expected } in &apps {
-        let run = cmd!(workspace.shell, "timeout 120 {binary} run {target} --actions {actions}");
+        let run = cmd!(workspace.shell, "timeout 120 {binary} run {target} --actions {actions} --json");
         let output = run.quiet().ignore_status().output()?;
-        let difference = first_difference(&String::from_utf8_lossy(&output.stdout), expected);
+        let Report { lines, diagnostics } = serde_json::from_slice(&output.stdout).unwrap_or_default();
+        let logged = lines.iter().filter(|line| line.level == "log").map(|line| format!("{}\n", line.text));
+        let difference = first_difference(&logged.collect::<String>(), expected);
         match difference.or_else(|| (!output.status.success()).then(|| output.status.to_string())) {
-            Some(fault) => println!("FAILED {name}: {fault}\n{}", String::from_utf8_lossy(&output.stderr)),
+            Some(fault) => {
+                println!(
+                    "FAILED {name}: {fault}\n  {} run {} --actions {}",
+                    binary.display(),
+                    target.display(),
+                    actions.display()
+                );
+                diagnostics.iter().for_each(|diagnostic| println!("  {}", diagnostic.message));
+            }
             None => {
                 println!("ok {name}");
                 passed += 1;

@@ -24,6 +24,12 @@ fn the_missing_api_is_named() {
 }
 
 #[test]
+fn an_error_that_the_page_logs_is_explained_once() {
+    let code = "for (const _ of [1, 2]) try { indexedDB } catch (error) { console.error('caught', error) }";
+    assert_eq!(eval(code, &[]).exits(0).stderr.matches("Chromium has `indexedDB`").count(), 1);
+}
+
+#[test]
 fn the_page_s_own_mistakes_are_not_called_ours() {
     for code in [
         "noSuchThing()",
@@ -40,7 +46,9 @@ fn the_page_s_own_mistakes_are_not_called_ours() {
 #[test]
 fn a_worker_is_compared_with_chromium_s_workers() {
     let run = |code: &str| {
-        Folder::with(&[("page.js", "new Worker('worker.js')"), ("worker.js", code)]).loopglass("run page.js").exits(1)
+        Folder::with(&[("page.js", "new Worker('worker.js')"), ("worker.js", code)])
+            .loopglass("run page.js")
+            .exits(1)
     };
     run("indexedDB").says("Chromium has `indexedDB`");
     assert!(!run("new AudioContext()").stderr.contains("the gap is ours"));

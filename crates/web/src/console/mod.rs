@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-use engine::{IntoJs, Key, Members, Opt, Recipe, Rest, Result, Site, Value, WellKnown};
+use engine::{IntoJs, Key, Members, Opt, Recipe, Rest, Result, Site, Thrown, Value, WellKnown};
 use event_loop::Time;
 use formatter::format;
 pub use inspect::{summarize, to_display_string};
@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     agent::{agent, spend},
-    html::scripting::{place_of, point_at},
+    html::scripting::{explain_logged_errors, place_of, point_at},
     recorder,
 };
 
@@ -136,7 +136,12 @@ fn create() -> Result<Value> {
     ];
     for (name, level) in levels {
         members.method(name, move |Rest(data): Rest<Value>| {
-            if data.is_empty() { Ok(()) } else { format(&data).map(|text| print(level, text)) }
+            if data.is_empty() {
+                return Ok(());
+            }
+            print(level, format(&data)?);
+            explain_logged_errors(&data);
+            Ok::<_, Thrown>(())
         });
     }
     members.method("assert", assert);

@@ -1,9 +1,10 @@
 //! Uncaught exceptions. <https://html.spec.whatwg.org/#runtime-script-errors>
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use engine::{JsString, Obj, Result, Site, Thrown, Value};
 use protocol::{Diagnostic, DiagnosticKind};
+use rustc_hash::FxHashSet;
 
 use super::{hints, place_of, places::point_at_place, stack_of};
 use crate::{
@@ -63,6 +64,23 @@ pub(super) fn describe(kind: DiagnosticKind, prefix: &str, error: &Value, site: 
     point_at_place(&mut diagnostic, place);
     diagnostic.help = hints::for_error(&summary, &diagnostic);
     diagnostic
+}
+
+/// The hints that were given for logged errors.
+#[derive(Default)]
+struct Explained(RefCell<FxHashSet<String>>);
+
+/// Frameworks catch errors and log them. If one comes from an API that we lack, this says so, once.
+pub fn explain_logged_errors(logged: &[Value]) {
+    for error in logged.iter().filter(|value| value.is_error()) {
+        let mut diagnostic = Diagnostic::new(DiagnosticKind::Note, "");
+        point_at_place(&mut diagnostic, stack_of(error).into_iter().next().map(|frame| frame.place));
+        if let Some(message) = hints::for_missing_api(&console::summarize(error), &diagnostic)
+            && agent().state::<Explained>().0.borrow_mut().insert(message.clone())
+        {
+            agent().diagnose(Diagnostic { message, ..diagnostic });
+        }
+    }
 }
 
 /// <https://html.spec.whatwg.org/#in-error-reporting-mode>

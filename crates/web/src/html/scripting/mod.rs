@@ -14,7 +14,7 @@ mod source_text;
 pub use callbacks::{Callback, as_script, call_user_operation, perform_microtask_checkpoint};
 pub use classic::{evaluate_classic_script, run_classic_script};
 use engine::Interface;
-pub use errors::{ERROR_EVENT, ErrorInformation, report_error, report_exception};
+pub use errors::{ERROR_EVENT, ErrorInformation, explain_logged_errors, report_error, report_exception};
 pub use import_map::ImportMap;
 pub use module_graph::{
     Fetched, add_to_module_map, fetch_descendants, fetch_module_graph, fetch_single, import_dynamically,

@@ -7,7 +7,12 @@ use protocol::Reply;
 use url::Url;
 
 use super::{LoadFailure, SourceText, callbacks::as_script, import_map::resolve_specifier, report_exception};
-use crate::{cssom, fetch::loader, html::{GlobalScope, Window}, recorder};
+use crate::{
+    cssom,
+    fetch::loader,
+    html::{GlobalScope, Window},
+    recorder,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum ModuleType {
@@ -59,7 +64,11 @@ impl ModuleScript {
     }
 
     /// <https://tc39.es/ecma262/#sec-create-default-export-synthetic-module>
-    fn exporting(global: &Obj<GlobalScope>, source: &SourceText, read: fn(&str) -> Result<Value>) -> Rc<Self> {
+    fn exporting(
+        global: &Obj<GlobalScope>,
+        source: &SourceText,
+        read: fn(&str) -> Result<Value>,
+    ) -> Rc<Self> {
         let parse = || {
             let value = read(&source.text)?;
             let record = Module::compile("export default import.meta.value", source.url.as_str(), 1)?;
@@ -85,7 +94,9 @@ impl ModuleScript {
             ModuleType::Json if essence.ends_with("/json") || essence.ends_with("+json") => {
                 Ok(Self::exporting(global, &source, |text| Value::parse_json(&JsString::new(text)?)))
             }
-            ModuleType::Css if essence == "text/css" => Ok(Self::exporting(global, &source, cssom::construct_sheet)),
+            ModuleType::Css if essence == "text/css" => {
+                Ok(Self::exporting(global, &source, cssom::construct_sheet))
+            }
             ModuleType::Text => Ok(Self::exporting(global, &source, |text| text.into_js())),
             _ => Err(failure(format!(
                 "its MIME type, \"{essence}\", does not fit the type of module that was asked for"

@@ -14,7 +14,7 @@ enum Read<'a> {
     Member { receiver: &'a str, name: &'a str, is_called: bool },
 }
 
-pub(super) fn explain(summary: &str, diagnostic: &Diagnostic) -> Option<String> {
+pub fn explain(summary: &str, diagnostic: &Diagnostic) -> Option<String> {
     let global = if GlobalScope::current().downcast::<WorkerScope>().is_some() { "worker" } else { "window" };
     let (receiver, name, is_called) = match failed_read(summary, diagnostic)? {
         Read::Variable(name) | Read::Member { receiver: "window" | "self" | "globalThis", name, .. } => {
@@ -61,7 +61,10 @@ fn failed_read<'a>(summary: &'a str, diagnostic: &'a Diagnostic) -> Option<Read<
         }
     };
     let (receiver, name) = expression.rsplit_once('.')?;
-    let mut words = receiver.trim_end().trim_end_matches('?').rsplit(|c: char| !c.is_alphanumeric() && c != '_' && c != '$');
+    let mut words = receiver
+        .trim_end()
+        .trim_end_matches('?')
+        .rsplit(|c: char| !c.is_alphanumeric() && c != '_' && c != '$');
     Some(Read::Member { receiver: words.next()?, name, is_called })
 }
 
@@ -69,13 +72,9 @@ fn failed_read<'a>(summary: &'a str, diagnostic: &'a Diagnostic) -> Option<Read<
 /// property for a read, and on the `=` after it for a write.
 fn source_before<'a>(property: &str, diagnostic: &'a Diagnostic) -> Option<&'a str> {
     let (line, place) = (diagnostic.source_line.as_deref()?, diagnostic.place.as_ref()?);
-    let mut units = 0;
-    let (offset, _) = line.char_indices().find(|(_, c)| {
-        units += c.len_utf16();
-        units >= place.column as usize
-    })?;
-    let (before, after) = line.split_at(offset);
-    let before = if after.starts_with(property) { before } else { before.trim_end().strip_suffix(property)? };
+    let (before, after) = line.split_at_checked((place.column as usize).checked_sub(1)?)?;
+    let before =
+        if after.starts_with(property) { before } else { before.trim_end().strip_suffix(property)? };
     before.strip_suffix('.')
 }
 

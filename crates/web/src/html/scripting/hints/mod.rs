@@ -2,6 +2,7 @@
 
 mod missing;
 
+pub(super) use missing::explain as for_missing_api;
 use protocol::Diagnostic;
 
 const NODE_GLOBALS: &[&str] = &[
@@ -19,7 +20,7 @@ const NODE_GLOBALS: &[&str] = &[
 
 /// `summary` is an error's name and message.
 pub(super) fn for_error(summary: &str, diagnostic: &Diagnostic) -> Option<String> {
-    for_node_global(summary).or_else(|| missing::explain(summary, diagnostic))
+    for_node_global(summary).or_else(|| for_missing_api(summary, diagnostic))
 }
 
 fn for_node_global(summary: &str) -> Option<String> {
