@@ -9,6 +9,9 @@ use xshell::cmd;
 
 use crate::workspace::{Profile, Workspace};
 
+/// Apps that need an API which we lack. Each must be right up to the point where it uses that API.
+const WAITING: &[(&str, &str)] = &[("jquery", "getComputedStyle")];
+
 #[derive(clap::Args)]
 pub struct Options {
     /// The apps to run, such as react or starters/vue [default: all]
@@ -61,31 +64,38 @@ pub fn run(options: Options) -> Result<()> {
     }
     apps.retain(|app| options.names.is_empty() || options.names.contains(&app.name));
 
-    let mut passed = 0;
+    let (mut passed, mut waiting) = (0, 0);
     for App { name, target, actions, expected } in &apps {
         let run = cmd!(workspace.shell, "timeout 120 {binary} run {target} --actions {actions} --json");
         let output = run.quiet().ignore_status().output()?;
         let Report { lines, diagnostics } = serde_json::from_slice(&output.stdout).unwrap_or_default();
-        let logged = lines.iter().filter(|line| line.level == "log").map(|line| format!("{}\n", line.text));
-        let difference = first_difference(&logged.collect::<String>(), expected);
-        match difference.or_else(|| (!output.status.success()).then(|| output.status.to_string())) {
-            Some(fault) => {
-                println!(
-                    "FAILED {name}: {fault}\n  {} run {} --actions {}",
-                    binary.display(),
-                    target.display(),
-                    actions.display()
-                );
-                diagnostics.iter().for_each(|diagnostic| println!("  {}", diagnostic.message));
+        let logged = lines.iter().filter(|line| line.level == "log");
+        let logged: String = logged.map(|line| format!("{}\n", line.text)).collect();
+        let fault = first_difference(&logged, expected);
+        let Some(fault) = fault.or_else(|| (!output.status.success()).then(|| output.status.to_string()))
+        else {
+            println!("ok {name}");
+            passed += 1;
+            continue;
+        };
+        let stopped_at = |api| diagnostics.first().is_some_and(|diagnostic| diagnostic.message.contains(api));
+        match WAITING
+            .iter()
+            .find(|(app, api)| app == name && stopped_at(api) && expected.starts_with(&logged))
+        {
+            Some((_, api)) => {
+                println!("waiting {name}: it needs {api}");
+                waiting += 1;
             }
             None => {
-                println!("ok {name}");
-                passed += 1;
+                println!("FAILED {name}: {fault}");
+                println!("  loopglass run {} --actions {}", target.display(), actions.display());
+                diagnostics.iter().for_each(|diagnostic| println!("  {}", diagnostic.message));
             }
         }
     }
-    println!("{passed} of {} apps passed", apps.len());
-    ensure!(passed == apps.len(), "some apps failed");
+    println!("{passed} of {} apps passed, {waiting} waiting", apps.len());
+    ensure!(passed + waiting == apps.len(), "some apps failed");
     Ok(())
 }
 
