@@ -1,0 +1,34 @@
+// The style object and the style attribute follow each other.
+const box = document.createElement("div");
+const { style } = box;
+const observer = new MutationObserver(() => {});
+observer.observe(box, { attributeOldValue: true });
+const show = (label) =>
+  console.log(`${label}: ${box.getAttribute("style")} | ${style.length} | ${observer.takeRecords().length} records`);
+style.color = "";
+show("clear nothing");
+style.backgroundColor = "red";
+style["z-index"] = 3;
+style.cssFloat = "left";
+show("set");
+style.backgroundColor = "red";
+show("same value");
+style.setProperty("--Gap", " 4px ");
+style.setProperty("top", "1px", "important");
+style.setProperty("left", "1px", "urgent");
+style.setProperty("nonsense", "1px");
+show("setProperty");
+console.log([...style].join(), style[0], style.item(9) === "", style.getPropertyPriority("top"), style.float);
+console.log(style.removeProperty("z-index"), style.getPropertyValue("--Gap"), style.getPropertyValue("--gap") === "");
+style.backgroundColor = null;
+show("remove");
+box.setAttribute("style", "COLOR:blue;junk;width:2px");
+console.log(style.cssText, style.color);
+box.style = "top: 2px";
+show("forwarded");
+style.cssText = "";
+show("emptied");
+style.expando = 1;
+console.log(style.expando, "gridArea" in style, "WebkitLineClamp" in style, "webkitLineClamp" in style, "Color" in style);
+console.log(style === box.style, String(style), style.parentRule === null);
+console.log(CSS.escape("1a b#"), CSS.escape("-"), CSS.escape("\0"));
