@@ -8,7 +8,7 @@ mod received;
 mod request;
 
 use engine::Interface;
-pub use form_data::FormData;
+pub use form_data::{EntryList, EntryValue, FormData};
 pub use progress::{PROGRESS_HANDLERS, fire_progress};
 
 pub const EXPOSED: &[&Interface] = &[

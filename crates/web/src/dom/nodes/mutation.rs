@@ -108,6 +108,7 @@ pub fn move_before(parent: NodeId, node: NodeId, before: Option<NodeId>) -> Resu
     if with_tree(|tree| tree.is_connected(node)) {
         with_tree(|tree| interested(tree, node, true)).into_iter().try_for_each(reactions::moved)?;
     }
+    reactions::subtree_moved(node, parent)?;
     finish(parent, &Taken { old_parent: Some(old_parent), ..Taken::default() })
 }
 
@@ -193,11 +194,13 @@ fn link(parent: NodeId, node: NodeId, next: Option<NodeId>) -> Result<()> {
             reactions::connected(element)?;
         }
     }
-    Ok(())
+    reactions::subtree_moved(node, parent)
 }
 
 fn unlink(parent: NodeId, node: NodeId) -> Result<()> {
     let was_connected = with_tree(|tree| tree.is_connected(node));
+    // Its parent may be all that keeps its wrapper, and with it a custom element's state.
+    let _held = wrapper::existing_wrapper(node);
     steps::will_remove(node)?;
     detach(parent, node)?;
     for element in with_tree(|tree| interested(tree, node, was_connected)) {
@@ -206,7 +209,7 @@ fn unlink(parent: NodeId, node: NodeId) -> Result<()> {
             reactions::disconnected(element)?;
         }
     }
-    Ok(())
+    reactions::subtree_moved(node, parent)
 }
 
 /// The part of an insertion that a move shares.

@@ -31,8 +31,10 @@ pub fn is_in_use() -> bool {
 }
 
 fn global_registry(node: NodeId) -> Option<Obj<Registry>> {
-    let window = existing_wrapper(with_tree(|tree| tree.node_document(node)))?.window()?;
-    Registry::of(&window).ok()
+    let document = existing_wrapper(with_tree(|tree| tree.node_document(node)))?;
+    let global = document.global();
+    let is_its_document = global.document.borrow().as_ref() == Some(&document);
+    is_its_document.then(|| Registry::of(&global).ok())?
 }
 
 /// Of an element, a shadow root or a document.

@@ -64,7 +64,7 @@ fn html_constructor(interface: &'static Interface, class: &Value) -> Result<Obj<
             let is = (!definition.is_autonomous()).then(|| definition.name.clone());
             let element = create_plain(&document_of(&global)?, name, is)?;
             association::associate(element.id, Some(&registry))?;
-            become_custom(&element, &definition);
+            become_custom(&element, &definition)?;
             element
         }
     };

@@ -6,8 +6,11 @@ pub mod association;
 mod constructor;
 mod creation;
 mod definition;
+pub mod form_association;
+mod internals;
 mod queues;
 mod registry;
+mod states;
 mod upgrade;
 
 use std::{
@@ -19,7 +22,8 @@ pub use constructor::define_constructor;
 pub use creation::{create_element, definition_for};
 pub use definition::{Definition, Lifecycle};
 use dom::{ElementState, NodeId};
-use engine::{Interface, Members, Obj, This};
+use engine::{Interface, Members, Obj, Result, This};
+pub use internals::{entries_of, extend_html_element};
 pub use queues::{CeReactions, enqueue_callback};
 pub use registry::Registry;
 pub use upgrade::{look_up, try_to_upgrade};
@@ -29,7 +33,7 @@ use crate::{
     html::GlobalScope,
 };
 
-pub const EXPOSED: &[&Interface] = &[&registry::CUSTOM_ELEMENT_REGISTRY];
+pub const EXPOSED: &[&Interface] = &[&internals::ELEMENT_INTERNALS, &registry::CUSTOM_ELEMENT_REGISTRY, &states::CUSTOM_STATE_SET];
 
 pub fn extend_window(members: &mut Members) {
     members.getter("customElements", |this: This<GlobalScope>| Registry::of(&this));
@@ -79,7 +83,7 @@ pub fn note_shadow_root(host: &Node) {
     }
 }
 
-fn become_custom(element: &Node, definition: &Obj<Definition>) {
+fn become_custom(element: &Node, definition: &Obj<Definition>) -> Result<()> {
     let custom = element.state::<Custom>();
     custom.state.set(State::Custom);
     custom.definition.replace(Some(definition.clone()));
@@ -87,4 +91,5 @@ fn become_custom(element: &Node, definition: &Obj<Definition>) {
         tree.set_state(element.id, ElementState::DEFINED, true);
         tree.set_state(element.id, ElementState::FORM_ASSOCIATED, definition.is_form_associated);
     });
+    if definition.is_form_associated { form_association::start(element) } else { Ok(()) }
 }

@@ -85,6 +85,5 @@ fn run_constructor(element: &Obj<Node>, definition: &Obj<Definition>) -> Result<
             "custom element constructors must call super() first and must not return a different object",
         ));
     }
-    become_custom(element, definition);
-    Ok(())
+    become_custom(element, definition)
 }

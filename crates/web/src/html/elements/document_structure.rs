@@ -9,6 +9,7 @@ use super::{
     reactions::CeReactions,
     reflection::{boolean, enumerated, null_as_empty, string},
 };
+use crate::cssom::sheet_of;
 use crate::dom::{
     collections::Collection,
     events::define_body_handlers,
@@ -21,12 +22,14 @@ pub const ELEMENTS: ElementTable = &[
     (&FRAME_SET, "frameset"),
     (&MAP, "map"),
     (&SLOT, "slot"),
+    (&STYLE, "style"),
     (&TEMPLATE, "template"),
     (&TITLE, "title"),
 ];
 
 receiver!(ThisBase: html "base");
 receiver!(ThisMap: html "map");
+receiver!(ThisStyle: html "style");
 receiver!(ThisTemplate: html "template");
 receiver!(ThisTitle: html "title");
 
@@ -56,6 +59,15 @@ html_interface!(MAP: "HTMLMapElement", [string("name")], |members| {
 });
 
 html_interface!(SLOT: "HTMLSlotElement", [string("name")], crate::dom::shadow::slots::define);
+
+html_interface!(STYLE: "HTMLStyleElement", [string("media"), string("type")], |members| {
+    members.attribute(
+        "disabled",
+        |this: ThisStyle| sheet_of(&this).map(|sheet| sheet.is_some_and(|sheet| sheet.is_disabled.get())),
+        |this: ThisStyle, on: bool| sheet_of(&this).map(|sheet| sheet.iter().for_each(|sheet| sheet.is_disabled.set(on))),
+    );
+    members.getter("sheet", |this: ThisStyle| sheet_of(&this));
+});
 
 html_interface!(TEMPLATE: "HTMLTemplateElement", [
     enumerated("shadowRootMode", &["open", "closed"], "", ""), boolean("shadowRootDelegatesFocus"),

@@ -4,7 +4,7 @@
 use dom::{Element, LocalName, NodeId, QualName};
 use engine::{Dictionary, Obj, Result, Thrown, Value};
 
-pub use crate::html::custom_elements::CeReactions;
+pub use crate::html::custom_elements::{CeReactions, form_association::subtree_moved};
 use crate::{
     dom::nodes::{Node, attributes::AttributeChange, existing_wrapper, wrap},
     html::custom_elements::{self, Lifecycle, association, as_custom, definition_of, enqueue_callback, try_to_upgrade},

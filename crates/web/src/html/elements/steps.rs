@@ -104,6 +104,7 @@ pub fn will_remove(node: NodeId) -> Result<()> {
 pub fn attribute_changed(element: NodeId, change: &AttributeChange) -> Result<()> {
     named_access::attribute_changed(element, change);
     element_references::attribute_changed(element, change);
+    crate::html::custom_elements::form_association::attribute_changed(element, change)?;
     popover::attribute_changed(element, change)?;
     focus::attribute_changed(element, change)?;
     run(element, |steps| steps.attribute_changed, |step, element| step(element, change))

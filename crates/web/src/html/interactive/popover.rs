@@ -22,9 +22,9 @@ const KINDS: &[&str] = &["auto", "=auto", "hint"];
 
 pub const ATTRIBUTE: Reflected = nullable_enumerated("popover", KINDS, "manual");
 
-/// The popovers of every document, oldest first.
+/// The popovers of every document, oldest first, each with whether it was shown as a manual one.
 #[derive(Default)]
-struct Showing(RefCell<Vec<Obj<Node>>>);
+struct Showing(RefCell<Vec<(Obj<Node>, bool)>>);
 
 /// Its `beforetoggle` for closing is being dispatched.
 #[derive(Default)]
@@ -55,12 +55,9 @@ pub(super) fn contains(ancestor: &Node, node: &Node) -> bool {
 
 /// The showing popovers of the node's document that close by themselves, oldest first.
 fn stack(node: &Node) -> Vec<Obj<Node>> {
-    let mut stack = agent().state::<Showing>().0.borrow().clone();
-    stack.retain(|popover| {
-        kind_of(popover) != Some("manual")
-            && with_tree(|tree| tree.node_document(popover.id) == tree.node_document(node.id))
-    });
-    stack
+    let showing = agent().state::<Showing>().0.borrow().clone();
+    let is_near = |popover: &Node| with_tree(|tree| tree.node_document(popover.id) == tree.node_document(node.id));
+    showing.into_iter().filter_map(|(popover, is_manual)| (!is_manual && is_near(&popover)).then_some(popover)).collect()
 }
 
 /// Hides the popovers above the topmost one that `stays`. <https://html.spec.whatwg.org/#hide-all-popovers-until>
@@ -102,7 +99,8 @@ pub(super) fn show(element: &Obj<Node>, source: Option<&Obj<Node>>) -> Result<()
     {
         return Ok(());
     }
-    if kind_of(element) != Some("manual") {
+    let is_manual = kind_of(element) == Some("manual");
+    if !is_manual {
         hide_unrelated(element, source)?;
         if !can_toggle(element, true)? {
             return Ok(());
@@ -112,7 +110,7 @@ pub(super) fn show(element: &Obj<Node>, source: Option<&Obj<Node>>) -> Result<()
             focusing::remember(element)?;
         }
     }
-    agent().state::<Showing>().0.borrow_mut().push(element.clone());
+    agent().state::<Showing>().0.borrow_mut().push((element.clone(), is_manual));
     with_tree_mut(|tree| tree.set_state(element.id, ElementState::POPOVER_OPEN, true));
     focusing::enter(element)?;
     queue_toggle(element, true, source);
@@ -138,7 +136,7 @@ pub(super) fn hide(element: &Obj<Node>, source: Option<&Obj<Node>>) -> Result<()
 }
 
 fn forget(element: &Obj<Node>) {
-    agent().state::<Showing>().0.borrow_mut().retain(|other| other != element);
+    agent().state::<Showing>().0.borrow_mut().retain(|(other, _)| other != element);
     with_tree_mut(|tree| tree.set_state(element.id, ElementState::POPOVER_OPEN, false));
     close_requests::unwatch(element);
 }
@@ -147,7 +145,7 @@ fn forget(element: &Obj<Node>) {
 #[inline]
 pub fn will_remove(root: NodeId) {
     let showing = agent().state::<Showing>().0.borrow().clone();
-    for popover in showing {
+    for (popover, _) in showing {
         if with_tree(|tree| tree.shadow_including_inclusive_ancestors(popover.id).any(|node| node == root)) {
             cancel_toggle(&popover);
             forget(&popover);
