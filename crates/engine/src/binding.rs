@@ -117,6 +117,11 @@ pub trait Binding<Params>: Send + 'static {
     const LENGTH: usize;
 
     fn invoke(&self, call: &Call) -> Result<Value>;
+
+    /// The outcome of a call that has too few arguments.
+    fn refuse(&self, error: Thrown) -> Result<Value> {
+        Err(error)
+    }
 }
 
 macro_rules! bindings {

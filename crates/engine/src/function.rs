@@ -96,6 +96,10 @@ impl Function {
 
 trait Body: Trace {
     fn run(&self, call: &Call) -> Result<Value>;
+
+    fn refuse(&self, error: Thrown) -> Result<Value> {
+        Err(error)
+    }
 }
 
 struct Bound<B, P>(B, PhantomData<P>);
@@ -107,6 +111,10 @@ impl<B, P> Trace for Bound<B, P> {
 impl<B: Binding<P>, P> Body for Bound<B, P> {
     fn run(&self, call: &Call) -> Result<Value> {
         self.0.invoke(call)
+    }
+
+    fn refuse(&self, error: Thrown) -> Result<Value> {
+        self.0.refuse(error)
     }
 }
 
@@ -174,7 +182,7 @@ impl Native for NativeFunction {
         let role = self.signature.role;
         let misused = call.arguments.len() < self.length || call.is_new != (role == Role::Constructor);
         if misused && role != Role::Builtin {
-            return Err(self.refuse(call));
+            return self.body.refuse(self.refuse(call));
         }
         self.body.run(call)
     }

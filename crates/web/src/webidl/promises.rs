@@ -11,6 +11,10 @@ impl<P, B: Binding<P>> Binding<P> for Rejecting<B> {
     fn invoke(&self, call: &Call) -> Result<Value> {
         Value::rejected_if_thrown(self.0.invoke(call))
     }
+
+    fn refuse(&self, error: Thrown) -> Result<Value> {
+        rejected(error)
+    }
 }
 
 /// A promise that is already fulfilled with `undefined`.
