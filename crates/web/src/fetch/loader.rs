@@ -68,7 +68,8 @@ fn read_data_url(url: Url) -> Reply {
     let invalid = || NetworkError("it is not a valid data URL".into());
     let data = DataUrl::process(url.as_str()).map_err(|_| invalid())?;
     let (body, _) = data.decode_to_vec().map_err(|_| invalid())?;
-    Ok(Response::new(url.clone(), 200, &data.mime_type().to_string(), body.into()))
+    let headers = vec![("content-type".into(), data.mime_type().to_string())];
+    Ok(Response { url: url.clone(), status: 200, headers, body: body.into() })
 }
 
 /// Gives the whole reply to `on_reply`, in one networking task.

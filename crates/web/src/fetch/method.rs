@@ -10,7 +10,10 @@ use super::{
     response::Response,
     transfer::{Asked, Progress, Transfer},
 };
-use crate::{html::GlobalScope, webidl::Rejecting};
+use crate::{
+    html::{GlobalScope, scripting::as_script},
+    webidl::Rejecting,
+};
 
 impl Trace for Transfer {
     fn trace(&self, _: &Tracer) {}
@@ -40,7 +43,8 @@ fn fetch(global: This<GlobalScope>, input: Value, init: Dictionary) -> Result<Va
     let download = Obj::with_prototype(Download::default(), &Value::NULL)?;
     let pending = (deferred, download);
     let receiver = pending.clone();
-    let transfer = asked.send(&global, move |progress| receive(&receiver, progress));
+    // Settling a promise can call the page's `then` getters, which must not bring on the microtasks.
+    let transfer = asked.send(&global, move |progress| as_script(|| receive(&receiver, progress)));
     if let Some(signal) = signal.get() {
         // It stays for good: an abort also fails a body that has arrived and is still unread.
         signal.add_algorithm((pending, transfer), |(pending, transfer), reason| {

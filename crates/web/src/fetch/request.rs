@@ -218,8 +218,9 @@ impl Request {
             )?;
             require(!keepalive && mode != RequestMode::NoCors, "The request cannot have a streaming body")?;
         }
-        let body =
-            body.map(|init| Body::extract(init, &headers)).or_else(|| Some(inherited_body?.transfer()));
+        // Chromium uses up the model's body even if another replaces it.
+        let inherited_body = inherited_body.map(|body| body.transfer());
+        let body = body.map(|init| Body::extract(init, &headers)).or(inherited_body);
         let signal = signal.unwrap_or_else(|| model?.signal.get().cloned());
         Ok(Self {
             settings,

@@ -4,6 +4,7 @@
 //! `ReadableStream.from` and never call a transformer's `cancel`.
 
 mod algorithm;
+mod cross_realm;
 mod pipe;
 mod readable;
 mod strategy;
@@ -13,6 +14,7 @@ mod writable;
 use std::time::Duration;
 
 pub use algorithm::Algorithm;
+pub use cross_realm::ShippedStream;
 use engine::Interface;
 pub use pipe::{pipe_through, proxy};
 pub use readable::{Read, ReadableStream, Reader};

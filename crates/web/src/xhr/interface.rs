@@ -9,7 +9,7 @@ use super::{
     request::{self, Draft, State, XmlHttpRequest},
 };
 use crate::{
-    dom::events,
+    dom::{events, parsing::parse_document},
     fetch::{
         header_list, normalize_method,
         transfer::{Address, Head},
@@ -77,7 +77,21 @@ impl XmlHttpRequest {
 
     /// <https://xhr.spec.whatwg.org/#document-response>
     fn document(&self) -> Result<Value> {
-        Ok(Value::NULL)
+        if !self.is_complete() {
+            return Ok(Value::NULL);
+        }
+        if let Some(document) = &self.received.borrow().document {
+            return Ok(document.clone());
+        }
+        let allows_html = self.response_type.get() == ResponseType::Document;
+        let source = self.received.borrow().markup(self.overridden_type.borrow().as_ref(), allows_html);
+        let parsed = source.map(|(essence, markup)| parse_document(&essence, &markup, false)).transpose()?;
+        let document =
+            parsed.filter(|(_, is_well_formed)| *is_well_formed).map_or(Value::NULL, |(document, _)| {
+                document.info(|info| info.own_url.replace(self.head(|head| head.url.clone())));
+                document.into_value()
+            });
+        Ok(self.received.borrow_mut().document.insert(document).clone())
     }
 }
 

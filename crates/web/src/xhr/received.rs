@@ -41,7 +41,7 @@ impl Received {
     }
 
     /// <https://xhr.spec.whatwg.org/#final-mime-type>
-    pub fn essence(&self, overridden: Option<&Mime>) -> String {
+    fn essence(&self, overridden: Option<&Mime>) -> String {
         let essence = |mime: &Mime| format!("{}/{}", mime.type_, mime.subtype);
         overridden
             .map(essence)
@@ -50,10 +50,17 @@ impl Received {
     }
 
     /// <https://xhr.spec.whatwg.org/#text-response>
-    pub fn text(&self, overridden: Option<&Mime>) -> std::borrow::Cow<'_, str> {
+    fn text(&self, overridden: Option<&Mime>) -> std::borrow::Cow<'_, str> {
         let own = self.mime_type();
         let charset = overridden.into_iter().chain(&own).find_map(|mime| mime.get_parameter("charset"));
         charset.and_then(|label| Encoding::for_label(label.as_bytes())).unwrap_or(UTF_8).decode(&self.bytes).0
+    }
+
+    /// The type and the text, if they are a document's.
+    pub fn markup(&self, overridden: Option<&Mime>, allows_html: bool) -> Option<(String, String)> {
+        let essence = self.essence(overridden);
+        let is_xml = essence.ends_with("+xml") || matches!(essence.as_str(), "text/xml" | "application/xml");
+        (is_xml || allows_html && essence == "text/html").then(|| (essence, self.text(overridden).into()))
     }
 
     /// For any type but a document.

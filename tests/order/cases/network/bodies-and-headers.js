@@ -54,6 +54,16 @@ async function main() {
   await show("xhr json", async () => (await xhr("assets/user.json", (x) => (x.responseType = "json"))).response);
   await show("xhr blob", async () => (await xhr("assets/hello.txt", (x) => (x.responseType = "blob"))).response.type);
   await show("xhr charset", async () => (await xhr("data:,%E9", (x) => x.overrideMimeType("text/plain;charset=latin1"))).responseText);
+  await show("xhr XML", async () => (await xhr("data:text/xml,<a b='c'/>")).responseXML.documentElement.getAttribute("b"));
+  await show("xhr bad XML", async () => (await xhr("data:text/xml,<a>")).responseXML);
+  await show("xhr HTML", async () => (await xhr("data:text/html,<title>t", (x) => (x.responseType = "document"))).response.title);
+  await show("no arguments", () => fetch().catch(() => "rejected"));
+  await show("replaced body", () => {
+    const first = new Request("/", { method: "POST", body: "a" });
+    return new Request(first, { body: "b" }) && first.bodyUsed;
+  });
+  await show("user agent", () => new Request("/", { headers: { "user-agent": "x" } }).headers.has("user-agent"));
+  await show("beacon", () => [navigator.sendBeacon("assets/hello.txt", "x"), navigator.sendBeacon("/", new Uint8Array(70000))]);
   await show("xhr failure", async () => (await xhr("unknown:x")).status);
   await show("data URL", () => new Promise((resolve) => {
     Object.assign(new FileReader(), { onload: ({ target }) => resolve(target.result) }).readAsDataURL(new Blob(["hi"]));

@@ -5,7 +5,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use engine::{New, Obj, Opt, Result, This, Thrown, Value, interface, native};
+use engine::{New, Obj, Object, Opt, Result, This, Thrown, Value, interface, native};
 use event_loop::TaskSource;
 use rustc_hash::FxHashMap;
 
@@ -64,6 +64,19 @@ impl MessagePort {
         })
     }
 
+    /// <https://html.spec.whatwg.org/#entangle>
+    pub fn pair() -> Result<[Obj<Self>; 2]> {
+        let [first, second] = PipeEnd::pair([(); 2].map(|()| agent().tab.new_id()));
+        let (port1, port2) = (Self::create(first)?, Self::create(second)?);
+        port1.twin.replace(Some(port2.clone()));
+        port2.twin.replace(Some(port1.clone()));
+        Ok([port1, port2])
+    }
+
+    pub fn close(&self) {
+        self.detach().iter().for_each(PipeEnd::close);
+    }
+
     pub fn is_detached(&self) -> bool {
         self.end.borrow().is_none()
     }
@@ -87,7 +100,7 @@ impl MessagePort {
     }
 }
 
-fn start(port: &Obj<MessagePort>) {
+pub fn start(port: &Obj<MessagePort>) {
     if !port.is_started.replace(true) {
         schedule_deliveries(port, 1);
     }
@@ -126,15 +139,14 @@ fn deliver_next(port: &Obj<MessagePort>) -> Result<()> {
 }
 
 /// <https://html.spec.whatwg.org/#message-port-post-message-steps>
-fn post_message(this: This<MessagePort>, value: Value, Opt(options): Opt<Value>) -> Result<()> {
-    let transfer = transfer_list(options)?;
+pub fn post_message(this: &Obj<MessagePort>, value: &Value, transfer: &[Object]) -> Result<()> {
     if let Some(index) = transfer.iter().position(|object| **object == *this.as_value()) {
         return Err(Thrown::dom(
             "DataCloneError",
             format!("Port at index {index} contains the source port."),
         ));
     }
-    let message = Serialized::message(&value, &transfer)?;
+    let message = Serialized::message(value, transfer)?;
     let agent = agent();
     let (Some(end), Some(now)) = (&*this.end.borrow(), agent.sync()) else { return Ok(()) };
     let id = end.peer_id;
@@ -163,9 +175,11 @@ fn post_message(this: This<MessagePort>, value: Value, Opt(options): Opt<Value>)
 }
 
 interface!(pub MESSAGE_PORT: "MessagePort" extends EVENT_TARGET, |members| {
-    members.method("postMessage", post_message);
+    members.method("postMessage", |this: This<MessagePort>, value: Value, Opt(options): Opt<Value>| {
+        post_message(&this, &value, &transfer_list(options)?)
+    });
     members.method("start", |this: This<MessagePort>| start(&this));
-    members.method("close", |this: This<MessagePort>| this.detach().iter().for_each(PipeEnd::close));
+    members.method("close", |this: This<MessagePort>| this.close());
     members.attribute(
         "onmessage",
         |this: This<MessagePort>| events::handler_of(&this.upcast(), "message"),
@@ -186,10 +200,7 @@ native!(MessageChannel: MESSAGE_CHANNEL, trace { port1, port2 });
 
 interface!(pub MESSAGE_CHANNEL: "MessageChannel", |members| {
     members.constructor(|new: New<MessageChannel>| {
-        let [first, second] = PipeEnd::pair([(); 2].map(|()| agent().tab.new_id()));
-        let (port1, port2) = (MessagePort::create(first)?, MessagePort::create(second)?);
-        port1.twin.replace(Some(port2.clone()));
-        port2.twin.replace(Some(port1.clone()));
+        let [port1, port2] = MessagePort::pair()?;
         new.create(MessageChannel { port1, port2 })
     });
     members.getter("port1", |this: This<MessageChannel>| this.port1.clone());

@@ -2,7 +2,7 @@
 
 mod broadcast_channel;
 mod message_event;
-mod message_port;
+pub mod message_port;
 mod pipe;
 mod window_message;
 

@@ -30,6 +30,7 @@ impl<T: Text> Serialized<T> {
         let receive = |transferred: &Transferred| match transferred {
             Transferred::Buffer(buffer) => buffer.create(),
             Transferred::Port(end) => Ok(MessagePort::receive(end.clone())?.into_value()),
+            Transferred::Stream(stream) => stream.receive(),
         };
         let seen = self.transferred.iter().map(receive).collect::<Result<Vec<_>>>()?;
         let ports = seen.iter().filter_map(Value::downcast).collect();

@@ -97,6 +97,7 @@ struct Buffer {
 enum Transferred {
     Buffer(Buffer),
     Port(PipeEnd),
+    Stream(crate::streams::ShippedStream),
 }
 
 /// A value that has been copied out of its realm.

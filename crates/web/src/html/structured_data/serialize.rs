@@ -6,7 +6,7 @@ use engine::{Class, JsString, Key, Object, Record, RegExpParts, Result, Value, W
 use rustc_hash::FxHashMap;
 
 use super::{Buffer, Item, Serialized, Text, Transferred, data_clone_error, platform_objects};
-use crate::{agent::spend, html::messaging::MessagePort, recorder};
+use crate::{agent::spend, html::messaging::MessagePort, recorder, streams::ShippedStream};
 
 const TIME_PER_CALL: Duration = Duration::from_micros(1);
 const TIME_PER_ITEM: Duration = Duration::from_nanos(60);
@@ -52,7 +52,9 @@ impl<T: Text> Serialized<T> {
         // A getter may have detached something.
         check_all()?;
         let mut output = serializer.output;
-        output.transferred.extend(transfer.iter().filter_map(|object| take(object)));
+        for object in transfer {
+            output.transferred.extend(take(object)?);
+        }
         spend(TIME_PER_CALL + TIME_PER_ITEM.saturating_mul(output.items.len() as u32));
         Ok(output)
     }
@@ -62,6 +64,7 @@ fn check_transferable(index: usize, object: &Value) -> Result<()> {
     let problem = match object.downcast_ref::<MessagePort>() {
         Some(port) if port.is_detached() => format!("Port at index {index} is already neutered."),
         Some(_) => return Ok(()),
+        None if ShippedStream::is_stream(object) => return ShippedStream::check_is_unlocked(object),
         None if object.class() != Class::ArrayBuffer => {
             format!("Value at index {index} does not have a transferable type.")
         }
@@ -71,13 +74,16 @@ fn check_transferable(index: usize, object: &Value) -> Result<()> {
     Err(data_clone_error(problem))
 }
 
-fn take(object: &Value) -> Option<Transferred> {
+fn take(object: &Value) -> Result<Option<Transferred>> {
     if let Some(port) = object.downcast() {
-        return MessagePort::ship(&port).map(Transferred::Port);
+        return Ok(MessagePort::ship(&port).map(Transferred::Port));
+    }
+    if ShippedStream::is_stream(object) {
+        return Ok(Some(Transferred::Stream(ShippedStream::ship(object)?)));
     }
     let buffer = Buffer { bytes: object.to_bytes(), max_byte_length: object.max_byte_length() };
     object.detach();
-    Some(Transferred::Buffer(buffer))
+    Ok(Some(Transferred::Buffer(buffer)))
 }
 
 fn hold<T: Text>(value: &Value) -> Result<T> {
