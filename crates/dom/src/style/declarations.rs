@@ -8,6 +8,9 @@ use cssparser::{
     QualifiedRuleParser, RuleBodyItemParser, RuleBodyParser,
 };
 
+use super::properties::{alias_target, takes_lengths};
+use super::values::{self, Unitless};
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Declaration {
     pub name: String,
@@ -17,12 +20,20 @@ pub struct Declaration {
 
 /// Displays as its `cssText`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct DeclarationBlock(Vec<Declaration>);
+pub struct DeclarationBlock {
+    list: Vec<Declaration>,
+    is_quirky: bool,
+}
 
 impl DeclarationBlock {
     /// Parses a `style` attribute, dropping what is malformed or names no property.
     pub fn parse(text: &str) -> Self {
-        let mut block = Self::default();
+        Self::parse_in_mode(text, false)
+    }
+
+    /// In quirks mode a length needs no unit, here and in later edits.
+    pub fn parse_in_mode(text: &str, is_quirky: bool) -> Self {
+        let mut block = Self { list: Vec::new(), is_quirky };
         for declaration in RuleBodyParser::new(&mut Parser::new(text), &mut Grammar).flatten() {
             if super::is_supported(&declaration.name) {
                 block.cascade(declaration);
@@ -31,20 +42,32 @@ impl DeclarationBlock {
         block
     }
 
+    /// Custom properties and descriptors stay as written.
+    fn tidy(&self, declaration: Declaration) -> Option<Declaration> {
+        let unitless = match takes_lengths(&declaration.name) {
+            None => return Some(declaration),
+            Some(false) => Unitless::Number,
+            Some(true) if self.is_quirky => Unitless::QuirkyLength,
+            Some(true) => Unitless::Length,
+        };
+        Some(Declaration { value: values::tidy(&declaration.value, unitless)?, ..declaration })
+    }
+
     /// Adds a declaration that was written after the others.
     pub(super) fn cascade(&mut self, declaration: Declaration) {
+        let Some(declaration) = self.tidy(declaration) else { return };
         if declaration.important || !self.get(&declaration.name).is_some_and(|old| old.important) {
             self.remove(&declaration.name);
-            self.0.push(declaration);
+            self.list.push(declaration);
         }
     }
 
     pub fn declarations(&self) -> &[Declaration] {
-        &self.0
+        &self.list
     }
 
     pub fn get(&self, name: &str) -> Option<&Declaration> {
-        self.position(name).map(|index| &self.0[index])
+        self.position(name).map(|index| &self.list[index])
     }
 
     /// <https://drafts.csswg.org/cssom/#dom-cssstyledeclaration-setproperty>. Returns whether anything changed.
@@ -53,29 +76,30 @@ impl DeclarationBlock {
             return self.remove(name).is_some();
         }
         let mut input = Parser::new(value);
-        let Ok(new) = input.parse_entirely(|input| declaration(name, input, important)) else { return false };
+        let parsed = input.parse_entirely(|input| declaration(name, input, important));
+        let Some(new) = parsed.ok().and_then(|new| self.tidy(new)) else { return false };
         match self.position(name) {
             _ if !super::is_supported(&new.name) => return false,
-            Some(index) if self.0[index] == new => return false,
-            Some(index) => self.0[index] = new,
-            None => self.0.push(new),
+            Some(index) if self.list[index] == new => return false,
+            Some(index) => self.list[index] = new,
+            None => self.list.push(new),
         }
         true
     }
 
     pub fn remove(&mut self, name: &str) -> Option<Declaration> {
-        self.position(name).map(|index| self.0.remove(index))
+        self.position(name).map(|index| self.list.remove(index))
     }
 
     fn position(&self, name: &str) -> Option<usize> {
         let name = normalize(name);
-        self.0.iter().position(|declaration| declaration.name == name)
+        self.list.iter().position(|declaration| declaration.name == name)
     }
 }
 
 impl fmt::Display for DeclarationBlock {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        for (index, Declaration { name, value, important }) in self.0.iter().enumerate() {
+        for (index, Declaration { name, value, important }) in self.list.iter().enumerate() {
             f.write_str(if index > 0 { " " } else { "" })?;
             cssparser::serialize_identifier(name, f)?;
             write!(f, ": {value}{};", if *important { " !important" } else { "" })?;
@@ -84,10 +108,11 @@ impl fmt::Display for DeclarationBlock {
     }
 }
 
-/// Only custom properties are case-sensitive.
+/// Only custom properties are case-sensitive. An old name gives way to the current one.
 fn normalize(name: &str) -> Cow<'_, str> {
     let as_is = name.starts_with("--") || !name.bytes().any(|byte| byte.is_ascii_uppercase());
-    if as_is { name.into() } else { name.to_ascii_lowercase().into() }
+    let name: Cow<str> = if as_is { name.into() } else { name.to_ascii_lowercase().into() };
+    alias_target(&name).map_or(name, Cow::Borrowed)
 }
 
 /// Reads a value up to any `!` or `;`.

@@ -1,9 +1,10 @@
-//! CSS as data, without any property's grammar: values stay as written and shorthands are not expanded.
+//! CSS as data, without any property's grammar: values are tidied but hardly checked, and shorthands are not expanded.
 
 mod declarations;
 mod media;
 mod properties;
 mod rules;
+mod values;
 
 pub use cssparser::serialize_identifier;
 pub use declarations::{Declaration, DeclarationBlock};

@@ -2,10 +2,27 @@
 
 use std::sync::LazyLock;
 
+/// Each name, and any note that was recorded with it: `=name` for an alias, or `length`.
+static TABLE: LazyLock<(Vec<&str>, Vec<&str>)> = LazyLock::new(|| {
+    include_str!("properties.txt").lines().map(|line| line.split_once(' ').unwrap_or((line, ""))).unzip()
+});
+
 /// The properties that Chromium 156 has on `CSSStyleDeclaration` and accepts in `CSS.supports`, sorted.
 pub fn properties() -> &'static [&'static str] {
-    static NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| include_str!("properties.txt").lines().collect());
-    &NAMES
+    &TABLE.0
+}
+
+fn note_on(name: &str) -> Option<&'static str> {
+    properties().binary_search(&name).ok().map(|index| TABLE.1[index])
+}
+
+pub(super) fn alias_target(name: &str) -> Option<&'static str> {
+    note_on(name)?.strip_prefix('=')
+}
+
+/// Whether a number in the property's value can only be a length. `None` if there is no such property.
+pub(super) fn takes_lengths(name: &str) -> Option<bool> {
+    note_on(name).map(|note| note == "length")
 }
 
 /// Whether a lower-case name is a known property or a custom one.

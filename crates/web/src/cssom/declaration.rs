@@ -56,7 +56,15 @@ pub fn inline_style(element: &Obj<Node>) -> Result<Value> {
 
 impl StyleDeclaration {
     fn create(owner: Owner) -> Result<Obj<Self>> {
-        Obj::new(Self { owner, inline: RefCell::default() })
+        let declaration = Self { owner, inline: RefCell::default() };
+        declaration.inline.replace(declaration.parse(""));
+        Obj::new(declaration)
+    }
+
+    fn parse(&self, text: &str) -> DeclarationBlock {
+        let Owner::Element(element, _) = &self.owner else { return DeclarationBlock::parse(text) };
+        let mode = with_tree(|tree| tree.document(tree.node_document(element.id)).map(|document| document.mode));
+        DeclarationBlock::parse_in_mode(text, mode == Some(dom::QuirksMode::Quirks))
     }
 
     pub(super) fn of_rule(rule: &Obj<CssRule>) -> Result<Obj<Self>> {
@@ -69,7 +77,7 @@ impl StyleDeclaration {
             Owner::Element(element, source) => with_tree(|tree| {
                 let attribute = tree.attribute(element.id, &local_name!("style")).unwrap_or_default();
                 if attribute != *source.borrow() {
-                    self.inline.replace(DeclarationBlock::parse(attribute));
+                    self.inline.replace(self.parse(attribute));
                     source.replace(attribute.into());
                 }
                 &self.inline
@@ -138,7 +146,7 @@ type Receiver = This<StyleDeclaration>;
 interface!(pub CSS_STYLE_DECLARATION: "CSSStyleDeclaration", |members| {
     members.attribute("cssText", |this: Receiver| this.block().borrow().to_string(), |this: Receiver, NullAsEmpty(text)| {
         this.edit(|block| {
-            *block = DeclarationBlock::parse(&text.text());
+            *block = this.parse(&text.text());
             true
         })
     });
