@@ -69,7 +69,7 @@ impl Site {
         let segments = file.strip_prefix(&root).map_err(outside)?.iter().map(|name| name.to_string_lossy());
         url.path_segments_mut().expect("an HTTP URL has a path").clear().extend(segments);
         let url = url.join(&query_and_fragment).expect("any query or fragment is a relative URL");
-        let target = if content_type(&file).starts_with("text/html") {
+        let target = if matches!(content_type(&file), "text/html" | "application/xhtml+xml" | "image/svg+xml") {
             Target::Page(url)
         } else {
             Target::Script(url)
@@ -90,7 +90,7 @@ impl Site {
             return Ok(Response::new(
                 url,
                 200,
-                if is_page { "text/html" } else { "text/javascript" },
+                if is_page { content_type(&relative_path(target.path())) } else { "text/javascript" },
                 self.target_body.clone(),
             ));
         }

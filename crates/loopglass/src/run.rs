@@ -121,7 +121,9 @@ impl Listener for Printer<'_> {
             Report::Diagnostic(diagnostic) => self.diagnose(*diagnostic),
             Report::Snapshot(page) => match &mut self.document {
                 Some(document) => Ok(document.page = Some(page)),
-                None if self.stdout_is_terminal => write!(self.stdout, "{}", diagnostics::defuse(&page.to_string())),
+                None if self.stdout_is_terminal => {
+                    write!(self.stdout, "{}", diagnostics::defuse(&page.to_string()))
+                }
                 None => write!(self.stdout, "{page}"),
             },
             Report::Trace(_) => Ok(()),

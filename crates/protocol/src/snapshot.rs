@@ -38,7 +38,9 @@ impl fmt::Display for Snapshot {
             if !content.is_empty() {
                 writeln!(out, "{content}")?;
             }
-            controls.iter().try_for_each(|Control { element, value }| writeln!(out, "{element} = {value:?}"))?;
+            controls
+                .iter()
+                .try_for_each(|Control { element, value }| writeln!(out, "{element} = {value:?}"))?;
         }
         Ok(())
     }

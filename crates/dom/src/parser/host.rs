@@ -12,7 +12,7 @@ pub struct NewElement {
     pub attributes: Vec<(QualName, String)>,
     /// The open `form` that a control belongs to, which need not become its ancestor.
     pub form: Option<NodeId>,
-    /// The line on which its start tag ends, from 1; 0 in XML.
+    /// The line on which its start tag ends, from 1.
     pub line: u64,
 }
 

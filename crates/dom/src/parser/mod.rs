@@ -12,4 +12,4 @@ pub use encoding::decode_html;
 pub use host::{NewElement, ParserHost, PlainHost};
 pub use html::{HtmlParser, Script, parse_html_document, parse_html_fragment};
 pub use preload::{Resource, scan_for_resources};
-pub use xml::{XmlError, parse_xml};
+pub use xml::{XmlError, XmlParser, parse_xml};

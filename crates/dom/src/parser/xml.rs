@@ -4,12 +4,13 @@
 //! Departures that come with the tokenizer: a doctype's name is lower-cased and an internal subset is an
 //! error, an empty CDATA section makes no node, and a bare `&` or an attribute without a value is accepted.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use html5ever::tokenizer::BufferQueue;
 use rustc_hash::FxHashMap;
 use xml5ever::tokenizer::{ProcessResult, Tag, TagKind, Token, TokenSink, XmlTokenizer, XmlTokenizerOpts};
 
+use super::Script;
 use super::host::{NewElement, ParserHost, insert_leaf, insert_text, place};
 use crate::{Doctype, Namespace, NodeData, NodeId, Prefix, QualName, names, ns};
 
@@ -29,33 +30,60 @@ pub fn parse_xml<H: ParserHost>(
     context: Option<NodeId>,
     xml: &str,
 ) -> Result<(), XmlError> {
-    let is_document = host.with_tree(|tree| tree.document(root).is_some());
-    let (open, namespaces) = Default::default();
-    let builder = Builder { host, root, context, is_document, open, namespaces, cdata: None, error: None };
-    let options = XmlTokenizerOpts { discard_bom: false, ..Default::default() };
-    let tokenizer = XmlTokenizer::new(Tokens(RefCell::new(builder)), options);
-    let builder = &tokenizer.sink.0;
-    let (queue, mut line) = (BufferQueue::default(), 1);
-    let check =
-        |line| builder.borrow_mut().error.take().map_or(Ok(()), |message| Err(XmlError { line, message }));
-    let mut feed = |text: &str| {
-        text.split_inclusive('\n').try_for_each(|chunk| {
-            queue.push_back(chunk.into());
-            let _ = tokenizer.feed(&queue);
-            check(line).map(|()| line += usize::from(chunk.ends_with('\n')))
-        })
-    };
-    // The tokenizer reports a CDATA section as plain text, so each is fed on its own.
-    for piece in xml.split_inclusive(CDATA_START).flat_map(|piece| piece.split_inclusive(CDATA_END)) {
-        feed(piece)?;
-        if piece.ends_with(CDATA_START) {
-            builder.borrow_mut().cdata.get_or_insert_default();
-        } else if piece.ends_with(CDATA_END) {
-            builder.borrow_mut().finish_cdata();
-        }
+    let parser = XmlParser::new(host, root, context, xml);
+    while parser.resume()?.is_some() {}
+    Ok(())
+}
+
+/// [`parse_xml`], stopping after each script element.
+pub struct XmlParser<H: ParserHost, T> {
+    tokenizer: XmlTokenizer<Tokens<H>>,
+    text: T,
+    /// How much of the text has been read; `None` once it has ended.
+    position: Cell<Option<usize>>,
+}
+
+impl<H: ParserHost, T: AsRef<str>> XmlParser<H, T> {
+    pub fn new(host: H, root: NodeId, context: Option<NodeId>, text: T) -> Self {
+        let is_document = host.with_tree(|tree| tree.document(root).is_some());
+        let (open, namespaces, cdata, script, error) = Default::default();
+        let builder =
+            Builder { host, root, context, is_document, open, namespaces, cdata, line: 1, script, error };
+        let options = XmlTokenizerOpts { discard_bom: false, ..Default::default() };
+        Self { tokenizer: XmlTokenizer::new(Tokens(builder.into()), options), text, position: Some(0).into() }
     }
-    tokenizer.end();
-    check(line)
+
+    /// `None` at the end, after an error, and if called from one of the host's methods.
+    pub fn resume(&self) -> Result<Option<Script<H::Handle>>, XmlError> {
+        let (text, queue) = (self.text.as_ref(), BufferQueue::default());
+        while let Some(start) = self.position.take() {
+            // The tokenizer reports a CDATA section as plain text, so a piece ends wherever one may start or end.
+            let end = text[start..].find(['\n', '>', '[']).map_or(text.len(), |offset| start + offset + 1);
+            if start == end {
+                self.tokenizer.end();
+            } else {
+                queue.push_back(text[start..end].into());
+                let _ = self.tokenizer.feed(&queue);
+            }
+            let (mut builder, read) = (self.tokenizer.sink.0.borrow_mut(), &text[..end]);
+            if let Some(message) = builder.error.take() {
+                return Err(XmlError { line: builder.line as usize, message });
+            }
+            if start == end {
+                break;
+            } else if read.ends_with(CDATA_START) {
+                builder.cdata.get_or_insert_default();
+            } else if read.ends_with(CDATA_END) {
+                builder.finish_cdata();
+            }
+            builder.line += u64::from(read.ends_with('\n'));
+            self.position.set(Some(end));
+            if builder.script.is_some() {
+                return Ok(builder.script.take());
+            }
+        }
+        Ok(None)
+    }
 }
 
 const CDATA_START: &str = "<![CDATA[";
@@ -65,6 +93,7 @@ struct OpenElement<T> {
     handle: T,
     name: QualName,
     declared: Vec<Option<Prefix>>,
+    line: u64,
 }
 
 struct Builder<H: ParserHost> {
@@ -76,6 +105,9 @@ struct Builder<H: ParserHost> {
     /// The bindings of each prefix, innermost last.
     namespaces: FxHashMap<Option<Prefix>, Vec<Namespace>>,
     cdata: Option<String>,
+    line: u64,
+    /// One that has just ended.
+    script: Option<Script<H::Handle>>,
     error: Option<String>,
 }
 
@@ -181,10 +213,10 @@ impl<H: ParserHost> Builder<H> {
             name: self.resolve(tag.name.clone(), false)?,
             attributes: attributes.collect::<Result<_, String>>()?,
             form: None,
-            line: 0,
+            line: self.line,
         });
         place(&self.host, parent, self.host.node(&handle), None);
-        self.open.push(OpenElement { handle, name: tag.name.clone(), declared });
+        self.open.push(OpenElement { handle, name: tag.name.clone(), declared, line: self.line });
         if tag.kind == TagKind::EmptyTag { self.end_tag(&tag.name) } else { Ok(()) }
     }
 
@@ -195,6 +227,8 @@ impl<H: ParserHost> Builder<H> {
             self.namespaces.get_mut(prefix).and_then(Vec::pop);
         }
         self.host.finish_element(self.host.node(&element.handle));
+        self.script =
+            (&*name.local == "script").then(|| Script { element: element.handle, line: element.line });
         Ok(())
     }
 

@@ -1,10 +1,12 @@
 //! The page as it is, for `--print` and for comparing runs. No script runs, so it works after a limit was hit.
 
+use std::rc::Rc;
+
 use dom::{NodeId, Tree, local_name};
 use protocol::{Control, DocumentSnapshot, Snapshot, SnapshotKind};
 
-use super::navigation::Navigable;
-use crate::dom::nodes::{body_of, document_of, with_tree};
+use super::{forms, navigation::Navigable};
+use crate::dom::nodes::{body_of, document_of, with_tree, wrap};
 
 /// A selector that a user would recognise it by.
 fn name_of(tree: &Tree, element: NodeId) -> String {
@@ -16,25 +18,58 @@ fn name_of(tree: &Tree, element: NodeId) -> String {
     }
 }
 
-fn controls(_document: NodeId) -> Vec<Control> {
-    Vec::new()
+/// `None` for what is no control, or holds nothing but its label.
+fn value_of(node: NodeId) -> Option<String> {
+    let (tag, input_type) = with_tree(|tree| (tree.html_name(node).cloned(), tree.input_type(node)));
+    match (&*tag?, input_type) {
+        (_, Some("button" | "image" | "reset" | "submit")) => None,
+        (_, Some("checkbox" | "radio")) => {
+            Some(if with_tree(|tree| tree.is_checked(node)) { "checked" } else { "unchecked" }.into())
+        }
+        ("select", _) => with_tree(|tree| {
+            let values: Vec<_> =
+                forms::selected_options(tree, node).map(|option| forms::option_value(tree, option)).collect();
+            Some(values.join(", "))
+        }),
+        ("input" | "textarea", _) => wrap(node).ok().map(|control| forms::value_of(&control)),
+        _ => None,
+    }
+}
+
+/// Those that can be seen, and hidden inputs, which are sent with them.
+fn controls(document: NodeId) -> Vec<Control> {
+    let control = |node| {
+        let value = value_of(node)?;
+        let counts = |tree: &Tree| tree.input_type(node) == Some("hidden") || tree.is_visible(node);
+        with_tree(|tree| counts(tree).then(|| Control { element: name_of(tree, node), value }))
+    };
+    let nodes: Vec<_> = with_tree(|tree| tree.shadow_including_inclusive_descendants(document).collect());
+    nodes.into_iter().filter_map(control).collect()
+}
+
+fn is_shown(navigable: &Rc<Navigable>) -> bool {
+    let mut frames = std::iter::successors(Some(navigable.clone()), |navigable| navigable.parent());
+    frames.all(|frame| frame.container.iter().all(|(iframe, _)| with_tree(|tree| tree.is_visible(iframe.id))))
+}
+
+fn visible_text(tree: &Tree, document: NodeId) -> String {
+    let root = body_of(tree, document).or_else(|| tree.first_element_child(document));
+    root.filter(|&root| tree.is_visible(root)).map(|root| tree.visible_text(root)).unwrap_or_default()
 }
 
 pub fn take_snapshot(kind: SnapshotKind) -> Snapshot {
     let documents = Navigable::all().into_iter().filter_map(|navigable| {
-        let document = document_of(&navigable.window()).ok()?;
-        let container = navigable.container.as_ref().map(|(iframe, _)| iframe.id);
-        with_tree(|tree| {
-            let frame = container.map(|iframe| name_of(tree, iframe));
-            if kind == SnapshotKind::Html {
-                return Some(DocumentSnapshot { frame, content: tree.inner_html(document.id), controls: Vec::new() });
+        let document = document_of(&navigable.window()).ok()?.id;
+        let frame =
+            navigable.container.as_ref().map(|(iframe, _)| with_tree(|tree| name_of(tree, iframe.id)));
+        let (content, controls) = match kind {
+            SnapshotKind::Html => (with_tree(|tree| tree.inner_html(document)), Vec::new()),
+            SnapshotKind::Text if is_shown(&navigable) => {
+                (with_tree(|tree| visible_text(tree, document)), controls(document))
             }
-            let mut containers = std::iter::successors(Some(navigable.clone()), |navigable| navigable.parent());
-            let is_shown = containers.all(|navigable| navigable.container.iter().all(|(iframe, _)| tree.is_visible(iframe.id)));
-            let body = body_of(tree, document.id).filter(|&body| tree.is_visible(body));
-            let content = body.map(|body| tree.visible_text(body)).unwrap_or_default();
-            is_shown.then(|| DocumentSnapshot { frame, content, controls: controls(document.id) })
-        })
+            SnapshotKind::Text => return None,
+        };
+        Some(DocumentSnapshot { frame, content, controls })
     });
     Snapshot(documents.collect())
 }

@@ -37,13 +37,13 @@ pub fn parse_document(
             return true;
         }
         let parsed = parse_xml(PlainHost::new(tree), document.id, None, markup);
-        parsed.map_err(|error| show_error(tree, document.id, &error)).is_ok()
+        parsed.map_err(|error| show_xml_error(tree, document.id, &error)).is_ok()
     });
     announce(document.id, markup, false).map(|()| (document, is_well_formed))
 }
 
 /// As in Chromium, the report goes first in what was parsed, where the standard has it replace the document.
-fn show_error(tree: &mut Tree, document: NodeId, error: &XmlError) {
+pub fn show_xml_error(tree: &mut Tree, document: NodeId, error: &XmlError) {
     let prepend = |tree: &mut Tree, parent, name: &str| {
         let element = tree.create_element(document, names::html(name));
         tree.link(parent, element, tree.first_child(parent).filter(|_| parent != document));

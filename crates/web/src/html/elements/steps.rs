@@ -12,7 +12,7 @@ use crate::html::focus;
 use crate::html::interactive::{details, dialog, popover};
 use crate::html::{
     loading::{image, script_element, style_sheets},
-    navigation::{hyperlink, iframe},
+    navigation::{hyperlink, iframe, refresh},
     window::named_access,
 };
 
@@ -83,6 +83,7 @@ pub fn steps_for(name: &QualName) -> &'static [&'static Steps] {
         local_name!("iframe") => row!(iframe::STEPS),
         local_name!("img") => row!(image::STEPS),
         local_name!("link") => row!(style_sheets::LINK_STEPS),
+        local_name!("meta") => row!(refresh::STEPS),
         local_name!("script") => row!(script_element::STEPS),
         local_name!("style") => row!(crate::cssom::STYLE_STEPS, style_sheets::STYLE_STEPS),
         local_name!("base") => row!(BASE),

@@ -146,8 +146,8 @@ impl Loading {
     }
 
     pub(super) fn has_body(&self) -> bool {
-        let document = self.global.document.borrow();
-        document.as_ref().is_none_or(|document| with_tree(|tree| body_of(tree, document.id)).is_some())
+        let Some(document) = self.global.document.borrow().clone() else { return true };
+        with_tree(|tree| !tree.is_in_html_document(document.id) || body_of(tree, document.id).is_some())
     }
 
     /// If so, the frame is asked for again once the document can be rendered.

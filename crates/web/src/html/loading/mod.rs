@@ -15,6 +15,7 @@ pub mod resources;
 pub mod script_element;
 mod script_runner;
 pub mod style_sheets;
+mod syntax;
 pub mod target;
 
 pub use lifecycle::{Hold, Loading, PAGE_TRANSITION_EVENT, fire_page_transition};

@@ -8,15 +8,16 @@ use std::{
     time::Duration,
 };
 
-use dom::parser::{HtmlParser, Script, parse_xml};
+use dom::parser::{HtmlParser, Script};
 use engine::{Obj, Result};
 use event_loop::{TaskSource, Time};
 
 use super::{
-    Loading,
-    parser_host::{DocumentHost, Source},
+    Hold, Loading,
+    parser_host::{DocumentHost, Shared, Source},
     resources, script_element,
     script_runner::PendingScript,
+    syntax::Syntax,
 };
 use crate::{
     agent::{Label, Task, agent, spend},
@@ -55,8 +56,9 @@ enum Point {
 
 pub struct Parser {
     document: Obj<Node>,
-    html: HtmlParser<DocumentHost>,
-    /// How much of the source `html` has been given.
+    syntax: Syntax,
+    shared: Rc<Shared>,
+    /// How much of the source `syntax` has been given.
     fed: Cell<usize>,
     /// `document.write` adds to the end of the input until `document.close`.
     pub(super) is_open: Cell<bool>,
@@ -85,14 +87,8 @@ pub fn load_document(loading: &Rc<Loading>, content: Content) -> Result<Obj<Node
         create_window_document(&loading.global, if is_xml { &content.content_type } else { "text/html" })?;
     with_tree_mut(|tree| tree.document_mut(document.id).map(|data| data.content_type = content.content_type));
     document.info(|info| info.encoding.set(content.encoding));
-    let source = Source::remembered(loading.global.url.borrow().clone(), content.markup.clone());
-    if is_xml {
-        // The XML parser does not stop at scripts, so they don't run. What came before an error stays.
-        _ = parse_xml(DocumentHost::new(&document, source), document.id, None, &content.markup);
-        super::target::parse_the_rest(loading.clone(), 1);
-    } else {
-        Parser::start(loading, &document, source).continue_later();
-    }
+    let source = Source::remembered(loading.global.url.borrow().clone(), content.markup);
+    Parser::start(loading, &document, source).continue_later();
     Ok(document)
 }
 
@@ -105,9 +101,12 @@ impl Parser {
     }
 
     pub(super) fn new(document: &Obj<Node>, source: Source) -> Self {
+        let shared =
+            Rc::new(Shared { source, sheet_in_body: Hold::default(), custom_element: Hold::default() });
         Self {
             document: document.clone(),
-            html: HtmlParser::new(DocumentHost::new(document, source), document.id, true),
+            syntax: Syntax::new(DocumentHost { document: document.clone(), shared: shared.clone() }),
+            shared,
             fed: Cell::new(0),
             is_open: Cell::new(false),
             nesting: Cell::new(0),
@@ -167,7 +166,7 @@ impl Parser {
     }
 
     fn source(&self) -> &Source {
-        &self.html.host().source
+        &self.shared.source
     }
 
     fn loading(&self) -> Option<Rc<Loading>> {
@@ -192,20 +191,23 @@ impl Parser {
                 self.scan_ahead(&loading);
                 self.process(script)?;
                 Point::AfterScript
-            } else if let Some(stop) = self.html.resume() {
+            } else if let Some(stop) = self.syntax.resume() {
                 if !script_element::is_script(stop.element.id()) {
                     continue;
                 }
                 self.reached.replace(Some(stop));
                 Point::BeforeScript
-            } else if self.nesting.get() > 0 || self.is_open.get() || self.html.is_busy() {
+            } else if self.nesting.get() > 0
+                || self.is_open.get()
+                || self.syntax.html().is_some_and(HtmlParser::is_busy)
+            {
                 break;
             } else if self.feed() {
                 Point::BeforeChunk
             } else if !self.has_reached_end.replace(true) {
                 Point::BeforeEnd
             } else {
-                self.html.finish();
+                self.syntax.html().inspect(|html| html.finish());
                 return self.loading().map_or(Ok(()), |loading| loading.stop_parsing());
             };
             let has_more_to_wait_for = self.blocking_script.borrow().is_some() || self.is_waiting.get();
@@ -220,7 +222,7 @@ impl Parser {
     fn is_blocked(&self, loading: &Loading) -> bool {
         match &*self.blocking_script.borrow() {
             Some(script) => self.nesting.get() > 0 || !script.is_ready() || loading.scripts.is_held(),
-            None => self.html.host().sheet_in_body.is_held(),
+            None => self.shared.sheet_in_body.is_held(),
         }
     }
 
@@ -234,7 +236,7 @@ impl Parser {
         let rest = &self.source().text[self.fed.get()..];
         let chunk = &rest[..rest.ceil_char_boundary(CHUNK_BYTES)];
         spend(TIME_PER_BYTE * chunk.len() as u32);
-        self.html.push(chunk);
+        self.syntax.html().inspect(|html| html.push(chunk));
         self.fed.update(|fed| fed + chunk.len());
         !chunk.is_empty()
     }
@@ -255,7 +257,10 @@ impl Parser {
 
     fn as_script(&self, run: impl FnOnce() -> Result<()>) -> Result<()> {
         self.nesting.update(|level| level + 1);
-        let outcome = self.html.with_insertion_point(run);
+        let outcome = match self.syntax.html() {
+            Some(html) => html.with_insertion_point(run),
+            None => run(),
+        };
         self.nesting.update(|level| level - 1);
         self.slice_end.update(|end| end.min(agent().now() + SHORT_SLICE));
         outcome
@@ -269,28 +274,28 @@ impl Parser {
     /// Parses all of the source, and runs none of its scripts.
     pub(super) fn parse_inertly(&self) {
         while self.feed() {}
-        self.html.finish();
+        self.syntax.html().inspect(|html| html.finish());
     }
 
     pub(super) fn has_insertion_point(&self) -> bool {
-        self.is_open.get() || self.html.has_insertion_point()
+        self.is_open.get() || self.syntax.html().is_some_and(HtmlParser::has_insertion_point)
     }
 
     /// A custom element's constructor is running.
     pub(super) fn is_creating_element(&self) -> bool {
-        self.html.host().custom_element.is_held()
+        self.shared.custom_element.is_held()
     }
 
     pub(super) fn write(self: &Rc<Self>, text: &str) -> Result<()> {
         spend(TIME_PER_BYTE.saturating_mul(text.len() as u32));
-        self.html.write(text);
+        self.syntax.html().inspect(|html| html.write(text));
         self.parse()
     }
 
     /// Parses without running anything, and returns the script at which it stopped.
     pub(super) fn parse_up_to_script(&self) -> Option<Script<Pinned>> {
         while self.feed() {}
-        self.html.resume()
+        self.syntax.resume()
     }
 
     /// For a parser whose script was run for it.
@@ -303,6 +308,6 @@ impl Parser {
 
     pub(super) fn abort(&self) {
         self.is_aborted.set(true);
-        self.html.abort();
+        self.syntax.html().inspect(|html| html.abort());
     }
 }

@@ -1,6 +1,6 @@
 //! What the parser of a window's document does to the tree, with every side effect.
 
-use std::{cell::Cell, sync::Arc, time::Duration};
+use std::{cell::Cell, rc::Rc, sync::Arc, time::Duration};
 
 use dom::{
     NodeId, QualName, Tree, local_name,
@@ -61,8 +61,8 @@ impl Source {
     }
 }
 
-pub(super) struct DocumentHost {
-    document: Obj<Node>,
+/// What the host and its parser both know.
+pub(super) struct Shared {
     pub source: Source,
     /// Chromium parses no further until such a sheet has come.
     pub sheet_in_body: Hold,
@@ -70,16 +70,12 @@ pub(super) struct DocumentHost {
     pub custom_element: Hold,
 }
 
-impl DocumentHost {
-    pub fn new(document: &Obj<Node>, source: Source) -> Self {
-        Self {
-            document: document.clone(),
-            source,
-            sheet_in_body: Hold::default(),
-            custom_element: Hold::default(),
-        }
-    }
+pub(super) struct DocumentHost {
+    pub document: Obj<Node>,
+    pub shared: Rc<Shared>,
+}
 
+impl DocumentHost {
     /// The parser has nobody to throw to.
     fn report(&self, outcome: Result<()>) {
         outcome.unwrap_or_else(|thrown| report_exception(&self.document.global(), &thrown));
@@ -96,7 +92,7 @@ impl DocumentHost {
         if definition_for(registry.as_ref(), name, is.as_ref()).is_none() {
             return Ok(None);
         }
-        let _constructing = self.custom_element.clone();
+        let _constructing = self.shared.custom_element.clone();
         scripting::perform_microtask_checkpoint(&agent());
         let _reactions = CeReactions::enter();
         let element = reactions::create_element(&wrap(*document)?, name.clone(), is)?;
@@ -109,10 +105,10 @@ impl DocumentHost {
     fn introduce(&self, id: NodeId, name: &QualName, line: u64) -> Result<()> {
         if matches!(&*name.local, "script" | "style" | "link" | "img" | "iframe") {
             let element = wrap(id)?;
-            resources::note_tag(&element, &self.source.url, line as u32);
+            resources::note_tag(&element, &self.shared.source.url, line as u32);
             match &*name.local {
                 "script" => script_element::created_by_parser(&element, &self.document),
-                "style" | "link" => style_sheets::created_by_parser(&element, &self.sheet_in_body),
+                "style" | "link" => style_sheets::created_by_parser(&element, &self.shared.sheet_in_body),
                 _ => {}
             }
         }
@@ -175,6 +171,6 @@ impl ParserHost for DocumentHost {
     }
 
     fn must_pause(&self) -> bool {
-        self.sheet_in_body.is_held()
+        self.shared.sheet_in_body.is_held()
     }
 }

@@ -82,7 +82,11 @@ pub static STEPS: Steps = Steps {
 };
 
 pub(super) fn is_script(node: NodeId) -> bool {
-    with_tree(|tree| tree.element(node).is_some_and(|element| element.name.local == local_name!("script")))
+    with_tree(|tree| {
+        tree.element(node).is_some_and(|element| {
+            element.name.local == local_name!("script") && matches!(element.name.ns, ns!(html) | ns!(svg))
+        })
+    })
 }
 
 pub(super) fn created_by_parser(script: &Node, document: &Obj<Node>) {

@@ -81,7 +81,7 @@ pub fn load_script(loading: Rc<Loading>, url: Url) {
 }
 
 /// Takes as many tasks as the parser would after a script that it had to wait for.
-pub(super) fn parse_the_rest(loading: Rc<Loading>, tasks: u32) {
+fn parse_the_rest(loading: Rc<Loading>, tasks: u32) {
     let global = loading.global.clone();
     let go_on = move || match tasks {
         _ if loading.stage.get() != Stage::Parsing || loading.parser().is_some() => Ok(()),

@@ -44,7 +44,9 @@ pub fn define(members: &mut Members) {
         attributes::set(this.id, local_name!("href"), &text)
     });
     members.method("toString", href);
-    members.forwarding("relList", "value", |this: ThisLink| TokenList::of(&this, "rel", Some(&["noopener", "noreferrer", "opener"])));
+    members.forwarding("relList", "value", |this: ThisLink| {
+        TokenList::of(&this, "rel", Some(&["noopener", "noreferrer", "opener"]))
+    });
     members.getter("origin", |this: ThisLink| url_of(&this).as_ref().map(quirks::origin).unwrap_or_default());
     for (name, get, set) in PARTS {
         let missing = if name == "protocol" { ":" } else { "" };

@@ -62,7 +62,9 @@ thread_local! {
 /// HTML destroys a removed frame silently, but Chromium unloads it. Departure: Chromium does so before the removal.
 #[inline]
 pub fn unload_removed() -> Result<()> {
-    while let Some(navigable) = HAS_REMOVED.get().then(|| agent().state::<Removed>().0.borrow_mut().pop_front()).flatten() {
+    while let Some(navigable) =
+        HAS_REMOVED.get().then(|| agent().state::<Removed>().0.borrow_mut().pop_front()).flatten()
+    {
         let outcome = navigable.unload();
         navigable.discard_windows();
         outcome?;
@@ -76,8 +78,7 @@ fn about(name: &str) -> Url {
 
 /// <https://html.spec.whatwg.org/#create-a-new-child-navigable>
 fn connect(iframe: &Obj<Node>) -> Result<()> {
-    let has_room =
-        Navigable::inside(iframe).is_none() && agent().globals().len() <= MOST_FRAMES;
+    let has_room = Navigable::inside(iframe).is_none() && agent().globals().len() <= MOST_FRAMES;
     let Some(parent) = iframe.window().filter(|_| has_room) else { return Ok(()) };
     let window = create_window(about("blank"), parent.origin.clone())?;
     let document = create_window_document(&window, "text/html")?;
@@ -126,7 +127,9 @@ receiver!(ThisIframe: html "iframe");
 
 /// What `HTMLIFrameElement` has beyond reflection.
 pub fn define(members: &mut Members) {
-    members.forwarding("sandbox", "value", |this: ThisIframe| TokenList::of(&this, "sandbox", Some(&["allow-same-origin", "allow-scripts"])));
+    members.forwarding("sandbox", "value", |this: ThisIframe| {
+        TokenList::of(&this, "sandbox", Some(&["allow-same-origin", "allow-scripts"]))
+    });
     members.getter("contentWindow", |this: ThisIframe| content_window(&this));
     members.getter("contentDocument", |this: ThisIframe| {
         content_window(&this)

@@ -9,6 +9,7 @@ pub mod iframe;
 pub mod location;
 mod navigable;
 mod navigate;
+pub mod refresh;
 mod session_history;
 mod transition;
 

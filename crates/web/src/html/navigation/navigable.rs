@@ -184,6 +184,7 @@ impl Navigable {
         if self.ongoing.get().is_some() {
             return Ok(());
         }
+        super::refresh::start(&self.window());
         if self.container.is_none() && !agent().state::<Top>().has_loaded.replace(true) {
             crate::user::page_loaded();
         }

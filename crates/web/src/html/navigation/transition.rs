@@ -22,6 +22,7 @@ use crate::{
         GlobalScope, Window,
         loading::{Content, Loading, fire_page_transition, load_document, resources, target},
         scripting::LoadFailure,
+        workers,
     },
 };
 
@@ -117,6 +118,7 @@ impl Navigable {
     /// Ends all that goes on in its window and its frames. <https://html.spec.whatwg.org/#destroy-a-document>
     pub(super) fn discard_windows(self: &Rc<Self>) {
         self.tree().iter().rev().for_each(|navigable| agent().discard_global(&navigable.window()));
+        workers::terminate_orphans();
     }
 
     /// Whether the `iframe` has a `sandbox` that lacks this keyword.

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use engine::{Function, IntoJs, JsString, Module, ModuleRequest, Obj, PromiseState, Result, Thrown, Value};
+use engine::{Function, IntoJs, JsString, Module, ModuleRequest, Obj, Result, Thrown, Value};
 use protocol::Reply;
 use url::Url;
 
@@ -84,14 +84,17 @@ impl ModuleScript {
         reply: Reply,
     ) -> std::result::Result<Rc<Self>, LoadFailure> {
         let failure = |reason| LoadFailure { url: url.clone(), reason };
-        let mut response = loader::successful(reply).map_err(failure)?;
+        let response = loader::successful(reply).map_err(failure)?;
         let essence = loader::mime_essence(&response);
         // Modules are UTF-8, whatever the reply says.
-        response.headers.clear();
-        let source = SourceText::from_reply(url, Ok(response))?;
+        let text = encoding_rs::UTF_8.decode_with_bom_removal(&response.body).0.into();
+        let source = SourceText { url: response.url, text, inline_at_line: None };
         match module_type {
             ModuleType::JavaScript if loader::is_javascript(&essence) => Ok(Self::compile(global, source)),
-            ModuleType::Json if essence.ends_with("/json") || essence.ends_with("+json") => {
+            ModuleType::Json
+                if matches!(essence.as_str(), "application/json" | "text/json")
+                    || essence.ends_with("+json") =>
+            {
                 Ok(Self::exporting(global, &source, |text| Value::parse_json(&JsString::new(text)?)))
             }
             ModuleType::Css if essence == "text/css" => {
@@ -118,12 +121,10 @@ impl ModuleScript {
             }
         };
         as_script(|| {
+            // An error in the code comes a microtask later than one in its syntax.
             let outcome = self.evaluate().and_then(|promise| {
                 promise.mark_as_handled();
-                match promise.promise_state() {
-                    Some(PromiseState::Rejected(error)) => Err(Thrown(error)),
-                    _ => promise.react(self.global.clone(), report),
-                }
+                promise.react(self.global.clone(), report)
             });
             report(&self.global, outcome);
         });

@@ -5,7 +5,10 @@ use std::{cell::RefCell, cmp::Reverse, time::Duration};
 use jiff::{civil::DateTime, tz::Offset};
 use url::Url;
 
-use crate::agent::{agent, spend};
+use crate::{
+    agent::{agent, spend},
+    recorder,
+};
 
 const LARGEST_COOKIE: usize = 4096;
 /// Chromium's limit for one domain. The oldest goes first.
@@ -126,6 +129,7 @@ pub fn write(url: &Url, text: &str) {
     spend(ACCESS_TIME);
     let (jar, now) = (agent().state::<Jar>(), engine::date_now());
     let Some(cookie) = Cookie::parse(text, url, now) else { return };
+    recorder::touch(("cookie", &cookie.name));
     let mut jar = jar.0.borrow_mut();
     let is_replaced =
         |old: &Cookie| (&old.name, &old.domain, &old.path) == (&cookie.name, &cookie.domain, &cookie.path);

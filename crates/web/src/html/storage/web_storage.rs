@@ -18,6 +18,7 @@ use crate::{
     agent::{Task, agent, spend},
     dom::events::{EVENT, Event, event_kind},
     html::GlobalScope,
+    recorder,
 };
 
 pub const EXPOSED: &[&Interface] = &[&STORAGE, &STORAGE_EVENT.interface];
@@ -113,6 +114,7 @@ impl Storage {
 
     /// <https://html.spec.whatwg.org/#concept-storage-broadcast>
     fn broadcast(&self, key: Option<Key>, old: Option<JsString>, new: Option<JsString>) {
+        recorder::touch((self.name, key.as_ref().and_then(Key::to_text)));
         let others = agent().globals().into_iter();
         for global in others.filter(|other| *other != self.global && other.origin == self.global.origin) {
             let (key, old, new) = (key.clone(), old.clone(), new.clone());

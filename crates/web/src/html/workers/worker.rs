@@ -107,6 +107,12 @@ impl Worker {
     }
 }
 
+/// A window has gone.
+pub fn terminate_orphans() {
+    let owned: Vec<_> = agent().state::<Owned>().0.borrow().values().cloned().collect();
+    owned.iter().filter(|worker| worker.global.is_discarded.get()).for_each(|worker| worker.terminate());
+}
+
 pub(super) fn terminate_owned() {
     agent().state::<Owned>().0.take().values().for_each(|worker| worker.terminate());
 }
