@@ -7,6 +7,7 @@ use engine::{IntoJs, New, Obj, Opt, Result, This, Thrown, Trace, Tracer, Value, 
 use crate::{
     agent::{spend, spend_on_bytes},
     file_api::{Blob, File},
+    html::forms::entries_of_form,
     url::set_first,
     webidl::{PairIterable, define_pair_iterable},
 };
@@ -75,11 +76,6 @@ impl PairIterable for FormData {
         let entry = self.entries.borrow().get(index).cloned();
         entry.map(|(name, value)| Ok((name.into_js()?, value.into_js()?))).transpose()
     }
-}
-
-/// The entries of `new FormData(form, submitter)`. <https://html.spec.whatwg.org/#constructing-the-form-data-set>
-fn entries_of_form(_form: &Value, _submitter: Option<Value>) -> Result<EntryList> {
-    Err(Thrown::type_error("parameter 1 is not of type 'HTMLFormElement'."))
 }
 
 interface!(pub FORM_DATA: "FormData", |members| {

@@ -1,6 +1,7 @@
 //! Changing the tree's shape, with every side effect. <https://dom.spec.whatwg.org/#mutation-algorithms>
 //!
-//! Script runs only at the end of each public function, in children changed and post-connection steps.
+//! Script runs only at the end of each public function, in children changed and post-connection steps, and at its start
+//! if the focused element is about to be removed.
 
 use std::{slice, time::Duration};
 
@@ -17,7 +18,7 @@ use crate::{
         shadow::slots,
         traversal,
     },
-    html::elements::{reactions, steps},
+    html::{elements::{reactions, steps}, focus},
 };
 
 const LINK_COST: Duration = Duration::from_nanos(100);
@@ -27,6 +28,14 @@ pub fn create(document: NodeId, data: NodeData) -> Result<Obj<Node>> {
     let node = wrap(with_tree_mut(|tree| tree.create(document, data)))?;
     spend(LINK_COST);
     store::sweep().map(|()| node)
+}
+
+/// Chromium blurs the focused element before removing it, so listeners run and may change anything. If they have run,
+/// this gives the wrappers that keep the operation's nodes alive.
+#[inline]
+fn blur_first(removes_focus: bool, nodes: [Option<NodeId>; 3]) -> Result<Option<Vec<Obj<Node>>>> {
+    let blur = || wrap_all(nodes.into_iter().flatten()).and_then(|held| focus::blur_for_removal().map(|()| held));
+    removes_focus.then(blur).transpose()
 }
 
 /// <https://dom.spec.whatwg.org/#concept-node-pre-insert>
@@ -42,19 +51,31 @@ pub fn append(parent: NodeId, node: NodeId) -> Result<()> {
 
 /// The caller has checked that it is valid. <https://dom.spec.whatwg.org/#concept-node-insert>
 pub fn insert(parent: NodeId, node: NodeId, before: Option<NodeId>) -> Result<()> {
+    let held = blur_first(focus::is_within(node), [Some(parent), Some(node), before])?;
+    if held.is_some() {
+        with_tree(|tree| tree.ensure_pre_insert_validity(parent, node, before)).or_throw()?;
+    }
     let next = if before == Some(node) { with_tree(|tree| tree.next_sibling(node)) } else { before };
     put(parent, take(node)?, &[], next)
 }
 
 /// <https://dom.spec.whatwg.org/#concept-node-replace>
 pub fn replace(parent: NodeId, node: NodeId, child: NodeId) -> Result<()> {
-    with_tree(|tree| tree.ensure_replace_validity(parent, node, child)).or_throw()?;
+    let check = || with_tree(|tree| tree.ensure_replace_validity(parent, node, child)).or_throw();
+    check()?;
+    let held = blur_first(focus::is_within(node) || focus::is_within(child), [parent, node, child].map(Some))?;
+    held.iter().try_for_each(|_| check())?;
     let next = with_tree(|tree| tree.following_siblings(child).find(|&next| next != node));
     put(parent, take(node)?, if node == child { &[] } else { slice::from_ref(&child) }, next)
 }
 
 /// <https://dom.spec.whatwg.org/#concept-node-replace-all>
 pub fn replace_all(parent: NodeId, node: Option<NodeId>) -> Result<()> {
+    let removes_focus = focus::is_within(parent) && with_tree(|tree| tree.children(parent).any(focus::is_within));
+    let held = blur_first(removes_focus, [Some(parent), node, None])?;
+    if held.is_some() && node.is_some_and(|node| with_tree(|tree| tree.is_host_including_inclusive_ancestor(node, parent))) {
+        return Err(DomError::HierarchyRequest("The new child element contains the parent.")).or_throw();
+    }
     let taken = node.map(take).transpose()?.unwrap_or_default();
     put(parent, taken, &with_tree(|tree| Vec::from_iter(tree.children(parent))), None)
 }
@@ -67,10 +88,13 @@ pub fn replace_all_with_text(parent: NodeId, text: &str) -> Result<()> {
 
 /// Does nothing to a node without a parent. <https://dom.spec.whatwg.org/#concept-node-remove>
 pub fn remove(node: NodeId) -> Result<()> {
-    let Some((parent, next)) = with_tree(|tree| Some((tree.parent(node)?, tree.next_sibling(node)))) else {
-        return Ok(());
-    };
-    put(parent, Taken::default(), &[node], next)
+    let Some(parent) = with_tree(|tree| tree.parent(node)) else { return Ok(()) };
+    let held = blur_first(focus::is_within(node), [Some(parent), Some(node), None])?;
+    if held.is_some() && with_tree(|tree| tree.parent(node)) != Some(parent) {
+        let message = "The node to be removed is no longer a child of this node. Perhaps it was moved in a 'blur' event handler?";
+        return Err(DomError::NotFound(message)).or_throw();
+    }
+    put(parent, Taken::default(), &[node], with_tree(|tree| tree.next_sibling(node)))
 }
 
 /// <https://dom.spec.whatwg.org/#concept-node-adopt>
@@ -174,7 +198,7 @@ fn interested(tree: &Tree, root: NodeId, deep: bool) -> Vec<NodeId> {
     let is_interested = |&node: &NodeId| {
         let element = tree.element(node);
         element.is_some_and(|element| {
-            !steps::steps_for(&element.name).is_empty() || reactions::may_be_custom(element)
+            !steps::steps_for(&element.name).is_empty() || focus::wants_autofocus(element) || reactions::may_be_custom(element)
         })
     };
     if deep {
@@ -191,6 +215,7 @@ fn link(parent: NodeId, node: NodeId, next: Option<NodeId>) -> Result<()> {
     for element in with_tree(|tree| interested(tree, node, is_connected)) {
         steps::inserted(element)?;
         if is_connected {
+            focus::offer_autofocus(element)?;
             reactions::connected(element)?;
         }
     }

@@ -2,21 +2,23 @@
 
 use std::{cell::RefCell, time::Duration};
 
-use dom::{SelectorCache, Selectors};
+use dom::{NodeId, SelectorCache, Selectors};
 use engine::{JsString, Members, Result, Thrown};
 
 use super::{ThisElement, find, parent_node::ThisParent, with_tree, wrap_all};
 use crate::{
     agent::{agent, spend},
     dom::collections::Collection,
+    html::forms,
 };
 
 const QUERY_COST: Duration = Duration::from_nanos(300);
 const MATCH_COST: Duration = Duration::from_nanos(30);
 
-fn parse(text: &JsString, method: &str, interface: &str) -> Result<Selectors> {
+fn parse(scope: NodeId, text: &JsString, method: &str, interface: &str) -> Result<Selectors> {
     spend(QUERY_COST);
     let text = text.text();
+    forms::refresh_states(scope, &text)?;
     let parsed = agent().state::<RefCell<SelectorCache>>().borrow_mut().parse(&text);
     parsed.map_err(|_| {
         let reason = match &*text {
@@ -29,11 +31,11 @@ fn parse(text: &JsString, method: &str, interface: &str) -> Result<Selectors> {
 
 pub(super) fn define_on_parent(members: &mut Members, interface: &'static str) {
     members.method("querySelector", move |this: ThisParent, text: JsString| {
-        let selectors = parse(&text, "querySelector", interface)?;
+        let selectors = parse(this.id, &text, "querySelector", interface)?;
         find(|tree| tree.query_selector(this.id, &selectors))
     });
     members.method("querySelectorAll", move |this: ThisParent, text: JsString| {
-        let selectors = parse(&text, "querySelectorAll", interface)?;
+        let selectors = parse(this.id, &text, "querySelectorAll", interface)?;
         let found = with_tree(|tree| wrap_all(tree.query_selector_all(this.id, &selectors)))?;
         spend(MATCH_COST * found.len() as u32);
         Collection::fixed(found)
@@ -43,11 +45,11 @@ pub(super) fn define_on_parent(members: &mut Members, interface: &'static str) {
 pub(super) fn define_on_element(members: &mut Members) {
     for name in ["matches", "webkitMatchesSelector"] {
         members.method(name, move |this: ThisElement, text: JsString| {
-            parse(&text, name, "Element").map(|selectors| with_tree(|tree| tree.matches(this.id, &selectors)))
+            parse(this.id, &text, name, "Element").map(|selectors| with_tree(|tree| tree.matches(this.id, &selectors)))
         });
     }
     members.method("closest", |this: ThisElement, text: JsString| {
-        let selectors = parse(&text, "closest", "Element")?;
+        let selectors = parse(this.id, &text, "closest", "Element")?;
         find(|tree| tree.closest(this.id, &selectors))
     });
 }

@@ -48,6 +48,7 @@ fn focused_editable() -> Option<Obj<Node>> {
 
 /// The element has just been focused.
 pub fn place_caret(element: &Obj<Node>, trigger: Trigger) -> Result<()> {
+    forms::rewind_segments(element);
     if forms::is_text_control(element) {
         field::focused(element, trigger);
     } else if is_editable_content(element) {
@@ -80,7 +81,9 @@ pub fn fire_input_event(
 
 fn perform(edit: Edit) -> Result<()> {
     let is_writable = |element: &Obj<Node>| with_tree(|tree| tree.is_read_write(element.id));
-    let Some(element) = focused_editable().filter(is_writable) else { return Ok(()) };
+    // Even a read-only field hears of the text that it is about to refuse.
+    let is_told = |element: &Obj<Node>| is_writable(element) || matches!(edit, Edit::Insert(_));
+    let Some(element) = focused_editable().filter(is_told) else { return Ok(()) };
     let is_field = forms::is_text_control(&element);
     let (input_type, data, typed) = match edit {
         Edit::Insert(text) => ("insertText", Some(text), Some(text)),

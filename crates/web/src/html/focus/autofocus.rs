@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use dom::NodeId;
+use dom::{Element, NodeId, local_name};
 use engine::{Obj, Result};
 
 use super::{focus, focusable_area, focused_element};
@@ -17,8 +17,16 @@ struct Autofocus {
     is_processed: Cell<bool>,
 }
 
-/// An element with the attribute was connected. The next frame focuses the first that can be.
+#[inline]
+pub fn wants_autofocus(element: &Element) -> bool {
+    element.attribute(&local_name!("autofocus")).is_some()
+}
+
+/// An element was connected. The next frame focuses the first that wants it and can have it.
 pub fn offer_autofocus(element: NodeId) -> Result<()> {
+    if !with_tree(|tree| tree.element(element).is_some_and(wants_autofocus)) {
+        return Ok(());
+    }
     let element = wrap(element)?;
     let Some(window) = element.window() else { return Ok(()) };
     let state = window.state::<Autofocus>();

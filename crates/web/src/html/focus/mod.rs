@@ -12,7 +12,7 @@ use engine::{Members, Obj, Result};
 use event_loop::TaskSource;
 pub use sequential::navigate_sequentially;
 
-pub use self::autofocus::offer_autofocus;
+pub use self::autofocus::{offer_autofocus, wants_autofocus};
 use super::{editing, forms, navigation::Navigable, rendering};
 use crate::{
     agent::{Task, agent},
@@ -159,7 +159,7 @@ pub fn blur_for_removal() -> Result<()> {
     move_focus(None, Trigger::Script)
 }
 
-/// Drops a focus that is still in what is being removed, and keeps Tab's place. Runs no script.
+/// Drops a focus that a listener has put back into what is being removed. Runs no script.
 #[inline]
 pub fn will_remove(node: NodeId) -> Result<()> {
     if is_within(node) { agent().state::<Focus>().set(None) } else { Ok(()) }

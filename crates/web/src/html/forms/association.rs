@@ -3,13 +3,13 @@
 use std::cell::RefCell;
 
 use dom::{ElementState, NodeId, Tree, local_name};
-use engine::{Interface, Members};
+use engine::{Interface, Members, Obj, Result};
 use rustc_hash::FxHashSet;
 
 use super::tag;
 use crate::{
     agent::agent,
-    dom::nodes::find,
+    dom::nodes::{Node, existing_wrapper, find, with_tree, wrap},
     html::elements::{reflection::Unchecked, steps::Steps},
 };
 
@@ -19,6 +19,24 @@ struct Seen {
     names: RefCell<FxHashSet<Box<str>>>,
 }
 
+/// The form that was open when a control was parsed. In a table, the parser closes it before its controls.
+#[derive(Default)]
+struct ParsersForm(RefCell<Option<Obj<Node>>>);
+
+engine::trace!(ParsersForm { 0: form });
+
+pub fn associate_by_parser(control: NodeId, form: NodeId) -> Result<()> {
+    if with_tree(|tree| is_listed(tree, control) && tree.first_child(form).is_none()) {
+        wrap(control)?.state::<ParsersForm>().0.replace(Some(wrap(form)?));
+    }
+    Ok(())
+}
+
+fn parsers_form(tree: &Tree, control: NodeId) -> Option<NodeId> {
+    let form = existing_wrapper(control)?.existing_state::<ParsersForm>()?.0.borrow().as_ref()?.id;
+    (tree.root(form) == tree.root(control)).then_some(form)
+}
+
 pub static STEPS: Steps = Steps {
     attribute_changed: Some(|_, change| {
         if change.is(&local_name!("name")) || change.is(&local_name!("id")) {
@@ -26,6 +44,7 @@ pub static STEPS: Steps = Steps {
         }
         Ok(())
     }),
+    removed: Some(|control, _| Ok(control.existing_state::<ParsersForm>().into_iter().for_each(|form| drop(form.0.take())))),
     ..Steps::NONE
 };
 
@@ -58,13 +77,13 @@ pub fn form_owner(tree: &Tree, control: NodeId) -> Option<NodeId> {
     let is_form = |&node: &NodeId| tree.is_html(node, &local_name!("form"));
     match tree.attribute(control, &local_name!("form")).filter(|_| tree.is_connected(control)) {
         Some(id) => tree.element_by_id(tree.root(control), id).filter(is_form),
-        None => tree.inclusive_ancestors(control).skip(1).find(is_form),
+        None => tree.inclusive_ancestors(control).skip(1).find(is_form).or_else(|| parsers_form(tree, control)),
     }
 }
 
 /// The listed elements that a form owns, in tree order.
 pub fn controls_of(tree: &Tree, form: NodeId) -> Vec<NodeId> {
-    let may_be_outside = tree.has_attribute(form, &local_name!("id"));
+    let may_be_outside = tree.has_attribute(form, &local_name!("id")) || tree.first_child(form).is_none();
     let nodes = tree.descendants(if may_be_outside { tree.root(form) } else { form });
     nodes.filter(|&node| is_listed(tree, node) && form_owner(tree, node) == Some(form)).collect()
 }

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     dom::{
-        collections::{Collection, define_iteration},
+        collections::{Collection, TokenList, define_iteration},
         nodes::{Node, find, receiver, with_tree, wrap_all},
     },
     html::{
@@ -82,6 +82,7 @@ html_interface!(pub HTML_FORM_ELEMENT: "HTMLFormElement", [
     enumerated("method", METHODS, "get", "get"), string("name"), boolean("noValidate"), string("rel"), string("target"),
 ], |members| {
     button::define_action(members, &HTML_FORM_ELEMENT, "action");
+    members.forwarding("relList", "value", |this: ThisForm| TokenList::of(&this, "rel", Some(&["noopener", "noreferrer", "opener"])));
     members.getter("elements", |this: ThisForm| collections::controls(&this));
     members.getter("length", |this: ThisForm| collections::controls(&this).map(|controls| controls.list.length()));
     for (name, reports) in [("checkValidity", false), ("reportValidity", true)] {

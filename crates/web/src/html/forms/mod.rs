@@ -6,6 +6,7 @@ mod association;
 mod button;
 mod collections;
 mod constraints;
+mod entry_list;
 mod form;
 mod gauges;
 mod input;
@@ -23,10 +24,11 @@ mod text_control;
 mod textarea;
 mod validity;
 
-pub use association::{form_owner, is_disabled};
+pub use association::{associate_by_parser, form_owner, is_disabled};
 use dom::{LocalName, NodeId, Tree, local_name};
 use engine::{Interface, Properties};
-pub use input::{InputType, radio_group};
+pub use entry_list::entries_of_form;
+pub use input::{InputType, radio_group, rewind_segments};
 pub use keys::{handle_character, handle_enter, handle_key};
 pub use constraints::{validate, validity_of};
 pub use label::{labeled_control, labels_of};
@@ -62,6 +64,7 @@ pub const EXPOSED: &[&Interface] = &[
     &collections::HTML_FORM_CONTROLS_COLLECTION,
     &collections::RADIO_NODE_LIST,
     &constraints::VALIDITY_STATE,
+    &entry_list::FORM_DATA_EVENT.interface,
     &select::HTML_OPTIONS_COLLECTION,
     &submission::SUBMIT_EVENT.interface,
 ];

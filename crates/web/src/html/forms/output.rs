@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use engine::Result;
 
 use super::{association, constraints, label};
-use crate::{
+use crate::{dom::collections::TokenList,
     dom::nodes::{Node, mutation, receiver, with_tree},
     html::elements::{html_interface, reactions::CeReactions, reflection::string},
 };
@@ -32,6 +32,7 @@ pub fn reset(output: &Node) -> Result<()> {
 }
 
 html_interface!(pub HTML_OUTPUT_ELEMENT: "HTMLOutputElement", [string("name")], |members| {
+    members.forwarding("htmlFor", "value", |this: ThisOutput| TokenList::of(&this, "for", None));
     members.getter("type", |_: ThisOutput| "output");
     members.attribute("value", |this: ThisOutput| text_of(&this), |this: ThisOutput, value: String, _: CeReactions| {
         this.state::<DefaultOverride>().0.replace(Some(default_of(&this)));

@@ -1,19 +1,23 @@
 //! <https://html.spec.whatwg.org/#form-submission-algorithm>
 
+use std::cell::Cell;
+
 use dom::local_name;
+use event_loop::{TaskId, TaskSource};
+use protocol::{Destination, Request};
 use engine::{Obj, Result, Thrown};
 
 use super::{
-    button, constraints,
+    button, constraints, entry_list, text_control::normalize_newlines,
     form::{Locks, locked, wrapped_controls},
     form_owner, pseudo_classes,
 };
-use crate::{
+use crate::{agent::{Label, Task, cancel}, fetch::Payload, xhr::{EntryList, EntryValue, FormData},
     dom::{
-        events::{EVENT, event_kind},
-        nodes::{Node, with_tree},
+        events::{EVENT, Event, event_kind},
+        nodes::{Node, find, with_tree},
     },
-    html::{elements::reflection::keyword, interactive::dialog},
+    html::{elements::reflection::keyword, interactive::dialog, navigation},
     ui_events::{self, Flags},
 };
 
@@ -51,7 +55,7 @@ pub fn request_submit(form: &Obj<Node>, submitter: Option<&Obj<Node>>) -> Result
     let goes_ahead = locked(&form.state::<Locks>().firing_submission_events, || {
         let controls = wrapped_controls(form)?;
         controls.iter().for_each(|control| pseudo_classes::set_interacted(control, true));
-        let finish = |event: crate::dom::events::Event| event.with("submitter", submitter.cloned());
+        let finish = |event: Event| event.with("submitter", submitter.cloned());
         Ok((setting(form, submitter, "novalidate").is_some() || constraints::validate(controls, true)?)
             && ui_events::fire(form, &SUBMIT_EVENT, "submit", Flags::BUBBLES | Flags::CANCELABLE, finish)?)
     })?;
@@ -62,14 +66,62 @@ pub fn submit(form: &Obj<Node>, submitter: Option<&Obj<Node>>) -> Result<()> {
     if !can_submit(form) {
         return Ok(());
     }
-    let method = setting(form, submitter, "method").and_then(|method| keyword(METHODS, &method));
-    if method == Some("dialog") {
-        let is_dialog = |tree: &dom::Tree| {
-            tree.inclusive_ancestors(form.id).find(|&node| tree.is_html(node, &local_name!("dialog")))
-        };
+    let Some(entries) = entry_list::construct(form, submitter)?.filter(|_| can_submit(form)) else { return Ok(()) };
+    let choice = |name, keywords: &[&'static str]| setting(form, submitter, name).and_then(|value| keyword(keywords, &value));
+    if choice("method", METHODS) == Some("dialog") {
+        let around = find(|tree| tree.inclusive_ancestors(form.id).find(|&node| tree.is_html(node, &local_name!("dialog"))))?;
         let result = submitter.and_then(|submitter| submitter.attribute(&local_name!("value")));
-        return crate::dom::nodes::find(is_dialog)?
-            .map_or(Ok(()), |subject| dialog::close(&subject, result, None));
+        return around.map_or(Ok(()), |subject| dialog::close(&subject, result, None));
     }
-    Err(Thrown::dom("NotSupportedError", "loopglass cannot send a form yet."))
+    let action = setting(form, submitter, "action").filter(|action| !action.is_empty());
+    let Ok(url) = action.map_or_else(|| Ok(form.info(|info| info.url())), |action| form.base_url().join(&action)) else {
+        return Ok(());
+    };
+    let mut request = Request::get(url, Destination::Document);
+    match choice("method", METHODS) {
+        _ if request.url.scheme() == "javascript" => {}
+        Some("post") => {
+            let body = encode(entries, choice("enctype", ENCODINGS).unwrap_or(ENCODINGS[0]))?;
+            request.headers.extend(body.content_type.map(|value| ("content-type".into(), value)));
+            (request.method, request.body) = ("POST".into(), body.bytes);
+        }
+        _ => request.url.set_query(Some(&url_encode(&entries))),
+    }
+    plan_to_navigate(form, setting(form, submitter, "target"), request);
+    Ok(())
+}
+
+/// <https://html.spec.whatwg.org/#convert-to-a-list-of-name-value-pairs>
+fn pairs(entries: &EntryList) -> impl Iterator<Item = (String, String)> {
+    let with_crlf = |text: &str| normalize_newlines(text).replace('\n', "\r\n");
+    entries.iter().map(move |(name, value)| match value {
+        EntryValue::Text(text) => (with_crlf(name), with_crlf(text)),
+        EntryValue::File(file) => (with_crlf(name), with_crlf(&file.name)),
+    })
+}
+
+fn url_encode(entries: &EntryList) -> String {
+    url::form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs(entries)).finish()
+}
+
+fn encode(entries: EntryList, encoding: &str) -> Result<Payload> {
+    let text = match encoding {
+        "multipart/form-data" => return FormData { entries: entries.into() }.to_multipart(),
+        "text/plain" => pairs(&entries).map(|(name, value)| format!("{name}={value}\r\n")).collect(),
+        _ => url_encode(&entries),
+    };
+    Ok(Payload::new(text, Some(encoding)))
+}
+
+/// <https://html.spec.whatwg.org/#planned-navigation>
+#[derive(Default)]
+struct Planned(Cell<Option<TaskId>>);
+
+engine::trace!(Planned {});
+
+/// <https://html.spec.whatwg.org/#plan-to-navigate>
+fn plan_to_navigate(form: &Obj<Node>, target: Option<String>, request: Request) {
+    let (source, label) = (form.clone(), Label::detailed("form submission", &request.url));
+    let task = Task::new(&form.global(), label, move || navigation::navigate(&source, target, request));
+    form.state::<Planned>().0.replace(Some(task.queue(TaskSource::DomManipulation))).into_iter().for_each(cancel);
 }

@@ -138,8 +138,9 @@ impl ParserHost for DocumentHost {
                 Err(thrown) => self.report(Err(thrown)),
             }
         }
-        let (name, line) = (element.name.clone(), element.line);
+        let (name, line, form) = (element.name.clone(), element.line, element.form);
         let pinned = Pinned::new(with_tree_mut(|tree| element.create(tree)));
+        self.report(form.map_or(Ok(()), |form| crate::html::forms::associate_by_parser(pinned.id(), form)));
         self.report(self.introduce(pinned.id(), &name, line));
         pinned
     }

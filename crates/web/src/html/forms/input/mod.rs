@@ -4,11 +4,15 @@ mod bounds;
 mod checkedness;
 mod kind;
 pub(super) mod microsyntaxes;
+mod segments;
 
 pub use bounds::{Bounds, tidy};
 pub use checkedness::{radio_group, set_checked};
+use std::cell::RefCell;
+
 use dom::{ElementState, local_name};
 use engine::{Class, IntoJs, Obj, Object, Opt, Result, Thrown, Value};
+pub use segments::{rewind_segments, type_into_segment};
 pub use kind::{InputType, ValueMode};
 
 use super::{
@@ -16,7 +20,7 @@ use super::{
     text_control::{self, Text, set_value},
     value_of,
 };
-use crate::{
+use crate::{file_api::FileList,
     dom::nodes::{
         Node, NullAsEmpty,
         attributes::{self, AttributeChange},
@@ -98,6 +102,19 @@ fn type_changed(input: &Obj<Node>, old: InputType) -> Result<()> {
 pub fn reset(input: &Obj<Node>) -> Result<()> {
     set_value(input, None);
     checkedness::reset(input)
+}
+
+/// <https://html.spec.whatwg.org/#concept-input-type-file-selected>
+#[derive(Default)]
+struct SelectedFiles(RefCell<Option<Obj<FileList>>>);
+
+engine::trace!(SelectedFiles { 0: list });
+
+pub fn files(input: &Node) -> Result<Obj<FileList>> {
+    let selected = &input.state::<SelectedFiles>().0;
+    let list = selected.take().map_or_else(|| Obj::new(FileList::default()), Ok)?;
+    selected.replace(Some(list.clone()));
+    Ok(list)
 }
 
 fn invalid_state(message: &str) -> Thrown {
@@ -185,6 +202,11 @@ html_interface!(pub HTML_INPUT_ELEMENT: "HTMLInputElement", [
         "valueAsDate",
         |this: ThisInput| date_type_of(&this).and_then(|kind| kind.to_time_value(&value_of(&this))).map(Value::new_date).into_js(),
         assign_date,
+    );
+    members.attribute(
+        "files",
+        |this: ThisInput| (type_of(&this) == InputType::File).then(|| files(&this)),
+        |this: ThisInput, list: Option<Obj<FileList>>| list.into_iter().for_each(|list| drop(this.state::<SelectedFiles>().0.replace(Some(list)))),
     );
     members.getter("list", |this: ThisInput| find(|tree| {
         let list = tree.element_by_id(tree.root(this.id), tree.attribute(this.id, &local_name!("list"))?);
