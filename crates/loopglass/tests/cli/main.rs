@@ -1,5 +1,6 @@
 //! Tests of the built binary.
 
+mod actions;
 mod bad_input;
 mod clocks;
 mod console;

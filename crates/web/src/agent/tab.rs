@@ -42,7 +42,9 @@ impl Tab {
             self.driver.stop();
             html::workers::join_all(self);
             pending::report(agent, end);
-            self.job.snapshot.inspect(|&kind| self.embedder.report(Report::Snapshot(html::take_snapshot(kind))));
+            self.job
+                .snapshot
+                .inspect(|&kind| self.embedder.report(Report::Snapshot(html::take_snapshot(kind))));
             self.embedder.report(Report::Finished { page_time_ms: end.as_millis(), work: engine::work() });
         });
     }

@@ -52,7 +52,8 @@ impl Sheet {
 
 /// What a CSS module exports.
 pub fn construct_sheet(text: &str) -> Result<Value> {
-    let sheet = Obj::new(Sheet { constructed_in: Some(document_of(&GlobalScope::current())?), ..Sheet::new(None) })?;
+    let sheet =
+        Obj::new(Sheet { constructed_in: Some(document_of(&GlobalScope::current())?), ..Sheet::new(None) })?;
     replace(&sheet, text).map(|()| sheet.into_value())
 }
 

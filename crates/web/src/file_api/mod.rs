@@ -9,6 +9,7 @@ pub mod object_urls;
 pub use blob::{Blob, READ_LATENCY};
 use engine::Interface;
 pub use file::File;
+pub use file_list::FileList;
 pub use file_reader::FILE_READER_SYNC;
 
 pub const EXPOSED: &[&Interface] =

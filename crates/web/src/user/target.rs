@@ -94,7 +94,10 @@ fn obstacle(tree: &Tree, element: NodeId, verb: &Verb) -> Option<String> {
             format!("has no option {:?} that can be chosen", names.iter().find(|name| !can_choose(name))?)
         }
         Verb::Check(_) if is_checked(tree, control).is_none() => "is not a checkbox or a radio button".into(),
-        Verb::Type(_) if InputType::of(tree, control).is_some_and(|kind| kind.is_temporal() && !kind.has_segments()) => {
+        Verb::Type(_)
+            if InputType::of(tree, control)
+                .is_some_and(|kind| kind.is_temporal() && !kind.has_segments()) =>
+        {
             "is a kind of date field that loopglass cannot type into".into()
         }
         Verb::Type(_) if focus::focusable_area(tree, element).is_none() => "cannot be focused".into(),

@@ -8,7 +8,10 @@ use engine::{Obj, Result};
 use super::{Node, attributes, with_tree_mut, wrap};
 use crate::{
     agent::spend,
-    html::{custom_elements::{Registry, association}, elements::{reactions, steps}},
+    html::{
+        custom_elements::{Registry, association},
+        elements::{reactions, steps},
+    },
 };
 
 const CLONE_COST: Duration = Duration::from_nanos(100);
@@ -18,8 +21,14 @@ pub fn clone(node: NodeId, document: NodeId, deep: bool) -> Result<Obj<Node>> {
 }
 
 /// `fallback` is for the elements that have no registry.
-pub fn import(node: NodeId, document: NodeId, deep: bool, fallback: Option<Obj<Registry>>) -> Result<Obj<Node>> {
-    let copies_registries = association::is_in_use() || fallback.as_ref().is_some_and(|registry| registry.is_scoped());
+pub fn import(
+    node: NodeId,
+    document: NodeId,
+    deep: bool,
+    fallback: Option<Obj<Registry>>,
+) -> Result<Obj<Node>> {
+    let copies_registries =
+        association::is_in_use() || fallback.as_ref().is_some_and(|registry| registry.is_scoped());
     let mut elements = Vec::new();
     let on_element = |original, copy| elements.push((original, copy));
     let root = wrap(with_tree_mut(|tree| tree.clone_subtree(node, document, deep, on_element)))?;

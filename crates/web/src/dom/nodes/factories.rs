@@ -89,7 +89,8 @@ fn import_node(
         Some(options) if options.is_object() || options.is_null() => {
             let options = Dictionary::new(&options)?;
             let null = || Thrown::type_error("The provided value is not of type 'CustomElementRegistry'.");
-            let registry = association::read_option(&options, &this)?.map(|registry| registry.ok_or_else(null));
+            let registry =
+                association::read_option(&options, &this)?.map(|registry| registry.ok_or_else(null));
             (registry.transpose()?, !options.get_or_default::<bool>("selfOnly")?)
         }
         options => (None, options.is_some_and(|deep| deep.is_truthy())),

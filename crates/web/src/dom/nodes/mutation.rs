@@ -18,7 +18,10 @@ use crate::{
         shadow::slots,
         traversal,
     },
-    html::{elements::{reactions, steps}, focus},
+    html::{
+        elements::{reactions, steps},
+        focus,
+    },
 };
 
 const LINK_COST: Duration = Duration::from_nanos(100);
@@ -34,7 +37,8 @@ pub fn create(document: NodeId, data: NodeData) -> Result<Obj<Node>> {
 /// this gives the wrappers that keep the operation's nodes alive.
 #[inline]
 fn blur_first(removes_focus: bool, nodes: [Option<NodeId>; 3]) -> Result<Option<Vec<Obj<Node>>>> {
-    let blur = || wrap_all(nodes.into_iter().flatten()).and_then(|held| focus::blur_for_removal().map(|()| held));
+    let blur =
+        || wrap_all(nodes.into_iter().flatten()).and_then(|held| focus::blur_for_removal().map(|()| held));
     removes_focus.then(blur).transpose()
 }
 
@@ -63,7 +67,8 @@ pub fn insert(parent: NodeId, node: NodeId, before: Option<NodeId>) -> Result<()
 pub fn replace(parent: NodeId, node: NodeId, child: NodeId) -> Result<()> {
     let check = || with_tree(|tree| tree.ensure_replace_validity(parent, node, child)).or_throw();
     check()?;
-    let held = blur_first(focus::is_within(node) || focus::is_within(child), [parent, node, child].map(Some))?;
+    let held =
+        blur_first(focus::is_within(node) || focus::is_within(child), [parent, node, child].map(Some))?;
     held.iter().try_for_each(|_| check())?;
     let next = with_tree(|tree| tree.following_siblings(child).find(|&next| next != node));
     put(parent, take(node)?, if node == child { &[] } else { slice::from_ref(&child) }, next)
@@ -71,9 +76,12 @@ pub fn replace(parent: NodeId, node: NodeId, child: NodeId) -> Result<()> {
 
 /// <https://dom.spec.whatwg.org/#concept-node-replace-all>
 pub fn replace_all(parent: NodeId, node: Option<NodeId>) -> Result<()> {
-    let removes_focus = focus::is_within(parent) && with_tree(|tree| tree.children(parent).any(focus::is_within));
+    let removes_focus =
+        focus::is_within(parent) && with_tree(|tree| tree.children(parent).any(focus::is_within));
     let held = blur_first(removes_focus, [Some(parent), node, None])?;
-    if held.is_some() && node.is_some_and(|node| with_tree(|tree| tree.is_host_including_inclusive_ancestor(node, parent))) {
+    if held.is_some()
+        && node.is_some_and(|node| with_tree(|tree| tree.is_host_including_inclusive_ancestor(node, parent)))
+    {
         return Err(DomError::HierarchyRequest("The new child element contains the parent.")).or_throw();
     }
     let taken = node.map(take).transpose()?.unwrap_or_default();
@@ -198,7 +206,9 @@ fn interested(tree: &Tree, root: NodeId, deep: bool) -> Vec<NodeId> {
     let is_interested = |&node: &NodeId| {
         let element = tree.element(node);
         element.is_some_and(|element| {
-            !steps::steps_for(&element.name).is_empty() || focus::wants_autofocus(element) || reactions::may_be_custom(element)
+            !steps::steps_for(&element.name).is_empty()
+                || focus::wants_autofocus(element)
+                || reactions::may_be_custom(element)
         })
     };
     if deep {

@@ -45,7 +45,8 @@ pub(super) fn define_on_parent(members: &mut Members, interface: &'static str) {
 pub(super) fn define_on_element(members: &mut Members) {
     for name in ["matches", "webkitMatchesSelector"] {
         members.method(name, move |this: ThisElement, text: JsString| {
-            parse(this.id, &text, name, "Element").map(|selectors| with_tree(|tree| tree.matches(this.id, &selectors)))
+            parse(this.id, &text, name, "Element")
+                .map(|selectors| with_tree(|tree| tree.matches(this.id, &selectors)))
         });
     }
     members.method("closest", |this: ThisElement, text: JsString| {

@@ -13,7 +13,10 @@ use super::{
     },
     parsing,
 };
-use crate::html::{custom_elements::association, elements::{interfaces, reactions}};
+use crate::html::{
+    custom_elements::association,
+    elements::{interfaces, reactions},
+};
 
 enumeration!(
     enum ShadowRootMode {
@@ -36,7 +39,8 @@ fn init_of(root: NodeId) -> ShadowRootInit {
 
 /// <https://dom.spec.whatwg.org/#concept-attach-a-shadow-root>
 fn attach_shadow(this: ThisElement, options: Dictionary) -> Result<Obj<Node>> {
-    let (clonable, registry) = (options.get_or_default("clonable")?, association::read_option(&options, &this)?);
+    let (clonable, registry) =
+        (options.get_or_default("clonable")?, association::read_option(&options, &this)?);
     let init = ShadowRootInit {
         clonable,
         delegates_focus: options.get_or_default("delegatesFocus")?,
@@ -58,7 +62,8 @@ fn attach_shadow(this: ThisElement, options: Dictionary) -> Result<Obj<Node>> {
         }
         return wrap(root);
     }
-    let root = with_tree_mut(|tree| tree.attach_shadow_root(this.id, ShadowRoot { init, declarative: false }));
+    let root =
+        with_tree_mut(|tree| tree.attach_shadow_root(this.id, ShadowRoot { init, declarative: false }));
     let root = wrap(root.or_throw()?)?;
     reactions::shadow_attached(&this, root.id, registry).map(|()| root)
 }

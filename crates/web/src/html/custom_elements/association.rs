@@ -53,7 +53,8 @@ pub fn registry_of(node: NodeId) -> Option<Obj<Registry>> {
 /// Any global registry stands for that of the node's document.
 pub fn associate(node: NodeId, registry: Option<&Obj<Registry>>) -> Result<()> {
     let global = global_registry(node);
-    let registry = registry.and_then(|registry| if registry.is_scoped() { Some(registry) } else { global.as_ref() });
+    let registry =
+        registry.and_then(|registry| if registry.is_scoped() { Some(registry) } else { global.as_ref() });
     if registry_of(node).as_ref() == registry {
         return Ok(());
     }

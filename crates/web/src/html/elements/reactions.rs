@@ -7,7 +7,9 @@ use engine::{Dictionary, Obj, Result, Thrown, Value};
 pub use crate::html::custom_elements::{CeReactions, form_association::subtree_moved};
 use crate::{
     dom::nodes::{Node, attributes::AttributeChange, existing_wrapper, wrap},
-    html::custom_elements::{self, Lifecycle, association, as_custom, definition_of, enqueue_callback, try_to_upgrade},
+    html::custom_elements::{
+        self, Lifecycle, as_custom, association, definition_of, enqueue_callback, try_to_upgrade,
+    },
 };
 
 /// A quick test. Elements that fail it may be left out of `connected`, `disconnected`, `moved` and `adopted`.
@@ -25,12 +27,18 @@ pub fn create_element(document: &Obj<Node>, name: QualName, is: Option<LocalName
 /// The `is` value and the registry in `createElement`'s options.
 /// <https://dom.spec.whatwg.org/#flatten-element-creation-options>
 #[inline]
-pub fn creation_options(document: &Node, options: Option<Value>) -> Result<(Option<LocalName>, association::Choice)> {
+pub fn creation_options(
+    document: &Node,
+    options: Option<Value>,
+) -> Result<(Option<LocalName>, association::Choice)> {
     let Some(options) = options.filter(Value::is_object) else { return Ok((None, None)) };
     let options = Dictionary::new(&options)?;
     let (registry, is) = (association::read_option(&options, document)?, options.get::<String>("is")?);
     if registry.is_some() && is.is_some() {
-        return Err(Thrown::dom("NotSupportedError", "'is' and 'customElementRegistry' cannot be used together."));
+        return Err(Thrown::dom(
+            "NotSupportedError",
+            "'is' and 'customElementRegistry' cannot be used together.",
+        ));
     }
     Ok((is.map(LocalName::from), registry))
 }
@@ -39,7 +47,10 @@ pub fn shadow_attached(host: &Node, root: NodeId, registry: association::Choice)
     custom_elements::note_shadow_root(host);
     match registry {
         None if !association::is_in_use() => Ok(()),
-        _ => association::associate(root, registry.unwrap_or(association::registry_of(host.document()?.id)).as_ref()),
+        _ => association::associate(
+            root,
+            registry.unwrap_or(association::registry_of(host.document()?.id)).as_ref(),
+        ),
     }
 }
 

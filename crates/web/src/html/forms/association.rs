@@ -44,7 +44,9 @@ pub static STEPS: Steps = Steps {
         }
         Ok(())
     }),
-    removed: Some(|control, _| Ok(control.existing_state::<ParsersForm>().into_iter().for_each(|form| drop(form.0.take())))),
+    removed: Some(|control, _| {
+        Ok(control.existing_state::<ParsersForm>().into_iter().for_each(|form| drop(form.0.take())))
+    }),
     ..Steps::NONE
 };
 
@@ -77,7 +79,9 @@ pub fn form_owner(tree: &Tree, control: NodeId) -> Option<NodeId> {
     let is_form = |&node: &NodeId| tree.is_html(node, &local_name!("form"));
     match tree.attribute(control, &local_name!("form")).filter(|_| tree.is_connected(control)) {
         Some(id) => tree.element_by_id(tree.root(control), id).filter(is_form),
-        None => tree.inclusive_ancestors(control).skip(1).find(is_form).or_else(|| parsers_form(tree, control)),
+        None => {
+            tree.inclusive_ancestors(control).skip(1).find(is_form).or_else(|| parsers_form(tree, control))
+        }
     }
 }
 

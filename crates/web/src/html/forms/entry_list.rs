@@ -30,7 +30,8 @@ fn files_of(input: &Obj<Node>) -> Result<Vec<EntryValue>> {
 }
 
 fn entries_of(control: &Obj<Node>, is_submitter: bool) -> Result<EntryList> {
-    let (name, kind) = (control.attribute(&local_name!("name")).unwrap_or_default(), InputType::of_element(control));
+    let (name, kind) =
+        (control.attribute(&local_name!("name")).unwrap_or_default(), InputType::of_element(control));
     let is_left_out = with_tree(|tree| {
         let is_button = tag(tree, control.id) == "button" || kind.is_some_and(InputType::is_button);
         !association::is_submittable(tree, control.id)
@@ -51,7 +52,8 @@ fn entries_of(control: &Obj<Node>, is_submitter: bool) -> Result<EntryList> {
         Some(InputType::Hidden) if name.eq_ignore_ascii_case("_charset_") => vec![text("UTF-8")],
         Some(InputType::Submit) if !control.has_attribute(&local_name!("value")) => vec![text("Submit")],
         None if control.is_html(&local_name!("select")) => with_tree(|tree| {
-            let enabled = selected_options(tree, control.id).filter(|&option| tree.disabled(option) != Some(true));
+            let enabled =
+                selected_options(tree, control.id).filter(|&option| tree.disabled(option) != Some(true));
             enabled.map(|option| text(&option_value(tree, option))).collect()
         }),
         None if !control.is_html(&local_name!("textarea")) => {
@@ -73,7 +75,9 @@ pub fn construct(form: &Obj<Node>, submitter: Option<&Obj<Node>>) -> Result<Opti
             entries.extend(entries_of(&control, Some(&control) == submitter)?);
         }
         let data = Obj::new(FormData { entries: entries.into() })?;
-        ui_events::fire(form, &FORM_DATA_EVENT, "formdata", Flags::BUBBLES, |event| event.with("formData", data.clone()))?;
+        ui_events::fire(form, &FORM_DATA_EVENT, "formdata", Flags::BUBBLES, |event| {
+            event.with("formData", data.clone())
+        })?;
         Ok(data.entries.borrow().clone())
     })
 }

@@ -126,7 +126,8 @@ fn move_through_options(select: &Obj<Node>, key: &str) -> Result<bool> {
 pub fn handle_character(control: &Obj<Node>, character: char) -> Result<bool> {
     if InputType::of_element(control).is_some_and(InputType::has_segments) {
         let is_writable = with_tree(|tree| tree.is_read_write(control.id));
-        return change_value(control, is_writable.then(|| input::type_into_segment(control, character))).map(|()| true);
+        return change_value(control, is_writable.then(|| input::type_into_segment(control, character)))
+            .map(|()| true);
     }
     if !control.is_html(&local_name!("select")) {
         return Ok(false);

@@ -5,7 +5,8 @@ use std::cell::RefCell;
 use engine::Result;
 
 use super::{association, constraints, label};
-use crate::{dom::collections::TokenList,
+use crate::{
+    dom::collections::TokenList,
     dom::nodes::{Node, mutation, receiver, with_tree},
     html::elements::{html_interface, reactions::CeReactions, reflection::string},
 };

@@ -3,22 +3,26 @@
 use std::cell::Cell;
 
 use dom::local_name;
+use engine::{Obj, Result, Thrown};
 use event_loop::{TaskId, TaskSource};
 use protocol::{Destination, Request};
-use engine::{Obj, Result, Thrown};
 
 use super::{
-    button, constraints, entry_list, text_control::normalize_newlines,
+    button, constraints, entry_list,
     form::{Locks, locked, wrapped_controls},
     form_owner, pseudo_classes,
+    text_control::normalize_newlines,
 };
-use crate::{agent::{Label, Task, cancel}, fetch::Payload, xhr::{EntryList, EntryValue, FormData},
+use crate::{
+    agent::{Label, Task, cancel},
     dom::{
         events::{EVENT, Event, event_kind},
         nodes::{Node, find, with_tree},
     },
+    fetch::Payload,
     html::{elements::reflection::keyword, interactive::dialog, navigation},
     ui_events::{self, Flags},
+    xhr::{EntryList, EntryValue, FormData},
 };
 
 pub const METHODS: &[&str] = &["get", "post", "dialog"];
@@ -66,15 +70,23 @@ pub fn submit(form: &Obj<Node>, submitter: Option<&Obj<Node>>) -> Result<()> {
     if !can_submit(form) {
         return Ok(());
     }
-    let Some(entries) = entry_list::construct(form, submitter)?.filter(|_| can_submit(form)) else { return Ok(()) };
-    let choice = |name, keywords: &[&'static str]| setting(form, submitter, name).and_then(|value| keyword(keywords, &value));
+    let Some(entries) = entry_list::construct(form, submitter)?.filter(|_| can_submit(form)) else {
+        return Ok(());
+    };
+    let choice = |name, keywords: &[&'static str]| {
+        setting(form, submitter, name).and_then(|value| keyword(keywords, &value))
+    };
     if choice("method", METHODS) == Some("dialog") {
-        let around = find(|tree| tree.inclusive_ancestors(form.id).find(|&node| tree.is_html(node, &local_name!("dialog"))))?;
+        let around = find(|tree| {
+            tree.inclusive_ancestors(form.id).find(|&node| tree.is_html(node, &local_name!("dialog")))
+        })?;
         let result = submitter.and_then(|submitter| submitter.attribute(&local_name!("value")));
         return around.map_or(Ok(()), |subject| dialog::close(&subject, result, None));
     }
     let action = setting(form, submitter, "action").filter(|action| !action.is_empty());
-    let Ok(url) = action.map_or_else(|| Ok(form.info(|info| info.url())), |action| form.base_url().join(&action)) else {
+    let Ok(url) =
+        action.map_or_else(|| Ok(form.info(|info| info.url())), |action| form.base_url().join(&action))
+    else {
         return Ok(());
     };
     let mut request = Request::get(url, Destination::Document);
@@ -123,5 +135,9 @@ engine::trace!(Planned {});
 fn plan_to_navigate(form: &Obj<Node>, target: Option<String>, request: Request) {
     let (source, label) = (form.clone(), Label::detailed("form submission", &request.url));
     let task = Task::new(&form.global(), label, move || navigation::navigate(&source, target, request));
-    form.state::<Planned>().0.replace(Some(task.queue(TaskSource::DomManipulation))).into_iter().for_each(cancel);
+    form.state::<Planned>()
+        .0
+        .replace(Some(task.queue(TaskSource::DomManipulation)))
+        .into_iter()
+        .for_each(cancel);
 }

@@ -12,20 +12,21 @@ use std::cell::RefCell;
 
 use dom::{ElementState, local_name};
 use engine::{Class, IntoJs, Obj, Object, Opt, Result, Thrown, Value};
-pub use segments::{rewind_segments, type_into_segment};
 pub use kind::{InputType, ValueMode};
+pub use segments::{rewind_segments, type_into_segment};
 
 use super::{
     association, button, constraints, label, selection,
     text_control::{self, Text, set_value},
     value_of,
 };
-use crate::{file_api::FileList,
+use crate::{
     dom::nodes::{
         Node, NullAsEmpty,
         attributes::{self, AttributeChange},
         find, receiver, with_tree, with_tree_mut,
     },
+    file_api::FileList,
     html::elements::{
         html_interface,
         reactions::CeReactions,

@@ -38,7 +38,9 @@ fn split(kind: InputType, value: &str) -> [Option<u32>; 3] {
 fn join(kind: InputType, numbers: [Option<u32>; 3]) -> String {
     let text = match (kind, numbers) {
         (InputType::Date, [Some(month), Some(day), Some(year)]) => format!("{year:04}-{month:02}-{day:02}"),
-        (_, [Some(hour @ 1..), Some(minute), Some(half)]) => format!("{:02}:{minute:02}", hour % 12 + (half - 1) * 12),
+        (_, [Some(hour @ 1..), Some(minute), Some(half)]) => {
+            format!("{:02}:{minute:02}", hour % 12 + (half - 1) * 12)
+        }
         _ => String::new(),
     };
     kind.to_number(&text).map(|_| text).unwrap_or_default()
@@ -55,7 +57,8 @@ pub fn rewind_segments(input: &Node) {
 /// The value that the character makes.
 pub fn type_into_segment(input: &Node, character: char) -> String {
     let (kind, segments, value) = (type_of(input), input.state::<Segments>(), value_of(input));
-    let mut numbers = if *segments.value.borrow() == value { segments.numbers.get() } else { split(kind, &value) };
+    let mut numbers =
+        if *segments.value.borrow() == value { segments.numbers.get() } else { split(kind, &value) };
     let (current, mut digits) = (segments.current.get(), segments.digits.borrow_mut());
     let largest = if kind == InputType::Date { DATE } else { TIME }[current];
     if kind == InputType::Time && current == 2 {
