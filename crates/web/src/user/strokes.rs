@@ -139,6 +139,8 @@ pub fn acting_on(element: Obj<Node>, selector: &str, verb: &Verb) -> Result<Gest
             return Ok([(Pause::NONE, vec![Stroke::Choose(control, options)])].into());
         }
     };
+    let aims_at_control = matches!(verb, Verb::Check(_)) && with_tree(|tree| tree.is_visible(control.id));
+    let element = if aims_at_control { control } else { element };
     let spot = Spot { element, selector: selector.into() };
     let presses =
         (1..=clicks).flat_map(|click| [Stroke::Down(spot.clone(), click), Stroke::Up(spot.clone(), click)]);

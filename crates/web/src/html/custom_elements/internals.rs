@@ -55,9 +55,17 @@ pub fn extend_html_element(members: &mut Members) {
         let is_custom = matches!(state_of(&this), State::Precustomized | State::Custom);
         match definition_of(&this).filter(|definition| is_custom && definition.is_autonomous()) {
             None => refuse("Unable to attach ElementInternals to non-custom elements."),
-            Some(definition) if definition.disables_internals => refuse("ElementInternals is disabled by disabledFeatures."),
-            _ if this.state::<Attached>().is_attached.replace(true) => refuse("ElementInternals was already attached."),
-            _ => Obj::new(Internals { element: this.0, aria: RefCell::default(), references: References::default() }),
+            Some(definition) if definition.disables_internals => {
+                refuse("ElementInternals is disabled by disabledFeatures.")
+            }
+            _ if this.state::<Attached>().is_attached.replace(true) => {
+                refuse("ElementInternals was already attached.")
+            }
+            _ => Obj::new(Internals {
+                element: this.0,
+                aria: RefCell::default(),
+                references: References::default(),
+            }),
         }
     });
 }
@@ -94,7 +102,9 @@ impl Internals {
         if let Some(anchor) = &anchor {
             with_tree(|tree| match tree.html_name(anchor.id) {
                 None => Err(Thrown::type_error("parameter 3 is not of type 'HTMLElement'.")),
-                _ if tree.shadow_including_inclusive_ancestors(anchor.id).any(|node| node == control.id) => Ok(()),
+                _ if tree.shadow_including_inclusive_ancestors(anchor.id).any(|node| node == control.id) => {
+                    Ok(())
+                }
                 _ => Err(Thrown::dom("NotFoundError", "The anchor is not inside the target element.")),
             })?;
         }

@@ -33,7 +33,8 @@ use crate::{
     html::GlobalScope,
 };
 
-pub const EXPOSED: &[&Interface] = &[&internals::ELEMENT_INTERNALS, &registry::CUSTOM_ELEMENT_REGISTRY, &states::CUSTOM_STATE_SET];
+pub const EXPOSED: &[&Interface] =
+    &[&internals::ELEMENT_INTERNALS, &registry::CUSTOM_ELEMENT_REGISTRY, &states::CUSTOM_STATE_SET];
 
 pub fn extend_window(members: &mut Members) {
     members.getter("customElements", |this: This<GlobalScope>| Registry::of(&this));

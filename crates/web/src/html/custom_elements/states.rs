@@ -24,7 +24,9 @@ impl StateSet {
         let before = states.len();
         edit(&mut states);
         let has_changed = states.len() != before;
-        with_tree_mut(|tree| tree.element_mut(self.element.id).map(|element| element.custom_states = states.into()));
+        with_tree_mut(|tree| {
+            tree.element_mut(self.element.id).map(|element| element.custom_states = states.into())
+        });
         has_changed
     }
 }

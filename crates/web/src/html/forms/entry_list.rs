@@ -15,6 +15,7 @@ use crate::{
         nodes::{Node, with_tree},
     },
     file_api::{Blob, File},
+    html::custom_elements,
     ui_events::{self, Flags},
     xhr::{EntryList, EntryValue, FormData},
 };
@@ -46,7 +47,9 @@ fn entries_of(control: &Obj<Node>, is_submitter: bool) -> Result<EntryList> {
             let prefix = if name.is_empty() { name } else { name + "." };
             return Ok(["x", "y"].map(|axis| (format!("{prefix}{axis}"), text("0"))).into());
         }
-        //FACE
+        None if with_tree(|tree| association::is_custom_control(tree, control.id)) => {
+            return Ok(custom_elements::entries_of(control));
+        }
         _ if name.is_empty() => return Ok(Vec::new()),
         Some(InputType::File) => files_of(control)?,
         Some(InputType::Hidden) if name.eq_ignore_ascii_case("_charset_") => vec![text("UTF-8")],

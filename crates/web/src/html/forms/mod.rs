@@ -25,20 +25,20 @@ mod textarea;
 mod validity;
 
 pub use association::{associate_by_parser, form_owner, is_disabled};
+pub use constraints::{validate, validity_of};
 use dom::{LocalName, NodeId, Tree, local_name};
 use engine::{Interface, Properties};
 pub use entry_list::entries_of_form;
 pub use input::{InputType, radio_group, rewind_segments};
 pub use keys::{handle_character, handle_enter, handle_key};
-pub use constraints::{validate, validity_of};
 pub use label::{labeled_control, labels_of};
 pub use messages::validation_message;
-pub use validity::{Faults, state_validity, will_validate};
 pub use option::OPTION_CONSTRUCTOR;
 pub use pseudo_classes::refresh_states;
 pub use selectedness::{choose_as_user, options_of, selected_options};
 pub use selection::{Direction, Selection, announce_selection, select_all, select_range, selection};
 pub use text_control::{commit_edit, is_text_control, length_limit, set_text_as_user, shown_text, value_of};
+pub use validity::{Faults, state_validity, will_validate};
 
 pub use self::option::{label_of, option_value};
 use super::elements::{interfaces::ElementTable, steps::Steps};

@@ -56,8 +56,12 @@ pub(super) fn contains(ancestor: &Node, node: &Node) -> bool {
 /// The showing popovers of the node's document that close by themselves, oldest first.
 fn stack(node: &Node) -> Vec<Obj<Node>> {
     let showing = agent().state::<Showing>().0.borrow().clone();
-    let is_near = |popover: &Node| with_tree(|tree| tree.node_document(popover.id) == tree.node_document(node.id));
-    showing.into_iter().filter_map(|(popover, is_manual)| (!is_manual && is_near(&popover)).then_some(popover)).collect()
+    let is_near =
+        |popover: &Node| with_tree(|tree| tree.node_document(popover.id) == tree.node_document(node.id));
+    showing
+        .into_iter()
+        .filter_map(|(popover, is_manual)| (!is_manual && is_near(&popover)).then_some(popover))
+        .collect()
 }
 
 /// Hides the popovers above the topmost one that `stays`. <https://html.spec.whatwg.org/#hide-all-popovers-until>

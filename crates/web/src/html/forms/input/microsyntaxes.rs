@@ -116,6 +116,7 @@ impl InputType {
             Self::Date => moment.date().to_string(),
             Self::Month => moment.strftime("%Y-%m").to_string(),
             Self::Week => moment.strftime("%G-W%V").to_string(),
+            Self::Time if moment.millisecond() != 0 => format!("{:.3}", moment.time()),
             Self::Time => format_time(moment.time()),
             _ => format!("{}T{}", moment.date(), format_time(moment.time())),
         }
@@ -140,7 +141,7 @@ impl InputType {
     pub fn display(self, number: f64) -> String {
         let text = self.format(number);
         let Some(moment) = self.to_moment(&text) else { return text };
-        let time = if moment.second() == 0 { "%-I:%M %p" } else { "%-I:%M:%S %p" };
+        let time = if moment.second() == 0 { "%-I:%M\u{202f}%p" } else { "%-I:%M:%S\u{202f}%p" };
         let pattern = match self {
             Self::Date => "%m/%d/%Y",
             Self::Month => "%B %Y",
