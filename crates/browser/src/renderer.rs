@@ -79,13 +79,16 @@ impl Embedder for Renderer {
 impl Renderer {
     fn run_jobs(self: Arc<Self>) {
         let mut reader = BufReader::new(or_exit(self.connection.lock().reader.get_ref().try_clone()));
+        let mut code_cache = None;
         // The browser sends nothing else between two lists of jobs, so this reader takes no reply's bytes.
         while let Ok(jobs) = protocol::receive::<Vec<Job>>(&mut reader) {
             for job in jobs {
                 self.connection.lock().clock = job.clock;
-                let (limits, tab) = (job.limits, Tab::new(job, self.clone()));
+                let (limits, tab) = (job.limits, Tab::new(job, self.clone(), code_cache.clone()));
                 *self.running.lock() = Some((tab.clone(), limits));
                 tab.run();
+                // Most renderers have one job, which is spared the cost of filling it.
+                code_cache.get_or_insert_default();
             }
         }
     }

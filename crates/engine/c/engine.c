@@ -7,6 +7,7 @@
 #include "natives.c"
 
 #include "builtins.c"
+#include "bytecode.c"
 #include "hooks.c"
 #include "lazy.c"
 #include "legacy.c"

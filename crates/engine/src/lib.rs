@@ -48,7 +48,7 @@ pub use gc::{Native, PlatformObject, Properties, Property, Trace, Trap};
 pub use host::{Host, Import, MicrotaskKind, Observer, ReactionKind};
 pub use interface::{Interface, Members, Recipe};
 pub use promise::{Deferred, PromiseState};
-pub use raw::{Interrupter, Key, Obj, Realm, Tracer, Value, WeakObj};
+pub use raw::{Bytecode, Interrupter, Key, Obj, Realm, Tracer, Value, WeakObj};
 pub use realm::Entered;
 pub use runtime::*;
 pub use script::{Module, ModuleRequest, Script};

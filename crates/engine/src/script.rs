@@ -1,9 +1,14 @@
 //! Compiled scripts and modules.
 
 use crate::{
-    Realm, Result, Value,
+    Bytecode, Realm, Result, Value,
     raw::{ctx, ffi},
 };
+
+fn compile(text: &str, name: &str, line: u32, is_module: bool, kept: Option<&Bytecode>) -> Result<Value> {
+    let compile = || Value::compile(text, name, line, is_module);
+    kept.map_or_else(compile, |kept| kept.read_or_compile(is_module, compile))
+}
 
 /// A classic script.
 pub struct Script(Value);
@@ -11,7 +16,12 @@ pub struct Script(Value);
 impl Script {
     /// `line` is where the text starts in the file called `name`.
     pub fn compile(text: &str, name: &str, line: u32) -> Result<Self> {
-        Value::compile(text, name, line, false).map(Self)
+        Self::compile_once(text, name, line, None)
+    }
+
+    /// Reads the code from `kept`, or else leaves it there. Each text, name and line needs its own.
+    pub fn compile_once(text: &str, name: &str, line: u32, kept: Option<&Bytecode>) -> Result<Self> {
+        compile(text, name, line, false, kept).map(Self)
     }
 
     pub fn run(self) -> Result<Value> {
@@ -45,7 +55,12 @@ crate::trace!(Module { realm });
 
 impl Module {
     pub fn compile(text: &str, name: &str, line: u32) -> Result<Self> {
-        let compiled = Value::compile(text, name, line, true)?;
+        Self::compile_once(text, name, line, None)
+    }
+
+    /// See [`Script::compile_once`].
+    pub fn compile_once(text: &str, name: &str, line: u32, kept: Option<&Bytecode>) -> Result<Self> {
+        let compiled = compile(text, name, line, true, kept)?;
         Ok(Self { record: ffi::lg_into_module(ctx(), compiled), realm: Realm::current() })
     }
 

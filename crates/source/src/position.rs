@@ -17,6 +17,10 @@ impl Lines {
         Lines { starts: line_starts(text, &['\n', '\r']).collect() }
     }
 
+    pub(crate) fn start(&self, line: u32) -> Option<usize> {
+        self.starts.get(line.checked_sub(1)? as usize).copied()
+    }
+
     pub(crate) fn position(&self, offset: usize) -> Position {
         let line = self.starts.partition_point(|&start| start <= offset);
         Position { line: line as u32, column: (offset - self.starts[line - 1]) as u32 + 1 }
@@ -27,10 +31,4 @@ impl Lines {
 pub(crate) fn line_starts(text: &str, breaks: &[char]) -> impl Iterator<Item = usize> {
     let breaks = text.match_indices(breaks).filter(|&(offset, _)| !text[offset..].starts_with("\r\n"));
     std::iter::once(0).chain(breaks.map(|(offset, found)| offset + found.len()))
-}
-
-/// The line with that number, without its break.
-pub fn line(text: &str, number: u32) -> Option<&str> {
-    let start = line_starts(text, &['\n', '\r']).nth(number.checked_sub(1)? as usize)?;
-    text[start..].split(['\n', '\r']).next()
 }

@@ -27,3 +27,4 @@ mod webidl;
 mod xhr;
 
 pub use agent::{STACK_SIZE, Tab};
+pub use html::scripting::CodeCache;

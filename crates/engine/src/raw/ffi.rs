@@ -194,6 +194,9 @@ unsafe extern "C" {
         line: c_int,
         module: bool,
     ) -> Fallible;
+    pub(super) safe fn lg_write_bytecode(ctx: Ctx, compiled: Borrowed) -> Slice<'static, u8>;
+    pub(super) fn lg_free_bytecode(ctx: Ctx, bytes: Slice<u8>);
+    pub(super) fn lg_read_bytecode(ctx: Ctx, bytes: Slice<u8>) -> Fallible;
     pub safe fn JS_EvalFunction(ctx: Ctx, compiled: Value) -> Fallible;
     // `Module` guarantees the compiled value's type, and that the record's realm is alive.
     pub safe fn lg_into_module(ctx: Ctx, compiled: Value) -> ModulePointer;

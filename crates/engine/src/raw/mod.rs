@@ -4,6 +4,7 @@
 //! `Send` data out, so none meets another runtime. Each handle owns one reference to what it points
 //! at. And `ffi` declares each C function with parameter types that say who owns what.
 
+mod bytecode;
 mod callbacks;
 pub(crate) mod ffi;
 mod handles;
@@ -11,6 +12,7 @@ mod interrupt;
 mod memory;
 mod native;
 
+pub use bytecode::Bytecode;
 pub(crate) use callbacks::HOOKS;
 pub(crate) use handles::{Borrowed, Ctx, Fallible, Rt, Tag, ctx, rt};
 pub use handles::{Key, Realm, Value};

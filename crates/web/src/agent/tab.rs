@@ -15,22 +15,24 @@ use protocol::{Clock, Embedder, Job, Report};
 use rustc_hash::FxHashMap;
 
 use super::{Agent, Mail, pending};
-use crate::html;
+use crate::html::{self, scripting::CodeCache};
 
 /// One run of a page, with its workers.
 pub struct Tab {
     pub(crate) job: Job,
     pub(crate) embedder: Arc<dyn Embedder>,
+    pub(crate) code_cache: Option<Arc<CodeCache>>,
     pub(crate) driver: Arc<Driver<Mail>>,
     states: Mutex<FxHashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
     ids: AtomicU64,
 }
 
 impl Tab {
-    pub fn new(job: Job, embedder: Arc<dyn Embedder>) -> Arc<Self> {
+    /// Filling a cache takes time, so it pays only if further runs will share it.
+    pub fn new(job: Job, embedder: Arc<dyn Embedder>, code_cache: Option<Arc<CodeCache>>) -> Arc<Self> {
         let mode = if job.clock == Clock::Real { Mode::Real } else { Mode::Virtual };
         let driver = Driver::new(mode, job.until.map_or(Time::NEVER, |until| Time::default() + until));
-        Arc::new(Self { job, embedder, driver, states: Mutex::default(), ids: AtomicU64::new(1) })
+        Arc::new(Self { job, embedder, code_cache, driver, states: Mutex::default(), ids: AtomicU64::new(1) })
     }
 
     /// Runs the page on this thread, which needs a stack of [`STACK_SIZE`](crate::STACK_SIZE).

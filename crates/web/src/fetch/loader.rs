@@ -57,6 +57,16 @@ pub fn obtain(request: Request) -> (Reply, Duration) {
     }
 }
 
+/// For our own use, such as a source map: it takes no page time, and the page does not hear of it.
+pub fn peek(url: Url) -> Option<Response> {
+    let reply = match url.scheme() {
+        "data" => read_data_url(url),
+        "http" | "https" => agent().tab.embedder.fetch(Request::get(url, Destination::Empty)),
+        _ => return None,
+    };
+    successful(reply).ok()
+}
+
 fn read_blob_url(url: Url) -> Reply {
     let entry = agent().tab.state::<BlobUrlStore>().0.lock().get(&url[..Position::AfterQuery]).cloned();
     let (content_type, body) =

@@ -41,7 +41,7 @@ impl Source {
     /// One whose lines diagnostics can show.
     pub fn remembered(url: Url, text: Arc<str>) -> Self {
         let source = Self::new(url, text);
-        scripting::remember(source.url.as_str(), source.text.clone(), None);
+        scripting::remember(source.url.as_str(), source.text.clone());
         source
     }
 

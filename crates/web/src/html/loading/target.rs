@@ -11,7 +11,6 @@ use std::{
 use engine::{Obj, Result};
 use event_loop::TaskSource;
 use protocol::{Destination, Request, Target};
-use source::Language;
 use url::Url;
 
 use super::{Loading, lifecycle::Stage, parser::Parser, parser_host::Source, script_element};
@@ -65,7 +64,7 @@ pub fn load_script(loading: Rc<Loading>, url: Url) {
             Ok(source) => source,
             Err(failure) => return Ok(failure.report()),
         };
-        if url.path().ends_with(".mjs") || source::needs_module(&source.text, Language::of_path(url.path())) {
+        if url.path().ends_with(".mjs") || source.needs_module() {
             target.is_module.set(true);
             return run_module(loading, url, source);
         }

@@ -21,5 +21,5 @@ pub fn evaluate_classic_script(source: &SourceText) -> Result<()> {
 }
 
 fn evaluate(source: &SourceText) -> Result<()> {
-    source.compile(Script::compile)?.run().map(drop)
+    source.compile(Script::compile_once)?.run().map(drop)
 }

@@ -3,10 +3,14 @@
 use std::cell::{Cell, RefCell};
 
 use engine::{JsString, Obj, Result, Site, Thrown, Value};
-use protocol::{Diagnostic, DiagnosticKind};
+use protocol::{Diagnostic, DiagnosticKind, Place};
 use rustc_hash::FxHashSet;
 
-use super::{hints, place_of, places::point_at_place, stack_of};
+use super::{
+    hints,
+    places::{self, point_at_place},
+    stack_of,
+};
 use crate::{
     agent::agent,
     console,
@@ -27,16 +31,18 @@ event_kind!(pub ERROR_EVENT: "ErrorEvent" extends EVENT {
 #[derive(Clone)]
 pub struct ErrorInformation {
     message: String,
+    /// The event's, which no source map changes.
+    place: Option<Place>,
     diagnostic: Diagnostic,
 }
 
 impl ErrorInformation {
     fn extract(error: &Value) -> Self {
         let thrown_at = Thrown::last_throw();
-        let diagnostic = describe(DiagnosticKind::UncaughtError, "Uncaught", error, &thrown_at);
+        let (diagnostic, place) = examine(DiagnosticKind::UncaughtError, "Uncaught", error, &thrown_at);
         let message =
             error.to_text().map_or_else(|_| diagnostic.message.clone(), |text| format!("Uncaught {text}"));
-        Self { message, diagnostic }
+        Self { message, place, diagnostic }
     }
 
     /// Returns whether no listener cancelled the event.
@@ -45,7 +51,7 @@ impl ErrorInformation {
             .cancelable()
             .with("message", &self.message)?
             .with("error", error)?;
-        if let Some(place) = &self.diagnostic.place {
+        if let Some(place) = &self.place {
             event = event
                 .with("filename", &place.file)?
                 .with("lineno", place.line)?
@@ -57,13 +63,19 @@ impl ErrorInformation {
 
 /// `site` is the place to name if the value has no stack.
 pub(super) fn describe(kind: DiagnosticKind, prefix: &str, error: &Value, site: &Site) -> Diagnostic {
+    examine(kind, prefix, error, site).0
+}
+
+/// Also returns the place as the page knows it.
+fn examine(kind: DiagnosticKind, prefix: &str, error: &Value, site: &Site) -> (Diagnostic, Option<Place>) {
     let summary = console::summarize(error);
     let mut diagnostic = Diagnostic::new(kind, format!("{prefix} {summary}"));
-    diagnostic.stack = stack_of(error);
-    let place = diagnostic.stack.first().map(|frame| frame.place.clone()).or_else(|| place_of(site));
-    point_at_place(&mut diagnostic, place);
+    let stack = places::served_stack_of(error);
+    let place = stack.first().map(|frame| frame.place.clone()).or_else(|| places::served_place_of(site));
+    diagnostic.stack = places::original_stack(stack);
+    point_at_place(&mut diagnostic, place.clone().map(places::original));
     diagnostic.help = hints::for_error(&summary, &diagnostic);
-    diagnostic
+    (diagnostic, place)
 }
 
 /// The hints that were given for logged errors.

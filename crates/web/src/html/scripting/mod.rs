@@ -2,17 +2,21 @@
 
 mod callbacks;
 mod classic;
+mod code_cache;
 mod errors;
+mod file;
 mod hints;
 mod import_map;
 mod module_graph;
 mod module_script;
 mod places;
 mod rejections;
+mod source_map;
 mod source_text;
 
 pub use callbacks::{Callback, as_script, call_user_operation, perform_microtask_checkpoint};
 pub use classic::{evaluate_classic_script, run_classic_script};
+pub use code_cache::CodeCache;
 use engine::Interface;
 pub use errors::{ERROR_EVENT, ErrorInformation, explain_logged_errors, report_error, report_exception};
 pub use import_map::ImportMap;

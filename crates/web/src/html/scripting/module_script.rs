@@ -47,7 +47,7 @@ impl ModuleScript {
     /// <https://html.spec.whatwg.org/#creating-a-javascript-module-script>
     pub fn compile(global: &Obj<GlobalScope>, source: SourceText) -> Rc<Self> {
         let _entered = global.realm.enter();
-        let parsed = source.compile(Module::compile).and_then(|record| {
+        let parsed = source.compile(Module::compile_once).and_then(|record| {
             let base = if source.inline_at_line.is_some() { global.base_url() } else { source.url.clone() };
             let imports = record
                 .requests()?

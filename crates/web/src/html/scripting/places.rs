@@ -6,32 +6,64 @@ use engine::{Location, Site, Value};
 use parking_lot::Mutex;
 use protocol::{Diagnostic, Place, StackFrame};
 use rustc_hash::FxHashMap;
-use source::{Position, SourceMap};
+use source::{Position, Text};
 
+use super::{file::File, source_map::Original};
 use crate::agent::agent;
 
-struct File {
-    text: Arc<str>,
-    map: Option<SourceMap>,
+enum Known {
+    Document(Text),
+    Script(Arc<File>),
 }
 
-/// The tab's scripts and documents, by URL.
+/// By URL.
 #[derive(Default)]
-struct Files(Mutex<FxHashMap<String, File>>);
-
-pub fn remember(url: &str, text: Arc<str>, map: Option<SourceMap>) {
-    agent().tab.state::<Files>().0.lock().insert(url.to_owned(), File { text, map });
+struct Files {
+    served: Mutex<FxHashMap<String, Known>>,
+    /// Those that a source map has led to.
+    originals: Mutex<FxHashMap<String, Arc<Original>>>,
 }
 
-fn original(Location { script, line, column }: Location) -> Place {
-    let (files, generated) = (agent().tab.state::<Files>(), Position { line, column });
-    let mapped = files.0.lock().get(&script).and_then(|file| file.map.as_ref()?.original(generated));
-    let Position { line, column } = mapped.unwrap_or(generated);
-    Place { file: script, line, column }
+/// A document's markup.
+pub fn remember(url: &str, text: Arc<str>) {
+    agent().tab.state::<Files>().served.lock().insert(url.into(), Known::Document(Text::new(text)));
+}
+
+pub(super) fn remember_script(url: &str, file: Arc<File>) {
+    agent().tab.state::<Files>().served.lock().insert(url.into(), Known::Script(file));
+}
+
+fn script(url: &str) -> Option<Arc<File>> {
+    match agent().tab.state::<Files>().served.lock().get(url)? {
+        Known::Script(file) => Some(file.clone()),
+        Known::Document(_) => None,
+    }
+}
+
+/// The place in the file that the page loaded, which is the one that a page may be told.
+fn served(Location { script: url, line, column }: Location) -> Place {
+    let compiled = Position { line, column };
+    let Position { line, column } = script(&url).map_or(compiled, |file| file.position(compiled));
+    Place { file: url, line, column }
+}
+
+/// Follows the source map of the place's script, if there is one.
+pub(super) fn original(served: Place) -> Place {
+    let position = Position { line: served.line, column: served.column };
+    let found = script(&served.file).and_then(|file| file.original(position));
+    found.map_or(served, |(original, Position { line, column })| {
+        let file = original.name.clone();
+        agent().tab.state::<Files>().originals.lock().insert(file.clone(), original);
+        Place { file, line, column }
+    })
+}
+
+pub(super) fn served_place_of(site: &Site) -> Option<Place> {
+    site.is_known().then(|| site.locate()).flatten().map(served)
 }
 
 pub fn place_of(site: &Site) -> Option<Place> {
-    site.is_known().then(|| site.locate()).flatten().map(original)
+    served_place_of(site).map(original)
 }
 
 /// Gives the diagnostic a place and the line that is there.
@@ -52,7 +84,14 @@ pub fn point_at_tag(diagnostic: &mut Diagnostic, mut place: Place, name: &str) {
 }
 
 fn with_line(place: &Place, read: impl FnOnce(&str) -> String) -> Option<String> {
-    source::line(&agent().tab.state::<Files>().0.lock().get(&place.file)?.text, place.line).map(read)
+    let files = agent().tab.state::<Files>();
+    if let Some(original) = files.originals.lock().get(&place.file) {
+        return original.text()?.line(place.line).map(read);
+    }
+    match files.served.lock().get(&place.file)? {
+        Known::Document(text) => text.line(place.line).map(read),
+        Known::Script(file) => file.text.line(place.line).map(read),
+    }
 }
 
 /// The line at a place, or the part around it if the code is minified.
@@ -68,6 +107,14 @@ pub fn code_at(place: &Place) -> String {
 
 /// The script frames in an error's `stack`, innermost first.
 pub fn stack_of(error: &Value) -> Vec<StackFrame> {
+    original_stack(served_stack_of(error))
+}
+
+pub(super) fn original_stack(served: Vec<StackFrame>) -> Vec<StackFrame> {
+    served.into_iter().map(|frame| StackFrame { place: original(frame.place), ..frame }).collect()
+}
+
+pub(super) fn served_stack_of(error: &Value) -> Vec<StackFrame> {
     let stack = error.is_error().then(|| error.get("stack").ok()).flatten().filter(Value::is_string);
     stack.and_then(|stack| stack.to_text().ok()).unwrap_or_default().lines().filter_map(parse_frame).collect()
 }
@@ -80,7 +127,7 @@ fn parse_frame(line: &str) -> Option<StackFrame> {
     let (rest, column) = location.rsplit_once(':')?;
     let (script, line) = rest.rsplit_once(':')?;
     let place =
-        original(Location { script: script.into(), line: line.parse().ok()?, column: column.parse().ok()? });
+        served(Location { script: script.into(), line: line.parse().ok()?, column: column.parse().ok()? });
     Some(StackFrame {
         function: if function.starts_with('<') { String::new() } else { function.into() },
         place,

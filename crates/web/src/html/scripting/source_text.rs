@@ -2,12 +2,12 @@
 
 use std::{sync::Arc, time::Duration};
 
-use engine::{IntoJs, Key, Result, Thrown};
+use engine::{Bytecode, IntoJs, Key, Result, Thrown};
 use protocol::{Diagnostic, DiagnosticKind, Reply};
-use source::Language;
+use source::{Position, SyntaxError};
 use url::Url;
 
-use super::{places, point_at};
+use super::{code_cache, file::File, places, point_at};
 use crate::{
     agent::{Origin, agent, spend},
     fetch::loader,
@@ -16,6 +16,8 @@ use crate::{
 
 /// Chromium compiles lazily, at about this rate.
 const COMPILE_TIME_PER_BYTE: Duration = Duration::from_nanos(10);
+
+type Compile<T> = fn(&str, &str, u32, Option<&Bytecode>) -> Result<T>;
 
 #[derive(Clone)]
 pub struct SourceText {
@@ -61,32 +63,35 @@ impl SourceText {
         Self { url, text: code.into(), inline_at_line: Some(1) }
     }
 
-    /// Strips types and JSX if the file has them, and remembers how to find the user's lines again.
-    pub(super) fn compile<T>(&self, compile: fn(&str, &str, u32) -> Result<T>) -> Result<T> {
-        spend(COMPILE_TIME_PER_BYTE.saturating_mul(self.text.len() as u32));
-        let name = self.url.as_str();
-        if let Some(line) = self.inline_at_line {
-            return compile(&self.text, name, line);
-        }
-        places::remember(name, self.text.clone(), None);
-        let language = if self.url.cannot_be_a_base() {
-            Language::JavaScript
-        } else {
-            Language::of_path(self.url.path())
-        };
-        if language == Language::JavaScript {
-            return compile(&self.text, name, 1);
-        }
-        let transformed = source::transform(&self.text, language).or_else(|error| {
-            let thrown = Thrown::error("SyntaxError", &error.message);
-            let stack = format!(
-                "SyntaxError: {error}\n    at {name}:{}:{}",
-                error.position.line, error.position.column
-            );
-            thrown.0.define_hidden(&Key::literal("stack"), stack.into_js()?)?;
-            Err(thrown)
-        })?;
-        places::remember(name, self.text.clone(), Some(transformed.map));
-        compile(&transformed.code, name, 1)
+    fn file(&self) -> Arc<File> {
+        code_cache::file(&self.url, self.inline_at_line, &self.text)
     }
+
+    /// Whether it has syntax that only a module may have.
+    pub fn needs_module(&self) -> bool {
+        self.file().needs_module()
+    }
+
+    /// Strips types and JSX if the file has them, and remembers how to find the user's lines again.
+    pub(super) fn compile<T>(&self, compile: Compile<T>) -> Result<T> {
+        spend(COMPILE_TIME_PER_BYTE.saturating_mul(self.text.len() as u32));
+        let (name, file) = (self.url.as_str(), self.file());
+        let code = if self.inline_at_line.is_some() {
+            &self.text
+        } else {
+            places::remember_script(name, file.clone());
+            file.javascript().or_else(|error| throw_syntax_error(name, error))?
+        };
+        let (kept, size) = (agent().tab.code_cache.is_some().then_some(&file.bytecode), file.bytecode.size());
+        let compiled = compile(code, name, self.inline_at_line.unwrap_or(1), kept);
+        code_cache::count(file.bytecode.size() - size);
+        compiled
+    }
+}
+
+fn throw_syntax_error<T>(name: &str, error: &SyntaxError) -> Result<T> {
+    let (thrown, Position { line, column }) = (Thrown::error("SyntaxError", &error.message), error.position);
+    let stack = format!("SyntaxError: {error}\n    at {name}:{line}:{column}");
+    thrown.0.define_hidden(&Key::literal("stack"), stack.into_js()?)?;
+    Err(thrown)
 }

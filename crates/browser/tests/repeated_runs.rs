@@ -1,0 +1,120 @@
+//! A run is the same whether its code is compiled, is being cached, or comes from the cache.
+
+use std::{fs, path::Path, sync::Arc, thread, time::Duration};
+
+use loopglass_browser::{Site, Source, read_actions};
+use parking_lot::Mutex;
+use protocol::{Clock, Embedder, Job, Limits, Reply, Report, Request, trace::Level};
+use web::{CodeCache, Tab};
+
+struct Recording {
+    site: Site,
+    reports: Mutex<Vec<Report>>,
+    requests: Mutex<Vec<String>>,
+}
+
+impl Embedder for Recording {
+    fn report(&self, report: Report) {
+        self.reports.lock().push(report);
+    }
+
+    fn fetch(&self, request: Request) -> Reply {
+        self.requests.lock().push(request.url.path().into());
+        self.site.fetch(request)
+    }
+}
+
+/// Runs the target three times on one thread, and compares all the reports, with their times and counts of work.
+fn run_thrice(target: &Path) -> [Arc<Recording>; 3] {
+    let actions = Some(target.with_extension("actions")).filter(|path| path.exists());
+    let run = |cache| {
+        let site = Site::open(Source::Path(target.into()), None).unwrap();
+        let job = Job {
+            target: site.target.clone(),
+            actions: actions.as_ref().map(|path| read_actions(path).unwrap()).unwrap_or_default(),
+            clock: Clock::Virtual,
+            until: None,
+            seed: 1,
+            date_ms: 0,
+            limits: Limits { task: Duration::from_secs(2), memory_mib: 256 },
+            steering: Default::default(),
+            snapshot: Default::default(),
+            trace: Some(Level::Tasks),
+        };
+        let recording = Arc::new(Recording { site, reports: Mutex::default(), requests: Mutex::default() });
+        Tab::new(job, recording.clone(), cache).run();
+        recording
+    };
+    let cache = Some(Arc::new(CodeCache::default()));
+    let runs = thread::scope(|scope| {
+        let thread = thread::Builder::new().stack_size(web::STACK_SIZE);
+        thread.spawn_scoped(scope, || [None, cache.clone(), cache].map(run)).unwrap().join().unwrap()
+    });
+    let [first, later @ ..] = runs.each_ref().map(|run| {
+        let (mut reports, mut bytes) = (run.reports.lock(), Vec::new());
+        // When a run is over, its threads hand in their last events all at once.
+        reports
+            .sort_by_key(|report| if let Report::Trace(batch) = report { Some(batch.thread) } else { None });
+        protocol::send(&mut bytes, &*reports).map(|()| bytes).unwrap()
+    });
+    assert!(later.iter().all(|reports| *reports == first), "{}", target.display());
+    runs
+}
+
+#[test]
+fn order_cases_run_the_same_from_the_cache() {
+    let entries = |folder: &Path| fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let groups = entries(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/order/cases"));
+    let is_case = |path: &Path| {
+        path.with_extension("expected").exists()
+            && path.extension().is_some_and(|end| end == "js" || end == "html")
+    };
+    let cases = groups.flat_map(|group| entries(&group)).filter(|path| is_case(path));
+    assert!(cases.map(|path| run_thrice(&path)).count() > 100);
+}
+
+#[test]
+fn cached_code_runs_the_same() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = [
+        ("index.html", "<script src=first.js></script><script type=module src=main.ts></script>"),
+        (
+            "first.js",
+            "Object.defineProperty(Array.prototype, 'raw', { get() { console.log('getter') } });
+            Object.prototype.type = 'css';
+            console.assert(false);\n//# sourceMappingURL=first.map",
+        ),
+        ("first.map", r#"{"version": 3, "sources": ["source.js"], "mappings": ";;AAIA"}"#),
+        ("data.json", "7"),
+        ("other.js", "export * as all from './other.js'; export default await (8n ** 30n)"),
+        (
+            "main.ts",
+            "import data from './data.json' with { type: 'json' };
+            import big, { all } from './other.js' with { };
+            class Box { #n: number = data; static has = (box: Box) => #n in box }
+            const tag = (parts) => [Object.isFrozen(parts), Object.isFrozen(parts.raw), parts.raw.raw];
+            console.log(data, big > 0, all.default == big, Box.has(new Box), /(?<a>é)/.exec('é').index, ...tag`\\u`);
+            console.log(String((a) => a));
+            null.x",
+        ),
+    ];
+    files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+    let runs = run_thrice(&folder.path().join("index.html"));
+
+    let said = |report: &Report| match report {
+        Report::Console(line) => Some(line.text.clone()),
+        Report::Diagnostic(diagnostic) => {
+            diagnostic.place.as_ref().map(|at| format!("{}:{}", at.file, at.line))
+        }
+        _ => None,
+    };
+    let expected = [
+        "http://localhost/source.js:5",
+        "getter",
+        "7 true true true 0 true true undefined",
+        "(a) => a",
+        "http://localhost/main.ts:7",
+    ];
+    assert_eq!(runs[2].reports.lock().iter().filter_map(said).collect::<Vec<_>>(), expected);
+    assert_eq!(runs.map(|run| run.requests.lock().contains(&"/first.map".into())), [true, true, false]);
+}

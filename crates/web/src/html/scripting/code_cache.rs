@@ -1,0 +1,54 @@
+//! What a renderer keeps from one run for the next: bytecode, transforms and source maps. No page can tell.
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+use url::Url;
+
+use super::file::File;
+use crate::agent::agent;
+
+/// The cache is emptied at this size. A page's scripts come straight back, and what was used only once does not.
+const MOST_BYTES: usize = 96 << 20;
+const BYTES_PER_ENTRY: usize = 1024;
+
+/// For runs of one site, whose files do not change meanwhile.
+#[derive(Default)]
+pub struct CodeCache(Mutex<Entries>);
+
+#[derive(Default)]
+struct Entries {
+    /// By URL, the line of an inline script, and text.
+    files: FxHashMap<(Url, Option<u32>, Arc<str>), Arc<File>>,
+    bytes: usize,
+}
+
+impl Entries {
+    fn count(&mut self, bytes: usize) {
+        self.bytes += bytes;
+        if self.bytes > MOST_BYTES {
+            *self = Self::default();
+        }
+    }
+}
+
+/// The file as an earlier run left it, or else a new one.
+pub(super) fn file(url: &Url, inline_at_line: Option<u32>, text: &Arc<str>) -> Arc<File> {
+    let (agent, mut bytes) = (agent(), 0);
+    let mut make = || {
+        // The text is indexed too, and a URL can be as long as the text.
+        bytes = BYTES_PER_ENTRY + 2 * (url.as_str().len() + text.len());
+        Arc::new(File::new(url.clone(), text.clone()))
+    };
+    let Some(cache) = &agent.tab.code_cache else { return make() };
+    let mut entries = cache.0.lock();
+    let file = entries.files.entry((url.clone(), inline_at_line, text.clone())).or_insert_with(make).clone();
+    entries.count(bytes);
+    file
+}
+
+/// A file has grown by this much.
+pub(super) fn count(bytes: usize) {
+    agent().tab.code_cache.iter().for_each(|cache| cache.0.lock().count(bytes));
+}
