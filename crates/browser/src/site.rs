@@ -16,6 +16,7 @@ use crate::{
 };
 
 const ORIGIN: &str = "http://localhost/";
+const INDEX: &str = "index.html";
 
 /// Where the page or script comes from.
 pub enum Source {
@@ -36,7 +37,8 @@ pub struct Site {
 
 impl Site {
     pub fn open(source: Source, root: Option<&Path>) -> Result<Self, InputError> {
-        let mut query_and_fragment = String::new();
+        // Relative to the file's URL.
+        let mut reference = String::new();
         let (path, body) = match source {
             Source::Code(code) => (root.unwrap_or(Path::new("")).join("[eval]"), code.into_bytes()),
             Source::StandardInput => {
@@ -46,8 +48,9 @@ impl Site {
             }
             Source::Path(path) => {
                 let (path, suffix) = split_off_query(path);
-                query_and_fragment = suffix;
-                let path = if path.is_dir() { path.join("index.html") } else { path };
+                // A folder keeps its own URL, since an app's router knows `/` and not `/index.html`.
+                reference = if path.is_dir() { format!("./{suffix}") } else { suffix };
+                let path = with_index(path);
                 let body = read_file(&path).map_err(InputError::unreadable(&path))?;
                 (path, body)
             }
@@ -68,8 +71,9 @@ impl Site {
         let mut url = origin();
         let segments = file.strip_prefix(&root).map_err(outside)?.iter().map(|name| name.to_string_lossy());
         url.path_segments_mut().expect("an HTTP URL has a path").clear().extend(segments);
-        let url = url.join(&query_and_fragment).expect("any query or fragment is a relative URL");
-        let target = if matches!(content_type(&file), "text/html" | "application/xhtml+xml" | "image/svg+xml") {
+        let url = url.join(&reference).expect("a query or fragment is always valid");
+        let target = if matches!(content_type(&file), "text/html" | "application/xhtml+xml" | "image/svg+xml")
+        {
             Target::Page(url)
         } else {
             Target::Script(url)
@@ -81,7 +85,8 @@ impl Site {
     pub fn fetch(&self, Request { url, .. }: Request) -> Reply {
         if url.origin() != origin().origin() {
             return Err(NetworkError(format!(
-                "a page reaches only its own folder, which is served at {ORIGIN}"
+                "a page reaches only its own folder, which is served at {}",
+                origin().origin().ascii_serialization()
             )));
         }
         let (Target::Page(target) | Target::Script(target)) = &self.target;
@@ -90,7 +95,7 @@ impl Site {
             return Ok(Response::new(
                 url,
                 200,
-                if is_page { content_type(&relative_path(target.path())) } else { "text/javascript" },
+                if is_page { content_type(&file_path(target.path())) } else { "text/javascript" },
                 self.target_body.clone(),
             ));
         }
@@ -109,7 +114,7 @@ impl Site {
             )
         };
         let path = self.root.join(Some(relative_path(url.path())).filter(|path| is_visible(path))?);
-        let path = fs::canonicalize(if path.is_dir() { path.join("index.html") } else { path }).ok()?;
+        let path = fs::canonicalize(with_index(path)).ok()?;
         (path.strip_prefix(&self.root).is_ok_and(is_visible) && path.is_file()).then_some(path)
     }
 
@@ -120,7 +125,7 @@ impl Site {
         pieces.fold(start, |text, piece| {
             let (path, rest) = piece.split_at(piece.find([' ', '\n']).unwrap_or(piece.len()));
             let root = if path.starts_with('[') { Path::new("") } else { &self.shown_root };
-            format!("{text}{}{rest}", root.join(relative_path(path)).display())
+            format!("{text}{}{rest}", root.join(file_path(path)).display())
         })
     }
 }
@@ -137,6 +142,17 @@ fn split_off_query(target: PathBuf) -> (PathBuf, String) {
         Some((path, suffix)) => (path.into(), suffix.into()),
         None => (target, String::new()),
     }
+}
+
+fn with_index(path: PathBuf) -> PathBuf {
+    if path.is_dir() { path.join(INDEX) } else { path }
+}
+
+/// The file that a URL's path stands for. A query, or a line and column, may follow the path.
+fn file_path(text: &str) -> PathBuf {
+    let (path, rest) = text.split_at(text.find(['?', '#', ':']).unwrap_or(text.len()));
+    let index = if path.is_empty() || path.ends_with('/') { INDEX } else { "" };
+    relative_path(&format!("{path}{index}{rest}"))
 }
 
 fn relative_path(url_path: &str) -> PathBuf {

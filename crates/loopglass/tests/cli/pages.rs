@@ -92,3 +92,18 @@ fn an_xhtml_page_runs_its_scripts_up_to_the_first_error() {
     let folder = Folder::with(&[("p.xhtml", page), ("a.js", "console.log(document.querySelector('p'))")]);
     folder.loopglass("run p.xhtml").exits(0).prints("null\ntrue application/xhtml+xml\n");
 }
+
+#[test]
+fn a_folder_keeps_its_url_and_a_target_its_query_and_fragment() {
+    let page = "<script>console.log(location.href)</script>";
+    let folder = Folder::with(&[("index.html", page), ("app/index.html", page), ("a#b.html", page)]);
+    for (target, path) in [
+        (".", ""),
+        ("app --root .", "app/"),
+        ("app/#/route?x", "#/route?x"),
+        ("index.html?a=/b#c", "index.html?a=/b#c"),
+        ("a#b.html?c", "a%23b.html?c"),
+    ] {
+        folder.loopglass(&format!("run {target}")).exits(0).prints(&format!("http://localhost/{path}\n"));
+    }
+}
