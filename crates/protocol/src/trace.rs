@@ -60,10 +60,6 @@ pub enum Event {
     },
     /// The running task delivers the message that was posted at the mark.
     Received(Mark),
-    /// What follows in the running task could not have happened before the mark.
-    Follows(Mark),
-    /// The running task handled a click or a key press and asked for a frame, which other tasks now wait for.
-    HeldForFrame,
     /// The thread has waited since then for a synchronous request.
     Blocked {
         url: String,

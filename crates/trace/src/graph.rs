@@ -1,0 +1,245 @@
+//! What ran, and what caused it.
+
+use std::{rc::Rc, time::Duration};
+
+use event_loop::{Priority, TaskSource, Time, Wait};
+use protocol::{
+    Change, ConsoleLine, Departure, Diagnostic, TaskName,
+    trace::{self, MarkKind, MicrotaskKind, Summary},
+};
+
+pub type TaskId = usize;
+pub type SpanId = usize;
+pub type Site = Option<Rc<trace::Site>>;
+
+#[derive(Default)]
+pub struct Graph {
+    /// In the order they were made.
+    pub tasks: Vec<Task>,
+    /// In the order they started.
+    pub spans: Vec<Span>,
+    pub moments: Vec<Moment>,
+    pub lines: Vec<Line>,
+    /// Synchronous requests.
+    pub blocks: Vec<Block>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// `None` if the run was cut off.
+    pub end: Option<Time>,
+    pub work: u64,
+    /// The trace was too long, and only its start is here.
+    pub is_truncated: bool,
+}
+
+/// A place in the order of a thread's events.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Point {
+    pub span: SpanId,
+    pub step: u64,
+}
+
+/// When the page registered a callback or a reaction, posted a message or printed a line.
+pub struct Moment {
+    pub point: Point,
+    pub kind: MarkKind,
+    pub site: Site,
+    /// The same in another run, if the same chain of registrations leads to it.
+    pub identity: u64,
+    /// For an `await` or a `then`: its reaction was queued.
+    pub was_answered: bool,
+}
+
+pub struct Line {
+    pub console: ConsoleLine,
+    /// Its position in [`Graph::moments`].
+    pub moment: Option<usize>,
+}
+
+pub struct Block {
+    pub url: String,
+    pub site: Site,
+    pub duration: Duration,
+}
+
+#[derive(Clone)]
+pub struct Task {
+    pub thread: Rc<str>,
+    pub label: Rc<str>,
+    pub detail: String,
+    pub site: Site,
+    pub source: TaskSource,
+    pub wait: Wait,
+    pub requested_ms: Option<u32>,
+    pub occurrence: u32,
+    pub nth: u32,
+    /// By their position in the run's list.
+    pub departures: Vec<(u32, Change)>,
+    /// Where it was put on the loop, if its own thread did that.
+    pub created: Option<Point>,
+    /// The moment at which the page asked for it, if that was earlier or on another thread.
+    pub asked: Option<usize>,
+    /// The moment at which the message that it delivers was posted.
+    pub received: Option<usize>,
+    pub created_at: Time,
+    /// With any delay that a departure gave it.
+    pub due: Time,
+    /// How many tasks were ready once it was queued.
+    pub queue_length: usize,
+    pub is_cancelled: bool,
+    pub run: Option<Run>,
+    /// Callbacks that share a frame need not share one in another run. So those that one task requested count as a
+    /// task of their own, which is a part of the frame's.
+    pub part_of: Option<TaskId>,
+}
+
+#[derive(Clone)]
+pub struct Run {
+    pub span: SpanId,
+    pub start: Time,
+    pub end: Time,
+    pub priority: Priority,
+    /// The task, or the part of a frame, that ran before it on its thread.
+    pub previous: Option<TaskId>,
+    pub microtasks: u64,
+    pub summary: Summary,
+    pub busiest: Site,
+}
+
+/// A stretch of running: a task, or a script, callback or microtask in one.
+pub struct Span {
+    pub kind: SpanKind,
+    pub task: TaskId,
+    /// The span that it is inside.
+    pub outer: Option<SpanId>,
+    /// The moment at which its callback or reaction was registered.
+    pub registered: Option<usize>,
+    pub site: Site,
+    pub start: Time,
+    pub identity: u64,
+}
+
+pub enum SpanKind {
+    Task,
+    Script { url: String },
+    Callback { api: Rc<str>, event: Option<Rc<str>> },
+    Microtask(Box<Microtask>),
+}
+
+pub struct Microtask {
+    pub kind: MicrotaskKind,
+    pub queued: Option<Point>,
+    /// The code that was running when it was queued.
+    pub queued_by: Site,
+    /// The script or callback whose end began the checkpoint.
+    pub follows: Option<SpanId>,
+    /// How many microtasks ran before it in the checkpoint.
+    pub position: u64,
+}
+
+impl Task {
+    pub fn start(&self) -> Time {
+        self.run.as_ref().map_or(Time::NEVER, |run| run.start)
+    }
+
+    pub fn duration(&self) -> Duration {
+        self.run.as_ref().map_or(Duration::ZERO, |run| run.end - run.start)
+    }
+
+    pub fn priority(&self) -> Priority {
+        self.run.as_ref().map_or(Priority::Normal, |run| run.priority)
+    }
+
+    pub fn ran_script(&self) -> bool {
+        self.run.as_ref().is_some_and(|run| run.summary.ran_script)
+    }
+
+    /// It took its place in the queue as soon as it was made.
+    pub fn is_immediate(&self) -> bool {
+        self.wait == Wait::Nothing || self.wait.timeout().is_some_and(|timeout| timeout.duration.is_zero())
+    }
+
+    pub fn is_arrival(&self) -> bool {
+        matches!(self.wait, Wait::Arrival { .. })
+    }
+}
+
+impl Graph {
+    pub fn task_at(&self, point: Point) -> TaskId {
+        self.spans[point.span].task
+    }
+
+    /// The task itself, or the frame that it is a part of.
+    pub fn whole(&self, task: TaskId) -> TaskId {
+        self.tasks[task].part_of.unwrap_or(task)
+    }
+
+    /// The whole tasks that ran, in the order they started.
+    pub fn ran(&self) -> impl DoubleEndedIterator<Item = TaskId> {
+        self.spans.iter().filter(|span| matches!(span.kind, SpanKind::Task)).map(|span| span.task)
+    }
+
+    /// The tasks that ran before one on its thread, latest first.
+    pub fn earlier_than(&self, task: TaskId) -> impl Iterator<Item = TaskId> {
+        let previous = |task: &TaskId| self.tasks[*task].run.as_ref()?.previous;
+        std::iter::successors(previous(&task), previous)
+    }
+
+    /// Where the task's work came from: the posting of its message, or else its making.
+    pub fn issued(&self, task: TaskId) -> Option<Point> {
+        let Task { received, created, asked, .. } = self.tasks[task];
+        let point = |moment: Option<usize>| moment.map(|moment| self.moments[moment].point);
+        point(received).or(created).or(point(asked))
+    }
+
+    pub fn parent(&self, task: TaskId) -> Option<TaskId> {
+        self.issued(task).map(|point| self.task_at(point))
+    }
+
+    /// The task, the one that issued it, and so on.
+    pub fn ancestry(&self, task: TaskId) -> impl Iterator<Item = TaskId> {
+        std::iter::successors(Some(task), |&task| self.parent(task))
+    }
+
+    /// The span that directly led to this one.
+    pub fn cause(&self, span: SpanId) -> Option<SpanId> {
+        let Span { kind, task, outer, .. } = &self.spans[span];
+        let is_top = outer.is_some_and(|outer| matches!(self.spans[outer].kind, SpanKind::Task));
+        match kind {
+            SpanKind::Microtask(microtask) => microtask.queued.map(|point| point.span).or(*outer),
+            SpanKind::Task => self.issued(*task).map(|point| point.span),
+            _ if is_top && self.tasks[*task].part_of.is_some() => self.issued(*task).map(|point| point.span),
+            _ => *outer,
+        }
+    }
+
+    /// The span and those that led to it within its task.
+    pub fn causes_in_task(&self, span: SpanId) -> impl Iterator<Item = SpanId> {
+        let task = self.spans[span].task;
+        std::iter::successors(Some(span), |&span| self.cause(span)).take_while(move |&span| self.spans[span].task == task)
+    }
+
+    pub fn point_of(&self, line: usize) -> Option<Point> {
+        self.lines[line].moment.map(|moment| self.moments[moment].point)
+    }
+
+    pub fn name(&self, task: TaskId) -> TaskName {
+        let task = &self.tasks[self.whole(task)];
+        TaskName {
+            thread: task.thread.to_string(),
+            label: task.label.to_string(),
+            detail: task.detail.clone(),
+            site: task.site.as_ref().map(|site| site.place.to_string()).unwrap_or_default(),
+            cause: task.created.map(|point| self.tasks[self.task_at(point)].label.to_string()).unwrap_or_default(),
+            occurrence: task.occurrence,
+            nth: task.nth,
+        }
+    }
+
+    pub fn departure(&self, task: TaskId, change: Change) -> Departure {
+        Departure { task: self.name(task), change }
+    }
+
+    /// The task that the departure at this position fitted.
+    pub fn departed(&self, position: usize) -> Option<TaskId> {
+        self.tasks.iter().position(|task| task.departures.iter().any(|&(other, _)| other as usize == position))
+    }
+}

@@ -1,0 +1,219 @@
+//! Why a line ran when it did.
+
+use std::time::Duration;
+
+use event_loop::{Priority, TaskSource, Wait};
+use protocol::{
+    Place,
+    trace::{MarkKind, MicrotaskKind},
+};
+use serde::Serialize;
+
+use crate::{
+    Span, SpanId, SpanKind, TaskId, Words,
+    graph::Microtask,
+    words::{at, counted, milliseconds},
+};
+
+const UNKNOWN: &str = "unknown cause";
+/// A shorter wait is not worth a remark on its length.
+const LATE: Duration = Duration::from_millis(2);
+/// How far back to look for what a task waited behind.
+const MOST_AHEAD: usize = 1000;
+
+/// One link in the chain that led to a line.
+#[derive(Serialize)]
+pub struct Cause {
+    pub time_ms: f64,
+    pub thread: String,
+    pub text: String,
+    pub place: Option<Place>,
+    /// The user's text at that place.
+    pub code: Option<String>,
+}
+
+impl Words<'_> {
+    /// In a line or two.
+    pub fn reason(&self, line: usize) -> String {
+        let Some(point) = self.graph.point_of(line) else {
+            return if self.graph.is_truncated || self.graph.end.is_none() { "beyond the end of the trace" } else { UNKNOWN }.into();
+        };
+        let span = &self.graph.spans[point.span];
+        let before = line.checked_sub(1).and_then(|line| self.graph.point_of(line)).map(|point| point.span);
+        let mut enclosing = std::iter::successors(before, |&span| self.graph.spans[span].outer);
+        let reason = match enclosing.position(|outer| outer == point.span) {
+            Some(0) => return format!("later in the same {}", self.noun(span)),
+            Some(_) => return format!("back in the {} that was running", self.noun(span)),
+            None => self.span(point.span),
+        };
+        let thread = &self.graph.tasks[span.task].thread;
+        if &**thread == "page" { reason } else { format!("in {thread}: {reason}") }
+    }
+
+    /// All that led to a line, earliest first. With `most`, only the latest links.
+    pub fn causes(&self, line: usize, most: usize) -> (Vec<Cause>, usize) {
+        let graph = self.graph;
+        let chain = std::iter::successors(graph.point_of(line).map(|point| point.span), |&span| graph.cause(span));
+        // A callback's reason covers its task.
+        let mut inner: Option<SpanId> = None;
+        let mut links = chain.filter(|&span| inner.replace(span).is_none_or(|inner| !self.speaks_for(inner, span)));
+        let cause = |id: SpanId| {
+            let Span { task, site, start, .. } = &graph.spans[id];
+            let (place, code) = site.as_ref().map(|site| (site.place.clone(), site.code.clone())).unzip();
+            Cause { time_ms: start.as_millis(), thread: graph.tasks[*task].thread.to_string(), text: self.span(id), place, code }
+        };
+        let mut causes: Vec<_> = links.by_ref().take(most).map(cause).collect();
+        causes.reverse();
+        (causes, links.count())
+    }
+
+    fn speaks_for(&self, inner: SpanId, outer: SpanId) -> bool {
+        let spans = &self.graph.spans;
+        spans[inner].outer == Some(outer) && !matches!(spans[inner].kind, SpanKind::Microtask(_)) && self.is_called_by_browser(inner)
+    }
+
+    /// As opposed to being called from the page's own code, as by `dispatchEvent`.
+    fn is_called_by_browser(&self, span: SpanId) -> bool {
+        let spans = &self.graph.spans;
+        spans[span].outer.is_some_and(|outer| match (&spans[outer].kind, &spans[span].kind) {
+            (SpanKind::Task, _) => true,
+            (SpanKind::Microtask(_), SpanKind::Callback { api, .. }) => &**api == "MutationObserver",
+            _ => false,
+        })
+    }
+
+    fn noun(&self, span: &Span) -> &'static str {
+        match span.kind {
+            SpanKind::Task => "task",
+            SpanKind::Script { .. } => "script",
+            SpanKind::Callback { event: Some(_), .. } => "listener",
+            SpanKind::Callback { .. } => "callback",
+            SpanKind::Microtask(_) => "microtask",
+        }
+    }
+
+    /// Such as ``the `click` listener from line 3``.
+    fn title(&self, span: &Span) -> String {
+        let from = self.located("from", &span.site);
+        match &span.kind {
+            SpanKind::Task => self.task(span.task),
+            SpanKind::Script { url } => self.script(url),
+            SpanKind::Callback { event: Some(event), .. } => format!("the `{event}` listener{from}"),
+            SpanKind::Callback { api, .. } => format!("the `{api}` callback{from}"),
+            SpanKind::Microtask(_) if span.site.is_none() => "an earlier microtask".into(),
+            SpanKind::Microtask(_) => format!("the microtask{from}"),
+        }
+    }
+
+    fn span(&self, id: SpanId) -> String {
+        let span = &self.graph.spans[id];
+        let outer = span.outer.map(|outer| &self.graph.spans[outer]);
+        let bare = |text: String| text.strip_prefix("the ").unwrap_or(&text).to_owned();
+        match (&span.kind, outer) {
+            (SpanKind::Microtask(microtask), _) => self.microtask(span, microtask),
+            (SpanKind::Task, _) | (_, None) => bare(self.timing(span.task)),
+            (_, Some(outer)) if !self.is_called_by_browser(id) => format!("{}, run at once inside {}", bare(self.title(span)), self.title(outer)),
+            (_, Some(outer @ Span { kind: SpanKind::Microtask(microtask), .. })) => {
+                let change = self.located("by the change on", &outer.site);
+                format!("{}, in a microtask queued{change}; {}", bare(self.title(span)), self.checkpoint(span, microtask))
+            }
+            (SpanKind::Script { .. }, _) if self.graph.tasks[span.task].site.is_none() && span.start.0 < LATE.as_nanos() as u64 => {
+                format!("{} starts", self.title(span))
+            }
+            (SpanKind::Callback { api, event: None }, _) if **api == *self.graph.tasks[span.task].label || self.graph.tasks[span.task].part_of.is_some() => {
+                bare(self.timing(span.task))
+            }
+            _ => format!("{}, for {}", bare(self.title(span)), self.timing(span.task)),
+        }
+    }
+
+    fn microtask(&self, span: &Span, microtask: &Microtask) -> String {
+        let (graph, when) = (self.graph, self.checkpoint(span, microtask));
+        let on = self.located("on", &span.site);
+        let Some(queued) = microtask.queued else { return format!("microtask of {UNKNOWN}") };
+        let Some(registered) = span.registered.map(|moment| &graph.moments[moment]) else {
+            return match microtask.kind {
+                MicrotaskKind::Thenable => format!("microtask that calls `then` on what a promise was resolved with{on}; {when}"),
+                MicrotaskKind::Reaction => format!("promise reaction of {UNKNOWN}"),
+                MicrotaskKind::Callback | MicrotaskKind::Other => format!("microtask, queued{on}; {when}"),
+            };
+        };
+        let reaction = if registered.kind == MarkKind::Await { format!("the `await`{on}") } else { format!("the promise callback{on}") };
+        // A settled promise queues a reaction in the very next step, but for the naming of its site.
+        if registered.point.span == queued.span && microtask.queued_by.as_ref().is_none_or(|by| registered.site.as_ref().is_some_and(|site| site.place == by.place)) {
+            return format!("microtask, queued by {reaction}; {when}");
+        }
+        if graph.task_at(registered.point) != span.task {
+            return format!("microtask: {reaction} waited for {}", self.timing(span.task));
+        }
+        let by = Some(self.located("on", &microtask.queued_by)).filter(|by| !by.is_empty());
+        format!("microtask: {reaction} waited for its promise, settled{}", by.unwrap_or_else(|| format!(" by {}", self.title(&graph.spans[queued.span]))))
+    }
+
+    fn checkpoint(&self, span: &Span, microtask: &Microtask) -> String {
+        let ended = microtask.follows.map_or_else(|| self.task(span.task), |follows| self.title(&self.graph.spans[follows]));
+        match microtask.position {
+            0 => format!("it ran when {ended} ended"),
+            earlier => format!("it ran after {ended} and {}", counted(earlier, "earlier microtask")),
+        }
+    }
+
+    /// The task, when it ran, and what it waited behind.
+    fn timing(&self, id: TaskId) -> String {
+        let (name, task) = (self.task(id), &self.graph.tasks[id]);
+        let whole = self.graph.whole(id);
+        let (due, start) = (task.due, self.graph.tasks[whole].start());
+        let mut text = match task.wait {
+            Wait::Idle { .. } => return format!("{name}, at {}", at(start)),
+            _ if start - due >= LATE => {
+                let verb = if task.is_arrival() { "arrived" } else if task.wait == Wait::Nothing { "queued" } else { "due" };
+                format!("{name}, {verb} at {}, ran at {}: {}", at(due), at(start), self.obstacle(whole))
+            }
+            _ if task.is_immediate() => format!("{name}, in a task of its own: {}", self.line_ahead(whole)),
+            _ => format!("{name}, at {}", at(start)),
+        };
+        if let Some(timeout) = task.wait.timeout().filter(|timeout| task.requested_ms.is_some_and(|ms| timeout.duration.as_millis() > ms.into())) {
+            text += &format!("; nesting clamped it to {}", milliseconds(timeout.duration));
+        }
+        match (task.source, task.priority()) {
+            (TaskSource::Scheduler(_), Priority::High | Priority::HighContinuation) => text + "; user-blocking tasks go first",
+            (TaskSource::Scheduler(_), Priority::NormalContinuation) => text + "; a continuation goes ahead of ordinary tasks",
+            (TaskSource::Scheduler(_), Priority::Low | Priority::LowContinuation) => text + "; background tasks go last",
+            _ => text,
+        }
+    }
+
+    /// The whole tasks that ran while this one was due, latest first.
+    pub(crate) fn ahead_of(&self, id: TaskId) -> impl Iterator<Item = TaskId> {
+        let (tasks, due) = (&self.graph.tasks, self.graph.tasks[id].due);
+        let whole = self.graph.earlier_than(id).filter(|&other| tasks[other].part_of.is_none());
+        whole.take_while(move |&other| tasks[other].start() + tasks[other].duration() > due).take(MOST_AHEAD)
+    }
+
+    fn line_ahead(&self, id: TaskId) -> String {
+        let ahead: Vec<_> = self.ahead_of(id).filter(|&other| self.graph.tasks[other].ran_script()).collect();
+        match ahead[..] {
+            [] => "nothing was ahead of it".into(),
+            [only] => format!("it waited for {} to end", self.runner(only)),
+            [other, first] => format!("it waited for {} and {}", self.runner(first), self.runner(other)),
+            [.., first] if ahead.len() < MOST_AHEAD => format!("it waited for {} and {}", self.runner(first), counted(ahead.len() as u64 - 1, "other task")),
+            _ => format!("it waited for {} or more", counted(MOST_AHEAD as u64, "task")),
+        }
+    }
+
+    fn obstacle(&self, id: TaskId) -> String {
+        let (tasks, task) = (&self.graph.tasks, &self.graph.tasks[id]);
+        let overlap = |&other: &TaskId| (tasks[other].start() + tasks[other].duration()) - tasks[other].start().max(task.due);
+        let (longest, busy) = (self.ahead_of(id).max_by_key(overlap), self.ahead_of(id).map(|other| overlap(&other)).sum::<Duration>());
+        let wait = task.start() - task.due;
+        match longest.filter(|longest| overlap(longest) * 2 >= wait).and_then(|longest| Some((longest, tasks[longest].run.as_ref()?))) {
+            Some((longest, run)) if run.microtasks >= 1000 => format!("{} after {} held the thread", counted(run.microtasks, "microtask"), self.runner(longest)),
+            Some((longest, run)) => format!("{} held the thread", run.busiest.as_ref().map_or_else(|| self.runner(longest), |site| self.place(&site.place))),
+            None if busy * 2 >= wait || self.ahead_of(id).count() == MOST_AHEAD => self.line_ahead(id),
+            None if longest.is_some_and(|_| self.ahead_of(id).any(|other| tasks[other].wait == Wait::Frame && tasks[other].priority() == Priority::Highest)) => {
+                "after input, tasks wait for the next frame".into()
+            }
+            None => "it was held behind an earlier task of its source".into(),
+        }
+    }
+}
