@@ -29,6 +29,8 @@ pub(crate) struct Running {
     chain: Chain,
     pub due: Time,
     pub timeout: Option<Timeout>,
+    /// It is not endless work, and has made no task so far.
+    ends_its_chain: bool,
 }
 
 pub struct EventLoop<T> {
@@ -44,6 +46,9 @@ pub struct EventLoop<T> {
     /// Queued tasks that the chooser lets other sources overtake, until when.
     held: Vec<(Time, TaskId)>,
     patience: Patience,
+    /// Endless work goes on until then, so that it can notice what the last other work did.
+    grace: Time,
+    last_start: Time,
     pub(crate) frames: Frames,
     pub(crate) idle: Idle,
     pub(crate) running: Option<Running>,
@@ -68,6 +73,8 @@ impl<T> EventLoop<T> {
             late: Vec::new(),
             held: Vec::new(),
             patience: Patience::default(),
+            grace: Time::default(),
+            last_start: Time::default(),
             frames: Frames::default(),
             idle: Idle::default(),
             running: None,
@@ -118,6 +125,9 @@ impl<T> EventLoop<T> {
     #[inline]
     pub fn end_task(&mut self, now: Time) {
         if let Some(finished) = self.running.take() {
+            if finished.ends_its_chain && self.tasks.all_are_endless() {
+                self.grace = now + self.patience.span;
+            }
             self.trace.record(now, Event::Finished(finished.id));
         }
     }
@@ -149,8 +159,14 @@ impl<T> EventLoop<T> {
 
     fn start(&mut self, now: Time, task: Task<T>) -> Task<T> {
         self.frames.task_started(now, task.id);
-        self.running =
-            Some(Running { id: task.id, chain: task.chain, due: task.due, timeout: task.wait.timeout() });
+        self.last_start = now;
+        self.running = Some(Running {
+            id: task.id,
+            chain: task.chain,
+            due: task.due,
+            timeout: task.wait.timeout(),
+            ends_its_chain: !task.is_endless,
+        });
         self.trace.record(now, Event::Started(&task));
         task
     }
@@ -219,7 +235,11 @@ impl<T> EventLoop<T> {
 
     /// Whether all pending work, if there is any, only continues [endless](Self::is_endless) chains.
     pub fn is_only_repeating(&self) -> bool {
-        self.tasks.all_are_endless()
+        self.tasks.all_are_endless() && (self.is_empty() || !self.is_in_grace())
+    }
+
+    fn is_in_grace(&self) -> bool {
+        self.running.is_some_and(|running| running.ends_its_chain) || self.last_start < self.grace
     }
 
     /// The chain that a task made now belongs to.
@@ -241,6 +261,7 @@ impl<T> EventLoop<T> {
         chain: Chain,
         payload: T,
     ) -> TaskId {
+        self.running.iter_mut().for_each(|running| running.ends_its_chain = false);
         let (priority, is_endless) = (source.priority(), self.is_endless(chain, now));
         let task =
             self.tasks.insert(|id| Task { id, source, priority, due, chain, is_endless, wait, payload });

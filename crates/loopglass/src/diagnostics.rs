@@ -6,7 +6,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use browser::{InputError, Site};
 use protocol::{Diagnostic, DiagnosticKind, StackFrame};
 
-use crate::{Error, Status};
+use crate::{Error, Status, terminal::defuse};
 
 pub fn status(kind: DiagnosticKind) -> Status {
     match kind {
@@ -42,19 +42,6 @@ pub fn localize(mut diagnostic: Diagnostic, site: &Site) -> Diagnostic {
         .chain(is_ours.then_some(&mut diagnostic.message));
     texts.for_each(|text| *text = site.localize(text));
     diagnostic
-}
-
-/// Escapes what a terminal would obey, so that a page's text cannot move the cursor or hide a line.
-pub fn defuse(text: &str) -> String {
-    let is_safe = |character: char| !character.is_control() || matches!(character, '\n' | '\t');
-    text.chars().fold(String::with_capacity(text.len()), |mut safe, character| {
-        if is_safe(character) {
-            safe.push(character)
-        } else {
-            safe.extend(character.escape_debug())
-        }
-        safe
-    })
 }
 
 pub fn print(diagnostic: &Diagnostic) -> io::Result<()> {

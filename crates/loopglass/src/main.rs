@@ -2,8 +2,11 @@
 
 mod diagnostics;
 mod options;
+mod reruns;
 mod run;
+mod terminal;
 mod trace_file;
+mod why;
 
 use std::{io, process::ExitCode};
 
@@ -22,6 +25,8 @@ struct Arguments {
 enum Command {
     /// Run a script or a page, and print its console
     Run(run::Run),
+    /// Say why each line came when it did, and whether that order can be relied on
+    Why(why::Why),
 }
 
 /// The exit codes. A later one outranks an earlier one.
@@ -46,6 +51,7 @@ enum Error {
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Run(run) => run.execute(),
+        Command::Why(why) => why.execute(),
     };
     let status = match outcome {
         Ok(status) => status,

@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use protocol::{ConsoleLine, Diagnostic, Level, Report, Snapshot, SnapshotKind};
 use serde::Serialize;
 
-use crate::{Error, Status, diagnostics, options::JobOptions, trace_file::TraceFile};
+use crate::{Error, Status, diagnostics, options::JobOptions, terminal, trace_file::TraceFile};
 
 #[derive(Args)]
 pub struct Run {
@@ -34,11 +34,25 @@ enum Print {
     Html,
 }
 
+/// A console line, as JSON reports give it.
+#[derive(Serialize)]
+pub struct Line {
+    text: String,
+    level: Level,
+    time_ms: f64,
+}
+
+impl From<ConsoleLine> for Line {
+    fn from(ConsoleLine { level, text, time_ms, .. }: ConsoleLine) -> Self {
+        Self { text, level, time_ms }
+    }
+}
+
 #[derive(Default, Serialize)]
 struct Document {
     seed: u64,
     date_ms: i64,
-    lines: Vec<ConsoleLine>,
+    lines: Vec<Line>,
     diagnostics: Vec<Diagnostic>,
     #[serde(skip_serializing_if = "Option::is_none")]
     page: Option<Snapshot>,
@@ -81,8 +95,7 @@ impl Run {
         }
         if let Some(document) = printer.document.take() {
             let document = Document { exit_code: printer.status as u8, ..document };
-            serde_json::to_writer_pretty(&mut printer.stdout, &document).map_err(io::Error::from)?;
-            writeln!(printer.stdout)?;
+            terminal::write_json(&mut printer.stdout, &document)?;
         }
         printer.stdout.flush()?;
         Ok(printer.status)
@@ -101,13 +114,13 @@ impl Printer<'_> {
 
     fn print(&mut self, line: ConsoleLine) -> io::Result<()> {
         match (&mut self.document, line.level) {
-            (Some(document), _) => Ok(document.lines.push(line)),
+            (Some(document), _) => Ok(document.lines.push(line.into())),
             (None, Level::Warn | Level::Error) => {
                 self.stdout.flush()?;
-                io::stderr().write_all((diagnostics::defuse(&line.text) + "\n").as_bytes())
+                io::stderr().write_all((terminal::defuse(&line.text) + "\n").as_bytes())
             }
             (None, _) if self.stdout_is_terminal => {
-                writeln!(self.stdout, "{}", diagnostics::defuse(&line.text))
+                writeln!(self.stdout, "{}", terminal::defuse(&line.text))
             }
             (None, _) => writeln!(self.stdout, "{}", line.text),
         }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::{Actions, SnapshotKind, Steering, trace};
+use crate::{Actions, Departure, SnapshotKind, Steering, trace};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {
@@ -24,11 +24,27 @@ pub struct Job {
     pub snapshot: Option<SnapshotKind>,
 }
 
+impl Job {
+    /// The same job, with these departures added.
+    pub fn departing(&self, departures: impl IntoIterator<Item = Departure>) -> Self {
+        let mut job = self.clone();
+        job.steering.departures.extend(departures);
+        job
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Target {
     Page(Url),
     /// The only script of an empty page.
     Script(Url),
+}
+
+impl Target {
+    pub fn url(&self) -> &Url {
+        let (Self::Page(url) | Self::Script(url)) = self;
+        url
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

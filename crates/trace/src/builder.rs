@@ -14,7 +14,9 @@ use protocol::{
 };
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::graph::{Block, Graph, Line, Microtask, Moment, Point, Run, Site, Span, SpanId, SpanKind, Task, TaskId};
+use crate::graph::{
+    Block, Graph, Line, Microtask, Moment, Point, Run, Site, Span, SpanId, SpanKind, Task, TaskId,
+};
 
 /// About two million tasks, and under a gigabyte.
 const MOST_EVENTS: u64 = 16_000_000;
@@ -114,7 +116,8 @@ impl Builder {
     /// The identity of the next thing that fits the description.
     fn next_identity(&mut self, description: impl Hash) -> u64 {
         let group = FxBuildHasher.hash_one(description);
-        FxBuildHasher.hash_one((group, *self.occurrences.entry(group).and_modify(|count| *count += 1).or_default()))
+        FxBuildHasher
+            .hash_one((group, *self.occurrences.entry(group).and_modify(|count| *count += 1).or_default()))
     }
 
     fn apply(&mut self, thread: &mut Thread, thread_id: u32, time: Time, event: Event) {
@@ -133,29 +136,51 @@ impl Builder {
                 thread.queue_length += 1;
                 self.graph.tasks[*task].queue_length = thread.queue_length;
             }
-            Event::Cancelled { task } => take_pending(thread, task).into_iter().for_each(|task| self.graph.tasks[task].is_cancelled = true),
-            Event::Started { task, priority } => take_pending(thread, task).into_iter().for_each(|task| self.start_task(thread, time, task, priority)),
+            Event::Cancelled { task } => take_pending(thread, task)
+                .into_iter()
+                .for_each(|task| self.graph.tasks[task].is_cancelled = true),
+            Event::Started { task, priority } => take_pending(thread, task)
+                .into_iter()
+                .for_each(|task| self.start_task(thread, time, task, priority)),
             Event::Received(mark) => {
                 let (Some(task), Some(&span)) = (thread.current, thread.stack.first()) else { return };
                 self.graph.tasks[task].received = self.moment(mark);
-                self.graph.spans[span].identity = self.next_identity(("message", self.identity_of(self.moment(mark))));
+                self.graph.spans[span].identity =
+                    self.next_identity(("message", self.identity_of(self.moment(mark))));
             }
-            Event::Blocked { url, since, site } => self.graph.blocks.push(Block { url, site: thread.site(site), duration: time - since }),
+            Event::Blocked { url, since, site } => {
+                self.graph.blocks.push(Block { url, site: thread.site(site), duration: time - since })
+            }
             Event::Finished(summary) => {
                 thread.stack.clear();
-                for task in thread.current.into_iter().flat_map(|task| [task, self.graph.whole(task)]).collect::<Vec<_>>() {
+                for task in thread
+                    .current
+                    .into_iter()
+                    .flat_map(|task| [task, self.graph.whole(task)])
+                    .collect::<Vec<_>>()
+                {
                     let Some(run) = &mut self.graph.tasks[task].run else { continue };
                     (run.end, run.summary, run.busiest) = (time, summary, thread.site(summary.busiest));
                 }
             }
             Event::MicrotaskQueued { kind, registered, site } => {
-                let registered = self.moment(registered).inspect(|&moment| self.graph.moments[moment].was_answered = true);
-                thread.microtasks.push_back(Queued { kind, point: self.point(thread), registered, site: thread.site(site) });
+                let registered =
+                    self.moment(registered).inspect(|&moment| self.graph.moments[moment].was_answered = true);
+                thread.microtasks.push_back(Queued {
+                    kind,
+                    point: self.point(thread),
+                    registered,
+                    site: thread.site(site),
+                });
             }
             Event::MicrotaskStarted => self.start_microtask(thread, time),
             Event::ScriptStarted { url } => {
                 // An object URL is random, but the task that runs it is not.
-                let place = if url.starts_with("blob:") { Err(self.identity_at(self.point(thread))) } else { Ok(&url) };
+                let place = if url.starts_with("blob:") {
+                    Err(self.identity_at(self.point(thread)))
+                } else {
+                    Ok(&url)
+                };
                 let identity = self.next_identity(place);
                 self.open(thread, time, SpanKind::Script { url }, None, None, identity);
             }
@@ -163,8 +188,15 @@ impl Builder {
                 let (registered, site) = (self.moment(registered), thread.site(site));
                 self.enter_part_of_frame(thread, time, registered, &site);
                 let received = thread.current.and_then(|task| self.graph.tasks[task].received);
-                let identity = self.next_identity((self.identity_of(registered), self.identity_of(received), "callback"));
-                let kind = SpanKind::Callback { api: thread.name(api), event: event.map(|event| thread.name(event)) };
+                let identity = self.next_identity((
+                    self.identity_of(registered),
+                    self.identity_of(received),
+                    "callback",
+                ));
+                let kind = SpanKind::Callback {
+                    api: thread.name(api),
+                    event: event.map(|event| thread.name(event)),
+                };
                 self.open(thread, time, kind, registered, site, identity);
             }
             Event::Ended if thread.stack.len() > 1 => drop(thread.stack.pop()),
@@ -181,8 +213,24 @@ impl Builder {
     }
 
     fn schedule(&mut self, thread: &mut Thread, time: Time, scheduled: Scheduled) {
-        let Scheduled { task, label, detail, site, occurrence, nth, asked, source, wait, requested_ms, due, departures } = scheduled;
-        let delay: Duration = departures.iter().filter_map(|(_, change)| matches!(change, Change::Delay(_)).then(|| change.amount())).sum();
+        let Scheduled {
+            task,
+            label,
+            detail,
+            site,
+            occurrence,
+            nth,
+            asked,
+            source,
+            wait,
+            requested_ms,
+            due,
+            departures,
+        } = scheduled;
+        let delay: Duration = departures
+            .iter()
+            .filter_map(|(_, change)| matches!(change, Change::Delay(_)).then(|| change.amount()))
+            .sum();
         thread.pending.insert(task, (self.graph.tasks.len(), false));
         self.graph.tasks.push(Task {
             thread: thread.name.clone(),
@@ -209,47 +257,104 @@ impl Builder {
 
     fn start_task(&mut self, thread: &mut Thread, time: Time, id: TaskId, priority: Priority) {
         let Task { label, site, asked, created, .. } = &self.graph.tasks[id];
-        let (label, site, origin) = (label.clone(), site.clone(), self.identity_of(*asked).or(self.identity_at(*created)));
+        let (label, site, origin) =
+            (label.clone(), site.clone(), self.identity_of(*asked).or(self.identity_at(*created)));
         let identity = self.next_identity((origin, label, place(&site)));
         let (span, previous) = (self.graph.spans.len(), thread.current.replace(id));
-        self.graph.tasks[id].run =
-            Some(Run { span, start: time, end: time, priority, previous, microtasks: 0, summary: Default::default(), busiest: None });
+        self.graph.tasks[id].run = Some(Run {
+            span,
+            start: time,
+            end: time,
+            priority,
+            previous,
+            microtasks: 0,
+            summary: Default::default(),
+            busiest: None,
+        });
         thread.stack.clear();
         self.open(thread, time, SpanKind::Task, None, site, identity);
         thread.last_callback = None;
     }
 
-    fn enter_part_of_frame(&mut self, thread: &mut Thread, time: Time, registered: Option<usize>, site: &Site) {
-        let (Some(current), Some(registered), [_]) = (thread.current, registered, &thread.stack[..]) else { return };
+    fn enter_part_of_frame(
+        &mut self,
+        thread: &mut Thread,
+        time: Time,
+        registered: Option<usize>,
+        site: &Site,
+    ) {
+        let (Some(current), Some(registered), [_]) = (thread.current, registered, &thread.stack[..]) else {
+            return;
+        };
         let (task, point) = (&self.graph.tasks[current], self.graph.moments[registered].point);
-        let is_same_part = task.part_of.is_some() && self.graph.parent(current) == Some(self.graph.task_at(point));
-        let Some(run) = task.run.clone().filter(|_| task.source == TaskSource::Rendering && !is_same_part) else { return };
-        let (run, part_of) = (Some(Run { start: time, end: time, previous: Some(current), ..run }), Some(self.graph.whole(current)));
-        self.graph.tasks.push(Task { site: site.clone(), created: Some(point), departures: Vec::new(), run, part_of, ..task.clone() });
+        let is_same_part =
+            task.part_of.is_some() && self.graph.parent(current) == Some(self.graph.task_at(point));
+        let Some(run) = task.run.clone().filter(|_| task.source == TaskSource::Rendering && !is_same_part)
+        else {
+            return;
+        };
+        let (run, part_of) = (
+            Some(Run { start: time, end: time, previous: Some(current), ..run }),
+            Some(self.graph.whole(current)),
+        );
+        self.graph.tasks.push(Task {
+            site: site.clone(),
+            created: Some(point),
+            departures: Vec::new(),
+            run,
+            part_of,
+            ..task.clone()
+        });
         thread.current = Some(self.graph.tasks.len() - 1);
     }
 
     fn start_microtask(&mut self, thread: &mut Thread, time: Time) {
         let unknown = Queued { kind: MicrotaskKind::Other, point: None, registered: None, site: None };
-        let Queued { kind, point, registered, site: queued_by } = thread.microtasks.pop_front().unwrap_or(unknown);
+        let Queued { kind, point, registered, site: queued_by } =
+            thread.microtasks.pop_front().unwrap_or(unknown);
         let site = registered.map_or(&queued_by, |moment| &self.graph.moments[moment].site).clone();
         let identity = match self.identity_of(registered) {
             Some(registration) => FxBuildHasher.hash_one((registration, "reaction")),
             None => self.next_identity((self.identity_at(point), place(&site), "microtask")),
         };
-        let microtask = Microtask { kind, queued: point, queued_by, follows: thread.last_callback, position: thread.microtasks_since };
+        let microtask = Microtask {
+            kind,
+            queued: point,
+            queued_by,
+            follows: thread.last_callback,
+            position: thread.microtasks_since,
+        };
         self.open(thread, time, SpanKind::Microtask(microtask.into()), registered, site, identity);
         thread.microtasks_since += 1;
         let whole = thread.current.map(|task| self.graph.whole(task));
-        whole.and_then(|task| self.graph.tasks[task].run.as_mut()).into_iter().for_each(|run| run.microtasks += 1);
+        whole
+            .and_then(|task| self.graph.tasks[task].run.as_mut())
+            .into_iter()
+            .for_each(|run| run.microtasks += 1);
     }
 
-    fn open(&mut self, thread: &mut Thread, start: Time, kind: SpanKind, registered: Option<usize>, site: Site, identity: u64) {
+    fn open(
+        &mut self,
+        thread: &mut Thread,
+        start: Time,
+        kind: SpanKind,
+        registered: Option<usize>,
+        site: Site,
+        identity: u64,
+    ) {
         let (Some(task), id) = (thread.current, self.graph.spans.len()) else { return };
         if thread.stack.len() <= 1 && !matches!(kind, SpanKind::Microtask(_)) {
             (thread.last_callback, thread.microtasks_since) = (Some(id), 0);
         }
-        self.graph.spans.push(Span { kind, task, outer: thread.stack.last().copied(), registered, site, start, identity });
+        self.graph.spans.push(Span {
+            kind,
+            task,
+            outer: thread.stack.last().copied(),
+            registered,
+            site,
+            start,
+            identity,
+        });
         thread.stack.push(id);
     }
 }

@@ -214,7 +214,8 @@ impl Graph {
     /// The span and those that led to it within its task.
     pub fn causes_in_task(&self, span: SpanId) -> impl Iterator<Item = SpanId> {
         let task = self.spans[span].task;
-        std::iter::successors(Some(span), |&span| self.cause(span)).take_while(move |&span| self.spans[span].task == task)
+        std::iter::successors(Some(span), |&span| self.cause(span))
+            .take_while(move |&span| self.spans[span].task == task)
     }
 
     pub fn point_of(&self, line: usize) -> Option<Point> {
@@ -228,7 +229,10 @@ impl Graph {
             label: task.label.to_string(),
             detail: task.detail.clone(),
             site: task.site.as_ref().map(|site| site.place.to_string()).unwrap_or_default(),
-            cause: task.created.map(|point| self.tasks[self.task_at(point)].label.to_string()).unwrap_or_default(),
+            cause: task
+                .created
+                .map(|point| self.tasks[self.task_at(point)].label.to_string())
+                .unwrap_or_default(),
             occurrence: task.occurrence,
             nth: task.nth,
         }
@@ -240,6 +244,8 @@ impl Graph {
 
     /// The task that the departure at this position fitted.
     pub fn departed(&self, position: usize) -> Option<TaskId> {
-        self.tasks.iter().position(|task| task.departures.iter().any(|&(other, _)| other as usize == position))
+        self.tasks
+            .iter()
+            .position(|task| task.departures.iter().any(|&(other, _)| other as usize == position))
     }
 }

@@ -20,29 +20,48 @@ pub struct Matching<'a> {
 }
 
 /// The lines that have a key to themselves.
-fn index<'a, K: Hash + Eq>(graph: &'a Graph, key: impl Fn(&'a Graph, usize) -> Option<K>) -> FxHashMap<K, Option<usize>> {
+fn index<'a, K: Hash + Eq>(
+    graph: &'a Graph,
+    key: impl Fn(&'a Graph, usize) -> Option<K>,
+) -> FxHashMap<K, Option<usize>> {
     let mut lines = FxHashMap::default();
     for line in 0..graph.lines.len() {
-        key(graph, line).into_iter().for_each(|key| _ = lines.entry(key).and_modify(|only| *only = None).or_insert(Some(line)));
+        key(graph, line)
+            .into_iter()
+            .for_each(|key| _ = lines.entry(key).and_modify(|only| *only = None).or_insert(Some(line)));
     }
     lines
 }
 
-fn pair_up<'a, K: Hash + Eq>(base: &'a Graph, other: &'a Graph, key: impl Fn(&'a Graph, usize) -> Option<K>) -> Vec<Option<usize>> {
+fn pair_up<'a, K: Hash + Eq>(
+    base: &'a Graph,
+    other: &'a Graph,
+    key: impl Fn(&'a Graph, usize) -> Option<K>,
+) -> Vec<Option<usize>> {
     let (ours, theirs) = (index(base, &key), index(other, &key));
-    (0..base.lines.len()).map(|line| key(base, line).and_then(|key| ours[&key].and(*theirs.get(&key)?))).collect()
+    (0..base.lines.len())
+        .map(|line| key(base, line).and_then(|key| ours[&key].and(*theirs.get(&key)?)))
+        .collect()
 }
 
 impl<'a> Matching<'a> {
     pub fn new(base: &'a Graph, other: &'a Graph) -> Self {
-        let moment = |graph: &'a Graph, line: usize| graph.lines[line].moment.map(|moment| &graph.moments[moment]);
+        let moment =
+            |graph: &'a Graph, line: usize| graph.lines[line].moment.map(|moment| &graph.moments[moment]);
         let by_cause = pair_up(base, other, |graph, line| Some(moment(graph, line)?.identity));
         let by_text = pair_up(base, other, |graph, line| {
             let MarkKind::Line { callers } = moment(graph, line)?.kind else { return None };
             Some((callers, graph.lines[line].console.text.as_str()))
         });
-        let wanted: FxHashSet<_> = (0..base.lines.len()).filter_map(|line| Some(base.spans[base.point_of(line)?.span].identity)).collect();
-        let spans = other.spans.iter().filter(|span| wanted.contains(&span.identity)).map(|span| (span.identity, span.start)).collect();
+        let wanted: FxHashSet<_> = (0..base.lines.len())
+            .filter_map(|line| Some(base.spans[base.point_of(line)?.span].identity))
+            .collect();
+        let spans = other
+            .spans
+            .iter()
+            .filter(|span| wanted.contains(&span.identity))
+            .map(|span| (span.identity, span.start))
+            .collect();
         Self { base, other, by_cause, by_text, spans }
     }
 
@@ -53,12 +72,17 @@ impl<'a> Matching<'a> {
 
     /// Whether the other run printed this line without having got to the one before it.
     pub fn flips(&self, line: usize) -> bool {
-        let is_reversed = |lines: &[Option<usize>]| lines[line - 1].zip(lines[line]).is_some_and(|(first, second)| first > second);
+        let is_reversed = |lines: &[Option<usize>]| {
+            lines[line - 1].zip(lines[line]).is_some_and(|(first, second)| first > second)
+        };
         let is_skipped = || {
             let (second, first) = (self.find(line)?, self.base.point_of(line - 1)?);
             // The callback may have run, and have printed something else.
             let ran_at = self.spans.get(&self.base.spans[first.span].identity);
-            Some(self.find(line - 1).is_none() && ran_at.is_none_or(|time| time.as_millis() > self.other.lines[second].console.time_ms))
+            Some(
+                self.find(line - 1).is_none()
+                    && ran_at.is_none_or(|time| time.as_millis() > self.other.lines[second].console.time_ms),
+            )
         };
         is_reversed(&self.by_cause) || is_reversed(&self.by_text) || is_skipped() == Some(true)
     }

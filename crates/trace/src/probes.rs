@@ -4,7 +4,7 @@ use std::{io, time::Duration};
 
 use event_loop::{TaskSource, Wait};
 use fastrand::Rng;
-use protocol::{Change, Departure, Steering};
+use protocol::{Change, Departure, Job};
 
 use crate::{Graph, Task, TaskId};
 
@@ -13,8 +13,8 @@ pub(crate) const ONE_FRAME: Duration = Duration::from_millis(16);
 
 /// Runs the page again.
 pub trait Runner {
-    /// One graph for each steering, in order. `None` if the user has asked to stop.
-    fn run(&mut self, steerings: Vec<Steering>) -> io::Result<Option<Vec<Graph>>>;
+    /// One graph for each job, in order. `None` if the user has asked to stop.
+    fn run(&mut self, jobs: &[Job]) -> io::Result<Option<Vec<Graph>>>;
 }
 
 /// Whether the change is a matter of how fast the machine, the network or the user is. The others are allowed by the
@@ -28,7 +28,8 @@ pub fn chromium_can(task: &Task, change: Change) -> bool {
 
 /// The kinds of change that can affect a task, each by `amount`.
 pub(crate) fn changes(task: &Task, amount: Duration) -> impl Iterator<Item = Change> {
-    let can_hasten = task.is_arrival() && task.due > task.created_at && !matches!(task.source, TaskSource::Port(_));
+    let can_hasten =
+        task.is_arrival() && task.due > task.created_at && !matches!(task.source, TaskSource::Port(_));
     let changes = [
         Some(Change::Delay(amount)),
         (task.wait == Wait::Frame).then_some(Change::Delay(amount.min(ONE_FRAME))),
@@ -40,12 +41,19 @@ pub(crate) fn changes(task: &Task, amount: Duration) -> impl Iterator<Item = Cha
 }
 
 /// A few changes to tasks of the graph, by amounts from a hundredth of a millisecond up to `longest`.
-pub fn random_departures(graph: &Graph, random: &mut Rng, longest: Duration, as_chromium: bool) -> Vec<Departure> {
-    let tasks: Vec<TaskId> = (0..graph.tasks.len()).filter(|&task| graph.tasks[task].part_of.is_none()).collect();
+pub fn random_departures(
+    graph: &Graph,
+    random: &mut Rng,
+    longest: Duration,
+    as_chromium: bool,
+) -> Vec<Departure> {
+    let tasks: Vec<TaskId> =
+        (0..graph.tasks.len()).filter(|&task| graph.tasks[task].part_of.is_none()).collect();
     let departure = |random: &mut Rng| {
         let task = random.choice(&tasks).copied()?;
         let amount = Duration::from_secs_f64(1e-5 * (longest.as_secs_f64() / 1e-5).powf(random.f64()));
-        let allowed = changes(&graph.tasks[task], amount).filter(|&change| !as_chromium || chromium_can(&graph.tasks[task], change));
+        let allowed = changes(&graph.tasks[task], amount)
+            .filter(|&change| !as_chromium || chromium_can(&graph.tasks[task], change));
         Some(graph.departure(task, random.choice(allowed.collect::<Vec<_>>())?))
     };
     (0..random.usize(2..=8)).filter_map(|_| departure(random)).collect()

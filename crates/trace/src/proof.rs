@@ -55,33 +55,50 @@ impl<'a> Prover<'a> {
             return false;
         }
         // A reaction whose registration could come after its promise is settled may run in another task altogether.
-        for span in graph.causes_in_task(a.span).take(self.allowance as usize).take_while(|&span| !leads_to_b(span)) {
-            if self.waited_since(span).is_some_and(|registered| !self.precedes_task(registered, graph.task_at(a))) {
+        for span in
+            graph.causes_in_task(a.span).take(self.allowance as usize).take_while(|&span| !leads_to_b(span))
+        {
+            if self
+                .waited_since(span)
+                .is_some_and(|registered| !self.precedes_task(registered, graph.task_at(a)))
+            {
                 return false;
             }
         }
-        let after_a = chain_of_b.iter().filter(|&&span| graph.task_at(a) != graph.task_at(b) || span > a.span);
+        let after_a =
+            chain_of_b.iter().filter(|&&span| graph.task_at(a) != graph.task_at(b) || span > a.span);
         let registered = after_a.filter_map(|&span| self.waited_since(span)).next();
-        registered.is_some_and(|registered| self.precedes(a, registered)) || ((trust_settlers || registered.is_none()) && self.precedes(a, b))
+        registered.is_some_and(|registered| self.precedes(a, registered))
+            || ((trust_settlers || registered.is_none()) && self.precedes(a, b))
     }
 
     /// Where a reaction was registered, if that was in an earlier task.
     fn waited_since(&self, span: SpanId) -> Option<Point> {
-        let span = Some(&self.graph.spans[span]).filter(|span| matches!(span.kind, SpanKind::Microtask(_)))?;
-        Some(self.graph.moments[span.registered?].point).filter(|&point| self.graph.task_at(point) != span.task)
+        let span =
+            Some(&self.graph.spans[span]).filter(|span| matches!(span.kind, SpanKind::Microtask(_)))?;
+        Some(self.graph.moments[span.registered?].point)
+            .filter(|&point| self.graph.task_at(point) != span.task)
     }
 
     /// When a callback throws, Chromium fires `error` before the microtasks, and WebIDL says after.
     fn reports_error_early(&self, a: Point, b: Point) -> bool {
         let spans = &self.graph.spans;
         let is_report = |&span: &SpanId| {
-            let is_in_callback = spans[span].outer.is_some_and(|outer| matches!(spans[outer].kind, SpanKind::Callback { .. }));
-            is_in_callback && matches!(&spans[span].kind, SpanKind::Callback { event: Some(event), .. } if &**event == "error")
+            let is_in_callback =
+                spans[span].outer.is_some_and(|outer| matches!(spans[outer].kind, SpanKind::Callback { .. }));
+            is_in_callback
+                && matches!(&spans[span].kind, SpanKind::Callback { event: Some(event), .. } if &**event == "error")
         };
         let report = self.graph.causes_in_task(a.span).take(100).find(is_report);
-        let in_microtask = self.graph.causes_in_task(b.span).take(100).any(|span| matches!(spans[span].kind, SpanKind::Microtask(_)));
+        let in_microtask = self
+            .graph
+            .causes_in_task(b.span)
+            .take(100)
+            .any(|span| matches!(spans[span].kind, SpanKind::Microtask(_)));
         report.is_some_and(|report| {
-            in_microtask && self.graph.task_at(a) == self.graph.task_at(b) && !self.graph.causes_in_task(b.span).take(100).any(|span| span == report)
+            in_microtask
+                && self.graph.task_at(a) == self.graph.task_at(b)
+                && !self.graph.causes_in_task(b.span).take(100).any(|span| span == report)
         })
     }
 
@@ -123,16 +140,23 @@ impl<'a> Prover<'a> {
     fn search(&mut self, point: Point, goal: TaskId) -> bool {
         let (graph, task) = (self.graph, self.graph.task_at(point));
         // A port's deliveries queue one another, in an order that only the postings decide.
-        let is_relay = |created: &Point| graph.tasks[goal].received.is_some() && graph.tasks[graph.task_at(*created)].source == graph.tasks[goal].source;
+        let is_relay = |created: &Point| {
+            graph.tasks[goal].received.is_some()
+                && graph.tasks[graph.task_at(*created)].source == graph.tasks[goal].source
+        };
         let asked = graph.tasks[goal].asked.map(|moment| graph.moments[moment].point);
-        let causes = [graph.issued(goal), graph.tasks[goal].created.filter(|created| !is_relay(created)), asked];
+        let causes =
+            [graph.issued(goal), graph.tasks[goal].created.filter(|created| !is_relay(created)), asked];
         if causes.into_iter().flatten().any(|cause| self.precedes(point, cause)) {
             return true;
         }
         if graph.tasks[task].thread == graph.tasks[goal].thread && self.is_ahead_of(task, goal) {
             return true;
         }
-        let mut between = graph.earlier_than(goal).take(WINDOW).take_while(|&other| other != task && graph.tasks[other].start() >= graph.tasks[task].start());
+        let mut between = graph
+            .earlier_than(goal)
+            .take(WINDOW)
+            .take_while(|&other| other != task && graph.tasks[other].start() >= graph.tasks[task].start());
         between.any(|other| self.precedes_task(point, other) && self.is_ahead_of(other, goal))
     }
 
@@ -149,9 +173,13 @@ impl<'a> Prover<'a> {
             (Wait::Arrival { channel: a }, Wait::Arrival { channel: b }) => a == b && is_same_lane,
             (Wait::Frame, Wait::Frame) => first.part_of.is_some() && second.part_of.is_some(),
             (Wait::Idle { .. }, Wait::Idle { has_timeout }) => !has_timeout,
-            (Wait::Timeout(a), Wait::Timeout(b)) => is_same_lane && first.priority() >= second.priority() && self.times_out_first((x, a), (y, b)),
+            (Wait::Timeout(a), Wait::Timeout(b)) => {
+                is_same_lane && first.priority() >= second.priority() && self.times_out_first((x, a), (y, b))
+            }
             (Wait::Nothing, _) if is_same_lane && first.priority() == second.priority() => true,
-            (Wait::Nothing, _) if is_same_lane && first.priority() > second.priority() => return self.is_queued_in_time(first, y),
+            (Wait::Nothing, _) if is_same_lane && first.priority() > second.priority() => {
+                return self.is_queued_in_time(first, y);
+            }
             (Wait::Nothing, Wait::Idle { has_timeout: false }) => return self.is_queued_in_time(first, y),
             _ => false,
         };
@@ -167,12 +195,19 @@ impl<'a> Prover<'a> {
         }
         // And by HTML, a timer that a microtask sets starts a new chain, so the clamp may not apply.
         let is_set_by_microtask = |task: TaskId| {
-            let mut spans = graph.tasks[task].created.into_iter().flat_map(|point| graph.causes_in_task(point.span).take(100));
+            let mut spans = graph.tasks[task]
+                .created
+                .into_iter()
+                .flat_map(|point| graph.causes_in_task(point.span).take(100));
             spans.any(|span| matches!(graph.spans[span].kind, SpanKind::Microtask(_)))
         };
         let requested = graph.tasks[y].requested_ms.map(|ms| Duration::from_millis(ms.into()));
-        let unclamped = requested.filter(|&requested| requested < second.duration && graph.ancestry(y).take(CLAMP_DEPTH).any(is_set_by_microtask));
-        let least = unclamped.filter(|_| graph.tasks[x].requested_ms > graph.tasks[y].requested_ms).unwrap_or(second.duration);
+        let unclamped = requested.filter(|&requested| {
+            requested < second.duration && graph.ancestry(y).take(CLAMP_DEPTH).any(is_set_by_microtask)
+        });
+        let least = unclamped
+            .filter(|_| graph.tasks[x].requested_ms > graph.tasks[y].requested_ms)
+            .unwrap_or(second.duration);
         first.global == second.global && first.duration <= least
     }
 
@@ -188,8 +223,12 @@ impl<'a> Prover<'a> {
     fn by_chromium(&mut self, x: TaskId, y: TaskId) -> bool {
         let (graph, first, second) = (self.graph, &self.graph.tasks[x], &self.graph.tasks[y]);
         if first.wait == Wait::Frame {
-            let is_for_input = graph.parent(x).is_some_and(|parent| graph.tasks[parent].source == TaskSource::UserInteraction);
-            let holds_others = is_for_input && first.priority() == Priority::Highest && second.priority() < Priority::Highest;
+            let is_for_input = graph
+                .parent(x)
+                .is_some_and(|parent| graph.tasks[parent].source == TaskSource::UserInteraction);
+            let holds_others = is_for_input
+                && first.priority() == Priority::Highest
+                && second.priority() < Priority::Highest;
             return holds_others && self.is_queued_in_time(first, y);
         }
         // A frame that has waited long enough goes ahead of all of the page's tasks.
@@ -206,7 +245,9 @@ impl<'a> Prover<'a> {
         // A delayed task joins the line only between tasks, so after all that its own task queued.
         let is_delayed = !second.is_immediate() && !second.is_arrival();
         match first.wait {
-            _ if first.is_immediate() && is_delayed => self.is_queued_in_time(first, y) && self.is_made_no_later(first, second),
+            _ if first.is_immediate() && is_delayed => {
+                self.is_queued_in_time(first, y) && self.is_made_no_later(first, second)
+            }
             _ if first.is_immediate() => self.both_precede(first.created, second.created),
             Wait::Timeout(timeout) if is_delayed => self.is_due_no_later(x, timeout.duration, y),
             _ => false,
@@ -222,9 +263,16 @@ impl<'a> Prover<'a> {
     fn is_due_no_later(&mut self, x: TaskId, timeout: Duration, y: TaskId) -> bool {
         let (graph, mut least) = (self.graph, Duration::ZERO);
         graph.tasks[y].wait.timeout().is_some()
-            && graph.ancestry(y).take(1000).take_while(|&link| graph.tasks[link].created_at >= graph.tasks[x].created_at).any(|link| {
-                least += graph.tasks[link].wait.timeout().map_or(Duration::ZERO, |timeout| timeout.duration);
-                least >= timeout && !self.is_later_beat(link) && self.both_precede(graph.tasks[x].created, graph.issued(link))
-            })
+            && graph
+                .ancestry(y)
+                .take(1000)
+                .take_while(|&link| graph.tasks[link].created_at >= graph.tasks[x].created_at)
+                .any(|link| {
+                    least +=
+                        graph.tasks[link].wait.timeout().map_or(Duration::ZERO, |timeout| timeout.duration);
+                    least >= timeout
+                        && !self.is_later_beat(link)
+                        && self.both_precede(graph.tasks[x].created, graph.issued(link))
+                })
     }
 }

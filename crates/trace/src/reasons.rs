@@ -36,7 +36,12 @@ impl Words<'_> {
     /// In a line or two.
     pub fn reason(&self, line: usize) -> String {
         let Some(point) = self.graph.point_of(line) else {
-            return if self.graph.is_truncated || self.graph.end.is_none() { "beyond the end of the trace" } else { UNKNOWN }.into();
+            return if self.graph.is_truncated || self.graph.end.is_none() {
+                "beyond the end of the trace"
+            } else {
+                UNKNOWN
+            }
+            .into();
         };
         let span = &self.graph.spans[point.span];
         let before = line.checked_sub(1).and_then(|line| self.graph.point_of(line)).map(|point| point.span);
@@ -53,14 +58,22 @@ impl Words<'_> {
     /// All that led to a line, earliest first. With `most`, only the latest links.
     pub fn causes(&self, line: usize, most: usize) -> (Vec<Cause>, usize) {
         let graph = self.graph;
-        let chain = std::iter::successors(graph.point_of(line).map(|point| point.span), |&span| graph.cause(span));
+        let chain =
+            std::iter::successors(graph.point_of(line).map(|point| point.span), |&span| graph.cause(span));
         // A callback's reason covers its task.
         let mut inner: Option<SpanId> = None;
-        let mut links = chain.filter(|&span| inner.replace(span).is_none_or(|inner| !self.speaks_for(inner, span)));
+        let mut links =
+            chain.filter(|&span| inner.replace(span).is_none_or(|inner| !self.speaks_for(inner, span)));
         let cause = |id: SpanId| {
             let Span { task, site, start, .. } = &graph.spans[id];
             let (place, code) = site.as_ref().map(|site| (site.place.clone(), site.code.clone())).unzip();
-            Cause { time_ms: start.as_millis(), thread: graph.tasks[*task].thread.to_string(), text: self.span(id), place, code }
+            Cause {
+                time_ms: start.as_millis(),
+                thread: graph.tasks[*task].thread.to_string(),
+                text: self.span(id),
+                place,
+                code,
+            }
         };
         let mut causes: Vec<_> = links.by_ref().take(most).map(cause).collect();
         causes.reverse();
@@ -69,7 +82,9 @@ impl Words<'_> {
 
     fn speaks_for(&self, inner: SpanId, outer: SpanId) -> bool {
         let spans = &self.graph.spans;
-        spans[inner].outer == Some(outer) && !matches!(spans[inner].kind, SpanKind::Microtask(_)) && self.is_called_by_browser(inner)
+        spans[inner].outer == Some(outer)
+            && !matches!(spans[inner].kind, SpanKind::Microtask(_))
+            && self.is_called_by_browser(inner)
     }
 
     /// As opposed to being called from the page's own code, as by `dispatchEvent`.
@@ -112,15 +127,26 @@ impl Words<'_> {
         match (&span.kind, outer) {
             (SpanKind::Microtask(microtask), _) => self.microtask(span, microtask),
             (SpanKind::Task, _) | (_, None) => bare(self.timing(span.task)),
-            (_, Some(outer)) if !self.is_called_by_browser(id) => format!("{}, run at once inside {}", bare(self.title(span)), self.title(outer)),
+            (_, Some(outer)) if !self.is_called_by_browser(id) => {
+                format!("{}, run at once inside {}", bare(self.title(span)), self.title(outer))
+            }
             (_, Some(outer @ Span { kind: SpanKind::Microtask(microtask), .. })) => {
                 let change = self.located("by the change on", &outer.site);
-                format!("{}, in a microtask queued{change}; {}", bare(self.title(span)), self.checkpoint(span, microtask))
+                format!(
+                    "{}, in a microtask queued{change}; {}",
+                    bare(self.title(span)),
+                    self.checkpoint(span, microtask)
+                )
             }
-            (SpanKind::Script { .. }, _) if self.graph.tasks[span.task].site.is_none() && span.start.0 < LATE.as_nanos() as u64 => {
+            (SpanKind::Script { .. }, _)
+                if self.graph.tasks[span.task].site.is_none() && span.start.0 < LATE.as_nanos() as u64 =>
+            {
                 format!("{} starts", self.title(span))
             }
-            (SpanKind::Callback { api, event: None }, _) if **api == *self.graph.tasks[span.task].label || self.graph.tasks[span.task].part_of.is_some() => {
+            (SpanKind::Callback { api, event: None }, _)
+                if **api == *self.graph.tasks[span.task].label
+                    || self.graph.tasks[span.task].part_of.is_some() =>
+            {
                 bare(self.timing(span.task))
             }
             _ => format!("{}, for {}", bare(self.title(span)), self.timing(span.task)),
@@ -133,25 +159,41 @@ impl Words<'_> {
         let Some(queued) = microtask.queued else { return format!("microtask of {UNKNOWN}") };
         let Some(registered) = span.registered.map(|moment| &graph.moments[moment]) else {
             return match microtask.kind {
-                MicrotaskKind::Thenable => format!("microtask that calls `then` on what a promise was resolved with{on}; {when}"),
+                MicrotaskKind::Thenable => {
+                    format!("microtask that calls `then` on what a promise was resolved with{on}; {when}")
+                }
                 MicrotaskKind::Reaction => format!("promise reaction of {UNKNOWN}"),
                 MicrotaskKind::Callback | MicrotaskKind::Other => format!("microtask, queued{on}; {when}"),
             };
         };
-        let reaction = if registered.kind == MarkKind::Await { format!("the `await`{on}") } else { format!("the promise callback{on}") };
+        let reaction = if registered.kind == MarkKind::Await {
+            format!("the `await`{on}")
+        } else {
+            format!("the promise callback{on}")
+        };
         // A settled promise queues a reaction in the very next step, but for the naming of its site.
-        if registered.point.span == queued.span && microtask.queued_by.as_ref().is_none_or(|by| registered.site.as_ref().is_some_and(|site| site.place == by.place)) {
+        if registered.point.span == queued.span
+            && microtask
+                .queued_by
+                .as_ref()
+                .is_none_or(|by| registered.site.as_ref().is_some_and(|site| site.place == by.place))
+        {
             return format!("microtask, queued by {reaction}; {when}");
         }
         if graph.task_at(registered.point) != span.task {
             return format!("microtask: {reaction} waited for {}", self.timing(span.task));
         }
         let by = Some(self.located("on", &microtask.queued_by)).filter(|by| !by.is_empty());
-        format!("microtask: {reaction} waited for its promise, settled{}", by.unwrap_or_else(|| format!(" by {}", self.title(&graph.spans[queued.span]))))
+        format!(
+            "microtask: {reaction} waited for its promise, settled{}",
+            by.unwrap_or_else(|| format!(" by {}", self.title(&graph.spans[queued.span])))
+        )
     }
 
     fn checkpoint(&self, span: &Span, microtask: &Microtask) -> String {
-        let ended = microtask.follows.map_or_else(|| self.task(span.task), |follows| self.title(&self.graph.spans[follows]));
+        let ended = microtask
+            .follows
+            .map_or_else(|| self.task(span.task), |follows| self.title(&self.graph.spans[follows]));
         match microtask.position {
             0 => format!("it ran when {ended} ended"),
             earlier => format!("it ran after {ended} and {}", counted(earlier, "earlier microtask")),
@@ -166,19 +208,35 @@ impl Words<'_> {
         let mut text = match task.wait {
             Wait::Idle { .. } => return format!("{name}, at {}", at(start)),
             _ if start - due >= LATE => {
-                let verb = if task.is_arrival() { "arrived" } else if task.wait == Wait::Nothing { "queued" } else { "due" };
+                let verb = if task.is_arrival() {
+                    "arrived"
+                } else if task.wait == Wait::Nothing {
+                    "queued"
+                } else {
+                    "due"
+                };
                 format!("{name}, {verb} at {}, ran at {}: {}", at(due), at(start), self.obstacle(whole))
             }
             _ if task.is_immediate() => format!("{name}, in a task of its own: {}", self.line_ahead(whole)),
             _ => format!("{name}, at {}", at(start)),
         };
-        if let Some(timeout) = task.wait.timeout().filter(|timeout| task.requested_ms.is_some_and(|ms| timeout.duration.as_millis() > ms.into())) {
+        if let Some(timeout) = task
+            .wait
+            .timeout()
+            .filter(|timeout| task.requested_ms.is_some_and(|ms| timeout.duration.as_millis() > ms.into()))
+        {
             text += &format!("; nesting clamped it to {}", milliseconds(timeout.duration));
         }
         match (task.source, task.priority()) {
-            (TaskSource::Scheduler(_), Priority::High | Priority::HighContinuation) => text + "; user-blocking tasks go first",
-            (TaskSource::Scheduler(_), Priority::NormalContinuation) => text + "; a continuation goes ahead of ordinary tasks",
-            (TaskSource::Scheduler(_), Priority::Low | Priority::LowContinuation) => text + "; background tasks go last",
+            (TaskSource::Scheduler(_), Priority::High | Priority::HighContinuation) => {
+                text + "; user-blocking tasks go first"
+            }
+            (TaskSource::Scheduler(_), Priority::NormalContinuation) => {
+                text + "; a continuation goes ahead of ordinary tasks"
+            }
+            (TaskSource::Scheduler(_), Priority::Low | Priority::LowContinuation) => {
+                text + "; background tasks go last"
+            }
             _ => text,
         }
     }
@@ -196,21 +254,45 @@ impl Words<'_> {
             [] => "nothing was ahead of it".into(),
             [only] => format!("it waited for {} to end", self.runner(only)),
             [other, first] => format!("it waited for {} and {}", self.runner(first), self.runner(other)),
-            [.., first] if ahead.len() < MOST_AHEAD => format!("it waited for {} and {}", self.runner(first), counted(ahead.len() as u64 - 1, "other task")),
+            [.., first] if ahead.len() < MOST_AHEAD => format!(
+                "it waited for {} and {}",
+                self.runner(first),
+                counted(ahead.len() as u64 - 1, "other task")
+            ),
             _ => format!("it waited for {} or more", counted(MOST_AHEAD as u64, "task")),
         }
     }
 
     fn obstacle(&self, id: TaskId) -> String {
         let (tasks, task) = (&self.graph.tasks, &self.graph.tasks[id]);
-        let overlap = |&other: &TaskId| (tasks[other].start() + tasks[other].duration()) - tasks[other].start().max(task.due);
-        let (longest, busy) = (self.ahead_of(id).max_by_key(overlap), self.ahead_of(id).map(|other| overlap(&other)).sum::<Duration>());
+        let overlap = |&other: &TaskId| {
+            (tasks[other].start() + tasks[other].duration()) - tasks[other].start().max(task.due)
+        };
+        let (longest, busy) = (
+            self.ahead_of(id).max_by_key(overlap),
+            self.ahead_of(id).map(|other| overlap(&other)).sum::<Duration>(),
+        );
         let wait = task.start() - task.due;
-        match longest.filter(|longest| overlap(longest) * 2 >= wait).and_then(|longest| Some((longest, tasks[longest].run.as_ref()?))) {
-            Some((longest, run)) if run.microtasks >= 1000 => format!("{} after {} held the thread", counted(run.microtasks, "microtask"), self.runner(longest)),
-            Some((longest, run)) => format!("{} held the thread", run.busiest.as_ref().map_or_else(|| self.runner(longest), |site| self.place(&site.place))),
+        match longest
+            .filter(|longest| overlap(longest) * 2 >= wait)
+            .and_then(|longest| Some((longest, tasks[longest].run.as_ref()?)))
+        {
+            Some((longest, run)) if run.microtasks >= 1000 => format!(
+                "{} after {} held the thread",
+                counted(run.microtasks, "microtask"),
+                self.runner(longest)
+            ),
+            Some((longest, run)) => format!(
+                "{} held the thread",
+                run.busiest.as_ref().map_or_else(|| self.runner(longest), |site| self.place(&site.place))
+            ),
             None if busy * 2 >= wait || self.ahead_of(id).count() == MOST_AHEAD => self.line_ahead(id),
-            None if longest.is_some_and(|_| self.ahead_of(id).any(|other| tasks[other].wait == Wait::Frame && tasks[other].priority() == Priority::Highest)) => {
+            None if longest.is_some_and(|_| {
+                self.ahead_of(id).any(|other| {
+                    tasks[other].wait == Wait::Frame && tasks[other].priority() == Priority::Highest
+                })
+            }) =>
+            {
                 "after input, tasks wait for the next frame".into()
             }
             None => "it was held behind an earlier task of its source".into(),

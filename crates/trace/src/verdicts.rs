@@ -7,7 +7,7 @@ use std::{io, time::Duration};
 
 use event_loop::Time;
 use fastrand::Rng;
-use protocol::{Change, Departure, Steering};
+use protocol::{Change, Departure, Job};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
@@ -79,7 +79,7 @@ struct Probe {
 
 struct Trial<'a> {
     base: &'a Graph,
-    steering: &'a Steering,
+    job: &'a Job,
     runner: &'a mut dyn Runner,
     evidence: Vec<Evidence>,
     spent: u64,
@@ -91,18 +91,28 @@ fn cost(graph: &Graph) -> u64 {
     500_000 + 4 * graph.work + 1000 * graph.spans.len() as u64
 }
 
-/// `steering` is what the base run had.
-pub fn judge(base: &Graph, steering: &Steering, runner: &mut dyn Runner) -> io::Result<Judgement> {
-    let mut trial = Trial { base, steering, runner, evidence: vec![Evidence::default(); base.lines.len()], spent: 0, reruns: 0 };
+/// `job` is the base run's.
+pub fn judge(base: &Graph, job: &Job, runner: &mut dyn Runner) -> io::Result<Judgement> {
+    let mut trial = Trial {
+        base,
+        job,
+        runner,
+        evidence: vec![Evidence::default(); base.lines.len()],
+        spent: 0,
+        reruns: 0,
+    };
     // With one task of script, there is nothing that could come in another order.
     if base.lines.len() > 1 && base.ran().filter(|&task| base.tasks[task].ran_script()).nth(1).is_some() {
         trial.try_to_flip()?;
         trial.find_margins()?;
     }
-    let (mut standards, mut chromium) = (Prover::new(base, Rules::Standards), Prover::new(base, Rules::Chromium));
+    let (mut standards, mut chromium) =
+        (Prover::new(base, Rules::Standards), Prover::new(base, Rules::Chromium));
     let verdict = |(line, evidence): (usize, &Evidence)| {
         let (first, second) = (base.point_of(line.checked_sub(1)?)?, base.point_of(line)?);
-        let mut proves = |prover: &mut Prover| evidence.waits_for_it || prover.orders_lines(first, second, evidence.was_held);
+        let mut proves = |prover: &mut Prover| {
+            evidence.waits_for_it || prover.orders_lines(first, second, evidence.was_held)
+        };
         Some(match (evidence.in_chromium, evidence.by_the_standards) {
             (None, None) if proves(&mut standards) => Verdict { order: Order::Guaranteed, flip: None },
             (None, flip) if proves(&mut chromium) => Verdict { order: Order::Chromium, flip },
@@ -123,8 +133,8 @@ impl Trial<'_> {
     }
 
     fn rerun(&mut self, extras: impl Iterator<Item = Vec<Departure>>) -> io::Result<Vec<Graph>> {
-        let steer = |extra| Steering { departures: [self.steering.departures.clone(), extra].concat(), ..self.steering.clone() };
-        let Some(graphs) = self.runner.run(extras.map(steer).collect())? else {
+        let jobs: Vec<_> = extras.map(|extra| self.job.departing(extra)).collect();
+        let Some(graphs) = self.runner.run(&jobs)? else {
             self.spent = u64::MAX;
             return Ok(Vec::new());
         };
@@ -140,7 +150,11 @@ impl Trial<'_> {
         let long = (latest - Time::default() + Duration::from_secs(1)).min(LONGEST_HOLD);
         let mut seen = FxHashSet::default();
         let printing = (0..base.lines.len()).filter_map(|line| self.task_of(line));
-        let tasks: Vec<_> = printing.chain((0..base.tasks.len()).map(|task| base.whole(task))).filter(|&task| seen.insert(task)).take(2000).collect();
+        let tasks: Vec<_> = printing
+            .chain((0..base.tasks.len()).map(|task| base.whole(task)))
+            .filter(|&task| seen.insert(task))
+            .take(2000)
+            .collect();
         let single = move |(task, change): (TaskId, Change)| Probe {
             departures: vec![base.departure(task, change)],
             flip: Flip::By(task, change),
@@ -148,11 +162,18 @@ impl Trial<'_> {
             holds: (change == Change::Delay(long)).then_some(task),
         };
         let holds: Vec<_> = tasks.iter().map(|&task| (task, Change::Delay(long))).collect();
-        let others = tasks.into_iter().flat_map(move |task| changes(&base.tasks[task], long).skip(1).map(move |change| (task, change)));
+        let others = tasks
+            .into_iter()
+            .flat_map(move |task| changes(&base.tasks[task], long).skip(1).map(move |change| (task, change)));
         let mut random = Rng::with_seed(0);
         let mixed = (0..RANDOM_RUNS).map(move |run| {
             let is_chromium = run % 2 == 0;
-            Probe { departures: random_departures(base, &mut random, long, is_chromium), flip: Flip::Together, is_chromium, holds: None }
+            Probe {
+                departures: random_departures(base, &mut random, long, is_chromium),
+                flip: Flip::Together,
+                is_chromium,
+                holds: None,
+            }
         });
         holds.into_iter().chain(others).map(single).chain(mixed)
     }
@@ -160,8 +181,12 @@ impl Trial<'_> {
     fn try_to_flip(&mut self) -> io::Result<()> {
         let probes: Vec<_> = self.probes().take((BUDGET / cost(self.base)) as usize).collect();
         let mut rest = &probes[..];
-        while let Some(batch) = rest.split_off(..self.room(BUDGET).min(rest.len())).filter(|batch| !batch.is_empty()) {
-            for (probe, graph) in batch.iter().zip(self.rerun(batch.iter().map(|probe| probe.departures.clone()))?) {
+        while let Some(batch) =
+            rest.split_off(..self.room(BUDGET).min(rest.len())).filter(|batch| !batch.is_empty())
+        {
+            for (probe, graph) in
+                batch.iter().zip(self.rerun(batch.iter().map(|probe| probe.departures.clone()))?)
+            {
                 self.weigh(probe, &graph);
             }
         }
@@ -174,11 +199,14 @@ impl Trial<'_> {
             let holds_first = probe.holds.is_some() && probe.holds == self.task_of(line - 1);
             let evidence = &mut self.evidence[line];
             if matching.flips(line) {
-                (if probe.is_chromium { &mut evidence.in_chromium } else { &mut evidence.by_the_standards }).get_or_insert(probe.flip);
+                (if probe.is_chromium { &mut evidence.in_chromium } else { &mut evidence.by_the_standards })
+                    .get_or_insert(probe.flip);
             } else if holds_first && graph.end.is_some() {
                 let point = |line| graph.point_of(matching.find(line)?);
                 evidence.was_held = true;
-                evidence.waits_for_it = point(line - 1).zip(point(line)).is_some_and(|(first, second)| prover.orders_lines(first, second, true));
+                evidence.waits_for_it = point(line - 1)
+                    .zip(point(line))
+                    .is_some_and(|(first, second)| prover.orders_lines(first, second, true));
             }
         }
     }
@@ -192,13 +220,18 @@ impl Trial<'_> {
             let guess = |line: usize| {
                 let Some(Flip::By(task, change)) = self.evidence[line].in_chromium else { return None };
                 let gap = self.base.lines[line].console.time_ms - self.base.lines[line - 1].console.time_ms;
-                let amount = next_guess(too_small[line], change.amount(), Duration::from_secs_f64(gap.max(0.0) / 1e3))?;
+                let amount = next_guess(
+                    too_small[line],
+                    change.amount(),
+                    Duration::from_secs_f64(gap.max(0.0) / 1e3),
+                )?;
                 Some((line, task, change.with_amount(amount)))
             };
             let guesses: Vec<_> = (1..self.evidence.len()).filter_map(guess).collect();
             for batch in guesses.chunks(BATCH) {
                 let (base, batch) = (self.base, &batch[..self.room(budget).min(batch.len())]);
-                let graphs = self.rerun(batch.iter().map(|&(_, task, change)| vec![base.departure(task, change)]))?;
+                let graphs =
+                    self.rerun(batch.iter().map(|&(_, task, change)| vec![base.departure(task, change)]))?;
                 for (&(line, task, change), graph) in batch.iter().zip(graphs) {
                     if Matching::new(base, &graph).flips(line) {
                         self.evidence[line].in_chromium = Some(Flip::By(task, change));
@@ -216,7 +249,8 @@ impl Trial<'_> {
 fn next_guess(too_small: Duration, enough: Duration, gap: Duration) -> Option<Duration> {
     let slack = |amount: Duration| amount.mul_f64(PRECISION.0).max(PRECISION.1);
     let near_gap = [gap + slack(gap) / 2, gap.saturating_sub(slack(gap) / 2)];
-    let middle = Duration::from_secs_f64((too_small.max(PRECISION.1 / 2).as_secs_f64() * enough.as_secs_f64()).sqrt());
+    let middle =
+        Duration::from_secs_f64((too_small.max(PRECISION.1 / 2).as_secs_f64() * enough.as_secs_f64()).sqrt());
     let guess = near_gap.into_iter().find(|&guess| too_small < guess && guess < enough).unwrap_or(middle);
     (enough - too_small > slack(enough) + PRECISION.1 / 10).then_some(guess)
 }

@@ -10,7 +10,11 @@ use crate::{Flip, Graph, Order, Site, SpanKind, Task, TaskId, Verdict};
 /// Such as `0.4 ms` or `3,000 ms`.
 pub fn milliseconds(duration: Duration) -> String {
     let tenths = (duration.as_micros() + 50) / 100;
-    if (1..10).contains(&tenths) { format!("0.{tenths} ms") } else { format!("{} ms", thousands((tenths as u64 + 5) / 10)) }
+    if (1..10).contains(&tenths) {
+        format!("0.{tenths} ms")
+    } else {
+        format!("{} ms", thousands((tenths as u64 + 5) / 10))
+    }
 }
 
 pub(crate) fn at(time: Time) -> String {
@@ -18,10 +22,15 @@ pub(crate) fn at(time: Time) -> String {
 }
 
 pub(crate) fn thousands(number: u64) -> String {
-    if number < 1000 { number.to_string() } else { format!("{},{:03}", thousands(number / 1000), number % 1000) }
+    if number < 1000 {
+        number.to_string()
+    } else {
+        format!("{},{:03}", thousands(number / 1000), number % 1000)
+    }
 }
 
-pub(crate) fn counted(count: u64, noun: &str) -> String {
+/// Such as `1 task` or `2,000 tasks`.
+pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", thousands(count), if count == 1 { "" } else { "s" })
 }
 
@@ -48,7 +57,11 @@ impl<'a> Words<'a> {
 
     /// Such as `line 7` or `app.js:7`.
     pub fn place(&self, place: &Place) -> String {
-        if place.file == self.home { format!("line {}", place.line) } else { format!("{}:{}", file_name(&place.file), place.line) }
+        if place.file == self.home {
+            format!("line {}", place.line)
+        } else {
+            format!("{}:{}", file_name(&place.file), place.line)
+        }
     }
 
     /// Such as ` from line 7`, or nothing if the place is not in the page's code.
@@ -65,15 +78,27 @@ impl<'a> Words<'a> {
         match (&**label, source, wait) {
             ("setTimeout", ..) => format!("the {detail} timer{from}"),
             ("setInterval", ..) => format!("the {detail} interval{from}"),
-            (_, _, Wait::Frame) if task.part_of.is_some() => format!("the frame requested{}", self.located("on", &task.site)),
+            (_, _, Wait::Frame) if task.part_of.is_some() => {
+                format!("the frame requested{}", self.located("on", &task.site))
+            }
             (_, _, Wait::Frame) => "the frame".into(),
             (_, _, Wait::Idle { .. }) => format!("the idle callback{from}"),
             (_, TaskSource::UserInteraction, _) => format!("the user's {label} {detail}").trim_end().into(),
             (_, TaskSource::Networking, Wait::Arrival { .. }) if !detail.is_empty() => {
-                format!("the reply for {detail}{}", task.site.as_ref().map(|site| format!(" ({})", self.place(&site.place))).unwrap_or_default())
+                format!(
+                    "the reply for {detail}{}",
+                    task.site
+                        .as_ref()
+                        .map(|site| format!(" ({})", self.place(&site.place)))
+                        .unwrap_or_default()
+                )
             }
             _ if posted.is_some() || detail.starts_with("worker ") => {
-                format!("the {}{}", format!("{label} {detail}").replace("postMessage", "message").trim_end(), posted.unwrap_or_default())
+                format!(
+                    "the {}{}",
+                    format!("{label} {detail}").replace("postMessage", "message").trim_end(),
+                    posted.unwrap_or_default()
+                )
             }
             _ if detail.is_empty() => format!("the `{label}` task{from}"),
             _ => format!("the `{label}` task for {detail}{from}"),
@@ -108,8 +133,12 @@ impl<'a> Words<'a> {
     pub fn flip(&self, verdict: Verdict) -> Option<String> {
         Some(match (verdict.order, verdict.flip) {
             (Order::Guaranteed, _) | (Order::Chromium, None | Some(Flip::Together)) => return None,
-            (Order::Chromium, Some(Flip::By(task, _))) => format!("another browser may hold back {}", self.task(task)),
-            (Order::Timing, Some(Flip::By(task, change))) => format!("flips if {}", self.change(task, change)),
+            (Order::Chromium, Some(Flip::By(task, _))) => {
+                format!("another browser may hold back {}", self.task(task))
+            }
+            (Order::Timing, Some(Flip::By(task, change))) => {
+                format!("flips if {}", self.change(task, change))
+            }
             (Order::Timing, Some(Flip::Together)) => "flips if several things are slow at once".into(),
             (Order::Timing, None) => "no flip was found, but nothing proves that there is none".into(),
         })

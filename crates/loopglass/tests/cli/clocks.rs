@@ -57,6 +57,13 @@ fn an_interval_does_not_cut_off_a_later_timer() {
 }
 
 #[test]
+fn an_interval_sees_what_the_last_other_task_did() {
+    let code = "let done; setTimeout(() => done = true, 600e3 + 50);
+        const poll = setInterval(() => { if (done) { console.log('seen'); clearInterval(poll) } }, 100)";
+    assert_eq!(eval(code, &[]).exits(0).prints("seen\n").stderr, "");
+}
+
+#[test]
 fn until_stops_the_run_on_both_clocks() {
     let code = "setTimeout(() => console.log('early'), 0); setTimeout(() => console.log('late'), 3600e3)";
     for clock in ["virtual", "real"] {

@@ -1,0 +1,112 @@
+//! `loopglass why`
+
+mod json;
+mod text;
+
+use std::{io, num::NonZeroUsize};
+
+use browser::{Browser, InputError, Listener, Site};
+use clap::Args;
+use protocol::{Clock, Diagnostic, Job, Report, trace::Level};
+use trace::{Builder, Finding, Graph, Judgement, Words};
+
+use crate::{
+    Error, Status, diagnostics,
+    options::JobOptions,
+    reruns::{Reruns, cores},
+    terminal,
+    trace_file::TraceFile,
+};
+
+#[derive(Args)]
+pub struct Why {
+    #[command(flatten)]
+    job: JobOptions,
+
+    #[command(flatten)]
+    trace: TraceFile,
+
+    /// Give the whole chain of causes of the Nth console line
+    #[arg(long, value_name = "N")]
+    line: Option<NonZeroUsize>,
+
+    /// Leave nothing out, however many lines or causes there are
+    #[arg(long)]
+    all: bool,
+
+    /// Print the report as one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+/// All that there is to say of a run.
+struct Explanation<'a> {
+    job: &'a Job,
+    site: &'a Site,
+    graph: &'a Graph,
+    words: Words<'a>,
+    judgement: Judgement,
+    findings: Vec<Finding>,
+    diagnostics: Vec<Diagnostic>,
+    status: Status,
+}
+
+struct FirstRun(Builder);
+
+impl Listener for FirstRun {
+    fn report(&mut self, _: usize, report: Report) -> io::Result<()> {
+        self.0.add(report);
+        Ok(())
+    }
+}
+
+impl Why {
+    pub fn execute(self) -> Result<Status, Error> {
+        let (job, site) = self.job.prepare()?;
+        let job = Job { trace: Some(Level::Tasks), ..job };
+        let (mut browser, mut first_run) = (Browser::new(&site, cores())?, FirstRun(Builder::default()));
+        self.trace.run(&mut browser, job.clone(), &mut first_run)?;
+        let (graph, mut reruns) = (first_run.0.finish(), Reruns(browser));
+        let line = self.line.map(|number| number.get() - 1);
+        if line.is_some_and(|line| line >= graph.lines.len()) {
+            return Err(InputError::Unusable(format!(
+                "--line is past the end: the run printed {} lines",
+                graph.lines.len()
+            ))
+            .into());
+        }
+        let judgement = trace::judge(&graph, &Job { clock: Clock::Virtual, ..job.clone() }, &mut reruns)?;
+        let words = Words::new(&graph, job.target.url().as_str());
+        let diagnostics: Vec<_> = graph
+            .diagnostics
+            .iter()
+            .map(|diagnostic| diagnostics::localize(diagnostic.clone(), &site))
+            .collect();
+        let worst = diagnostics
+            .iter()
+            .map(|diagnostic| diagnostics::status(diagnostic.kind))
+            .max()
+            .unwrap_or_default();
+        let status = if reruns.0.is_interrupted() { Status::Interrupted } else { worst };
+        let findings = trace::findings(&words);
+        let explanation = Explanation {
+            job: &job,
+            site: &site,
+            graph: &graph,
+            words,
+            judgement,
+            findings,
+            diagnostics,
+            status,
+        };
+        match (self.json, line) {
+            (true, _) => terminal::write_json(
+                &mut io::BufWriter::new(io::stdout().lock()),
+                &explanation.document(line),
+            )?,
+            (false, Some(line)) => explanation.print_causes(line, self.all)?,
+            (false, None) => explanation.print(self.all)?,
+        }
+        Ok(status)
+    }
+}
