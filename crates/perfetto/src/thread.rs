@@ -126,9 +126,6 @@ impl Thread {
                 &Event::Received(posted) => self.instant(|instant| {
                     instant.name(Interned::Word(Word::MessageReceived)).ends(Flow::Mark(posted))
                 }),
-                Event::HeldForFrame => {
-                    self.instant(|instant| instant.name(Interned::Word(Word::HeldForFrame)))
-                }
                 Event::Blocked { url, since: start, site } => {
                     self.sequence.event(Phase::Begin, since.max(*start).min(self.time), |slice| {
                         slice.name(Interned::Word(Word::Blocked)).text(Word::Url, url).site(*site);
@@ -148,7 +145,7 @@ impl Thread {
                     slice.interned(Word::Api, Interned::Name(api)).site(site).ends(Flow::Mark(registered))
                 }),
                 Event::Ended => self.end(),
-                Event::Thread(_) | Event::Name(_) | Event::Site(_) | Event::Follows(_) => {}
+                Event::Thread(_) | Event::Name(_) | Event::Site(_) => {}
             }
         }
     }

@@ -27,7 +27,6 @@ words! {
     Registered = "registered",
     MessagePosted = "message posted",
     MessageReceived = "message received",
-    HeldForFrame = "other tasks wait for the frame",
     Api = "api",
     Code = "code",
     Detail = "detail",
