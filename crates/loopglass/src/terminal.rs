@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use anstream::AutoStream;
 use clap::builder::styling::{AnsiColor, Style};
 use serde::Serialize;
+use textwrap::{WordSeparator, WordSplitter};
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -41,8 +42,13 @@ pub fn defuse(text: &str) -> String {
 
 /// Defused, and broken into rows of at most `width` columns.
 pub fn wrap(text: &str, width: usize) -> Vec<String> {
-    let options = textwrap::Options::new(width).word_splitter(textwrap::WordSplitter::NoHyphenation);
-    textwrap::wrap(&defuse(text).replace('\t', "  "), options).into_iter().map(Into::into).collect()
+    const NO_BREAK: char = '\u{2028}';
+    let options = textwrap::Options::new(width)
+        .word_separator(WordSeparator::AsciiSpace)
+        .word_splitter(WordSplitter::NoHyphenation);
+    // Defused text has no such character of its own.
+    let text = defuse(text).replace('\t', "  ").replace(" ms", &format!("{NO_BREAK}ms"));
+    textwrap::wrap(&text, options).into_iter().map(|row| row.replace(NO_BREAK, " ")).collect()
 }
 
 /// Writes `lead`, and then the text in a block to the right of it.

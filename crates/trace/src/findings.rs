@@ -203,7 +203,8 @@ fn long_tasks(words: &Words, found: &mut Findings) {
             };
             found.add(FindingKind::MicrotaskStarvation, place(site), message);
         } else {
-            let message = || format!("{name} held the thread for {length}{}", delayed_by(words, id));
+            let message =
+                || format!("the task of {name} held the thread for {length}{}", delayed_by(words, id));
             found.add(FindingKind::LongTask, place(&run.busiest).or(place(&task.site)), message);
         }
     }

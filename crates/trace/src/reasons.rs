@@ -171,13 +171,13 @@ impl Words<'_> {
         } else {
             format!("the promise callback{on}")
         };
-        // A settled promise queues a reaction in the very next step, but for the naming of its site.
-        if registered.point.span == queued.span
-            && microtask
-                .queued_by
-                .as_ref()
-                .is_none_or(|by| registered.site.as_ref().is_some_and(|site| site.place == by.place))
-        {
+        // A promise that is already settled queues the reaction from the place that registers it.
+        let is_same_place = registered
+            .site
+            .as_ref()
+            .zip(microtask.queued_by.as_ref())
+            .is_some_and(|(a, b)| a.place == b.place);
+        if registered.point.span == queued.span && is_same_place {
             return format!("microtask, queued by {reaction}; {when}");
         }
         if graph.task_at(registered.point) != span.task {

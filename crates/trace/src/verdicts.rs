@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// The reruns' budget, in the units of [`cost`]: a few seconds.
-const BUDGET: u64 = 2_000_000_000;
+const BUDGET: u64 = 4_000_000_000;
 const BATCH: usize = 32;
 const RANDOM_RUNS: usize = 64;
 const LONGEST_HOLD: Duration = Duration::from_secs(600);
@@ -150,6 +150,7 @@ impl Trial<'_> {
         let long = (latest - Time::default() + Duration::from_secs(1)).min(LONGEST_HOLD);
         let mut seen = FxHashSet::default();
         let printing = (0..base.lines.len()).filter_map(|line| self.task_of(line));
+        let is_printing: FxHashSet<_> = printing.clone().collect();
         let tasks: Vec<_> = printing
             .chain((0..base.tasks.len()).map(|task| base.whole(task)))
             .filter(|&task| seen.insert(task))
@@ -161,10 +162,30 @@ impl Trial<'_> {
             is_chromium: chromium_can(&base.tasks[task], change),
             holds: (change == Change::Delay(long)).then_some(task),
         };
-        let holds: Vec<_> = tasks.iter().map(|&task| (task, Change::Delay(long))).collect();
-        let others = tasks
-            .into_iter()
-            .flat_map(move |task| changes(&base.tasks[task], long).skip(1).map(move |change| (task, change)));
+        // Then the stalls that would make those late, and last whatever else can change.
+        let printers = tasks.iter().take_while(|&&task| is_printing.contains(&task));
+        let likely = printers.flat_map(|&task| {
+            [
+                Some((task, Change::Stall(long))),
+                base.parent(task).map(|parent| (base.whole(parent), Change::Slow(long))),
+            ]
+        });
+        let holds = tasks.iter().map(|&task| (task, Change::Delay(long)));
+        let others =
+            tasks.iter().flat_map(|&task| changes(&base.tasks[task], long).map(move |change| (task, change)));
+        let mut tried = FxHashSet::default();
+        let is_new = |&(task, change): &(TaskId, Change)| {
+            changes(&base.tasks[task], long).any(|possible| possible == change)
+                && tried.insert((task, change))
+        };
+        let singles: Vec<_> = holds
+            .clone()
+            .take(is_printing.len())
+            .chain(likely.flatten())
+            .chain(holds)
+            .chain(others)
+            .filter(is_new)
+            .collect();
         let mut random = Rng::with_seed(0);
         let mixed = (0..RANDOM_RUNS).map(move |run| {
             let is_chromium = run % 2 == 0;
@@ -175,7 +196,7 @@ impl Trial<'_> {
                 holds: None,
             }
         });
-        holds.into_iter().chain(others).map(single).chain(mixed)
+        singles.into_iter().map(single).chain(mixed)
     }
 
     fn try_to_flip(&mut self) -> io::Result<()> {

@@ -91,7 +91,7 @@ impl Explanation<'_> {
         let (word, colour, _) = verdict.map_or(("", Style::new(), ""), |verdict| describe(verdict.order));
         let reason = format!(
             "{word}{}{}",
-            if word.is_empty() { "" } else { ": " },
+            if word.is_empty() { "" } else { " · " },
             self.words.reason(line).replace('\n', "\\n")
         );
         let mut remarks = wrap(&reason, room);
