@@ -23,13 +23,18 @@ const USAGE: &[(&str, &str)] = &[
 ];
 
 pub fn read_actions(path: &Path) -> Result<Actions, InputError> {
+    parse_actions(&read_text(path)?, &path.display().to_string())
+}
+
+/// `name` is what messages call the text.
+pub(crate) fn parse_actions(text: &str, name: &str) -> Result<Actions, InputError> {
     let mut actions = Actions::default();
-    for (number, line) in (1..).zip(read_text(path)?.replace("\r\n", "\n").split(['\n', '\r'])) {
+    for (number, line) in (1..).zip(text.replace("\r\n", "\n").split(['\n', '\r'])) {
         let text = line.trim();
         if text.is_empty() || text.starts_with('#') {
             continue;
         }
-        let place = Place { file: path.display().to_string(), line: number, column: 1 };
+        let place = Place { file: name.into(), line: number, column: 1 };
         let outcome = split_words(text).and_then(|words| add_line(&mut actions, &words, text, &place));
         outcome.map_err(|message| InputError::Malformed { message, place, line: text.into() })?;
     }
@@ -96,8 +101,13 @@ fn parse_action(verb: &str, words: &[String]) -> Result<Action, String> {
         }
         _ => return Err(explain_usage(verb, words.len())),
     };
-    dom::Selectors::parse(selector).map_err(|_| format!("`{selector}` is not a valid CSS selector"))?;
-    Ok(Action::On { selector: selector.clone(), verb })
+    Ok(Action::On { selector: parse_selector(selector)?, verb })
+}
+
+pub fn parse_selector(text: &str) -> Result<String, String> {
+    dom::Selectors::parse(text)
+        .map(|_| text.into())
+        .map_err(|_| format!("`{text}` is not a valid CSS selector"))
 }
 
 /// Reads `Enter`, `Shift+Tab` or `Control++`.

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 /// Page time is counted in nanoseconds, and must not run out.
-const LONGEST: Duration = Duration::from_secs(100 * 365 * 24 * 3600);
+pub(crate) const LONGEST: Duration = Duration::from_secs(100 * 365 * 24 * 3600);
 
 /// Reads `1.5s`, `2h 30m` and the like. A bare number is milliseconds, as in `setTimeout`.
 pub fn parse_duration(text: &str) -> Result<Duration, String> {

@@ -7,11 +7,13 @@ mod fork;
 mod input;
 mod process;
 mod renderer;
+mod schedule;
 mod site;
 mod supervisor;
 
-pub use actions::read_actions;
+pub use actions::{parse_selector, read_actions};
 pub use duration::parse_duration;
 pub use input::InputError;
-pub use site::{Site, Source};
+pub use schedule::Schedule;
+pub use site::{Site, Source, checksum};
 pub use supervisor::{Browser, Listener};

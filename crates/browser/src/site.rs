@@ -1,13 +1,17 @@
 //! A folder, served to the page as a static site. No socket is involved.
 
 use std::{
-    fs, io,
+    cell::RefCell,
+    collections::BTreeSet,
+    fs,
+    hash::Hasher,
+    io,
     path::{Component, Path, PathBuf},
 };
 
 use bytes::Bytes;
 use percent_encoding::percent_decode_str;
-use protocol::{NetworkError, Reply, Request, Response, Target};
+use protocol::{Destination, NetworkError, Reply, Request, Response, Target};
 use url::Url;
 
 use crate::{
@@ -33,6 +37,8 @@ pub struct Site {
     pub target: Target,
     /// The user named it, so it is served even if it is hidden, a link or no file at all.
     target_body: Bytes,
+    /// The paths of the documents and scripts that have been asked for.
+    code_served: RefCell<BTreeSet<String>>,
 }
 
 impl Site {
@@ -78,24 +84,33 @@ impl Site {
         } else {
             Target::Script(url)
         };
-        Ok(Self { root, shown_root: shown_root.into(), target, target_body: body.into() })
+        Ok(Self {
+            root,
+            shown_root: shown_root.into(),
+            target,
+            target_body: body.into(),
+            code_served: RefCell::default(),
+        })
     }
 
     /// The query is ignored, and every method is answered with the file.
-    pub fn fetch(&self, Request { url, .. }: Request) -> Reply {
+    pub fn fetch(&self, Request { url, destination, .. }: Request) -> Reply {
         if url.origin() != origin().origin() {
             return Err(NetworkError(format!(
                 "a page reaches only its own folder, which is served at {}",
                 origin().origin().ascii_serialization()
             )));
         }
-        let (Target::Page(target) | Target::Script(target)) = &self.target;
-        if url.path() == target.path() {
+        if matches!(destination, Destination::Document | Destination::Script) && !url.path().ends_with(".map")
+        {
+            self.code_served.borrow_mut().insert(url.path().into());
+        }
+        if url.path() == self.target.url().path() {
             let is_page = matches!(self.target, Target::Page(_));
             return Ok(Response::new(
                 url,
                 200,
-                if is_page { content_type(&file_path(target.path())) } else { "text/javascript" },
+                if is_page { content_type(&file_path(self.target.url().path())) } else { "text/javascript" },
                 self.target_body.clone(),
             ));
         }
@@ -104,6 +119,24 @@ impl Site {
         };
         let body = read_file(&path).map_err(|error| NetworkError(error.to_string()))?;
         Ok(Response::new(url, 200, content_type(&path), body.into()))
+    }
+
+    pub(crate) fn code_served(&self) -> Vec<String> {
+        self.code_served.borrow().iter().cloned().collect()
+    }
+
+    /// Of what is served at that path. Line endings do not count, since version control changes them.
+    pub(crate) fn checksum(&self, path: &str) -> String {
+        let response =
+            origin().join(path).ok().and_then(|url| self.fetch(Request::get(url, Destination::Empty)).ok());
+        checksum(
+            &response
+                .iter()
+                .flat_map(|response| &response.body)
+                .copied()
+                .filter(|&byte| byte != b'\r')
+                .collect::<Vec<_>>(),
+        )
     }
 
     /// `None` for what is missing, hidden, or outside the root by any route.
@@ -128,6 +161,13 @@ impl Site {
             format!("{text}{}{rest}", root.join(file_path(path)).display())
         })
     }
+}
+
+/// 64-bit FNV-1a, in hexadecimal.
+pub fn checksum(bytes: &[u8]) -> String {
+    let mut hasher = fnv::FnvHasher::default();
+    hasher.write(bytes);
+    format!("{:016x}", hasher.finish())
 }
 
 fn origin() -> Url {

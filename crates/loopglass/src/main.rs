@@ -1,6 +1,7 @@
 //! The command line.
 
 mod diagnostics;
+mod explore;
 mod options;
 mod reruns;
 mod run;
@@ -27,6 +28,8 @@ enum Command {
     Run(run::Run),
     /// Say why each line came when it did, and whether that order can be relied on
     Why(why::Why),
+    /// Try other legal orders; report, shrink and save those that break the page
+    Explore(explore::Explore),
 }
 
 /// The exit codes. A later one outranks an earlier one.
@@ -52,6 +55,7 @@ fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Run(run) => run.execute(),
         Command::Why(why) => why.execute(),
+        Command::Explore(explore) => explore.execute(),
     };
     let status = match outcome {
         Ok(status) => status,

@@ -2,8 +2,8 @@
 
 use std::{io, path::PathBuf, time::Duration};
 
-use browser::{Site, Source, parse_duration, read_actions};
-use clap::{Args, ValueEnum};
+use browser::{InputError, Schedule, Site, Source, parse_duration, read_actions};
+use clap::{Args, ValueEnum, builder::RangedI64ValueParser};
 use jiff::{Timestamp, civil::DateTime, tz::TimeZone};
 use protocol::{Job, Limits};
 
@@ -36,6 +36,10 @@ pub struct JobOptions {
     #[arg(long, value_name = "FILE")]
     actions: Option<PathBuf>,
 
+    /// Replay a run that `explore` saved, with its actions, seed, date and limits unless they are given too
+    #[arg(long, value_name = "FILE")]
+    schedule: Option<PathBuf>,
+
     /// Which clock the page runs on
     #[arg(long, value_enum, default_value = "virtual", ignore_case = true)]
     clock: Clock,
@@ -52,13 +56,13 @@ pub struct JobOptions {
     #[arg(long, value_name = "ISO", value_parser = parse_date)]
     date: Option<Timestamp>,
 
-    /// The most work that one task and its microtasks may do, in Chromium's time
-    #[arg(long, value_name = "DURATION", value_parser = parse_duration, default_value = "2s")]
-    task_limit: Duration,
+    /// The most work that one task and its microtasks may do, in Chromium's time [default: 2s]
+    #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
+    task_limit: Option<Duration>,
 
-    /// The most memory that a thread's objects may take
-    #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u32).range(8..=1 << 20), default_value = "1024")]
-    memory_limit: u32,
+    /// The most memory that a thread's objects may take [default: 1024]
+    #[arg(long, value_name = "MIB", value_parser = memory_parser())]
+    memory_limit: Option<u32>,
 }
 
 /// Without an offset it is UTC, so that the instant is the same on every machine.
@@ -66,7 +70,41 @@ fn parse_date(text: &str) -> Result<Timestamp, jiff::Error> {
     text.parse().or_else(|_| TimeZone::UTC.to_timestamp(text.parse::<DateTime>()?))
 }
 
+fn memory_parser() -> RangedI64ValueParser<u32> {
+    RangedI64ValueParser::new()
+        .range(i64::from(*Limits::MEMORY_MIB.start())..=i64::from(*Limits::MEMORY_MIB.end()))
+}
+
+/// Quoted, if a shell would make anything else of it.
+pub fn shell_word(text: &str) -> String {
+    shlex::try_quote(text).map_or_else(|_| text.replace('\0', ""), Into::into)
+}
+
 impl JobOptions {
+    /// The arguments that name the target, to put in a command that the user can paste.
+    pub fn target_arguments(&self) -> String {
+        let word = |path: &PathBuf| shell_word(&path.to_string_lossy());
+        let target = self
+            .eval
+            .as_ref()
+            .map(|code| format!("-e {}", shell_word(code)))
+            .or_else(|| self.target.as_ref().map(word));
+        target
+            .into_iter()
+            .chain(self.root.as_ref().map(|root| format!("--root {}", word(root))))
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+
+    pub fn refuse_for_a_search(&self) -> Result<(), InputError> {
+        let problem = match (self.clock, &self.schedule) {
+            (Clock::Real, _) => "explore needs the virtual clock, on which a run can be repeated",
+            (_, Some(_)) => "explore starts from the default order; replay a schedule with run or why",
+            _ => return Ok(()),
+        };
+        Err(InputError::Unusable(problem.into()))
+    }
+
     pub fn prepare(self) -> Result<(Job, Site), Error> {
         let source = match (self.eval, self.target) {
             (Some(code), _) => Source::Code(code),
@@ -74,21 +112,35 @@ impl JobOptions {
             _ => Source::StandardInput,
         };
         let site = Site::open(source, self.root.as_deref())?;
+        let schedule = self.schedule.as_deref().map(Schedule::read).transpose()?;
+        let actions =
+            self.actions.as_deref().map(read_actions).or_else(|| schedule.as_ref().map(Schedule::actions));
+        let (actions, limits) = (
+            actions.transpose()?.unwrap_or_default(),
+            schedule.as_ref().map(Schedule::limits).unwrap_or_default(),
+        );
+        let seed = self.seed.or(schedule.as_ref().map(|schedule| schedule.seed));
+        let date_ms =
+            self.date.map(Timestamp::as_millisecond).or(schedule.as_ref().map(|schedule| schedule.date_ms));
         let job = Job {
             target: site.target.clone(),
-            actions: self.actions.as_deref().map(read_actions).transpose()?.unwrap_or_default(),
             clock: match self.clock {
                 Clock::Virtual => protocol::Clock::Virtual,
                 Clock::Real => protocol::Clock::Real,
             },
-            until: self.until,
+            until: self.until.or(schedule.as_ref().and_then(Schedule::until)),
             // Small enough to type, and for any reader of JSON.
-            seed: self.seed.map_or_else(|| getrandom::u32().map(u64::from).map_err(io::Error::other), Ok)?,
-            date_ms: self.date.unwrap_or_else(Timestamp::now).as_millisecond(),
-            limits: Limits { task: self.task_limit, memory_mib: self.memory_limit },
-            steering: Default::default(),
+            seed: seed.map_or_else(|| getrandom::u32().map(u64::from).map_err(io::Error::other), Ok)?,
+            date_ms: date_ms.unwrap_or_else(|| Timestamp::now().as_millisecond()),
+            limits: Limits {
+                task: self.task_limit.unwrap_or(limits.task),
+                memory_mib: self.memory_limit.unwrap_or(limits.memory_mib),
+            },
+            steering: schedule.map(|schedule| schedule.into_steering(&site, &actions)).unwrap_or_default(),
+            actions,
             trace: None,
             snapshot: None,
+            ignored: Vec::new(),
         };
         Ok((job, site))
     }

@@ -135,7 +135,7 @@ impl Listener for Printer<'_> {
             Report::Snapshot(page) => match &mut self.document {
                 Some(document) => Ok(document.page = Some(page)),
                 None if self.stdout_is_terminal => {
-                    write!(self.stdout, "{}", diagnostics::defuse(&page.to_string()))
+                    write!(self.stdout, "{}", terminal::defuse(&page.to_string()))
                 }
                 None => write!(self.stdout, "{page}"),
             },

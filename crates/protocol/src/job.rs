@@ -1,6 +1,6 @@
 //! The inputs of a run. With the replies, they decide all of its output on the virtual clock.
 
-use std::time::Duration;
+use std::{ops::RangeInclusive, time::Duration};
 
 use serde::{Deserialize, Serialize};
 use url::Url;
@@ -22,9 +22,14 @@ pub struct Job {
     pub trace: Option<trace::Level>,
     /// What to report of the page as it ends.
     pub snapshot: Option<SnapshotKind>,
+    /// Selectors of what the snapshot leaves out.
+    pub ignored: Vec<String>,
 }
 
 impl Job {
+    /// What a `Date` can hold.
+    pub const DATE_MS: RangeInclusive<i64> = -8_640_000_000_000_000..=8_640_000_000_000_000;
+
     /// The same job, with these departures added.
     pub fn departing(&self, departures: impl IntoIterator<Item = Departure>) -> Self {
         let mut job = self.clone();
@@ -61,7 +66,15 @@ pub struct Limits {
     pub memory_mib: u32,
 }
 
+impl Default for Limits {
+    fn default() -> Self {
+        Self { task: Duration::from_secs(2), memory_mib: 1024 }
+    }
+}
+
 impl Limits {
+    pub const MEMORY_MIB: RangeInclusive<u32> = 8..=1 << 20;
+
     pub fn memory_bytes(&self) -> usize {
         (self.memory_mib as usize) << 20
     }

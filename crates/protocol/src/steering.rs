@@ -10,6 +10,8 @@ pub struct Steering {
     pub departures: Vec<Departure>,
     /// The page has been edited since the departures were named, so only [`TaskName::nth`] and what it counts still hold.
     pub page_has_changed: bool,
+    /// The departures come from a file, so the run says which of them did not fit.
+    pub is_replay: bool,
     /// The user starts as soon as there is something to act on, and not at `load`.
     pub user_is_early: bool,
     /// Gives up on repeating work this soon, at a moment when nothing is under way.

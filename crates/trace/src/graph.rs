@@ -23,6 +23,8 @@ pub struct Graph {
     /// Synchronous requests.
     pub blocks: Vec<Block>,
     pub diagnostics: Vec<Diagnostic>,
+    /// The page as it ended, if the job asked for that.
+    pub page: Option<String>,
     /// `None` if the run was cut off.
     pub end: Option<Time>,
     pub work: u64,

@@ -51,10 +51,14 @@ fn write_tokens(input: &mut Parser, unitless: Unitless, text: &mut String) -> Pa
             }
             Token::Hash(digits) | Token::IDHash(digits) => match parse_hash_color(digits.as_bytes()) {
                 Ok((red, green, blue, 1.0)) => write!(text, "rgb({red}, {green}, {blue})"),
-                Ok((red, green, blue, alpha)) => write!(text, "rgba({red}, {green}, {blue}, {})", rounded_alpha(alpha)),
+                Ok((red, green, blue, alpha)) => {
+                    write!(text, "rgba({red}, {green}, {blue}, {})", rounded_alpha(alpha))
+                }
                 Err(()) => return Err(ParseError::unexpected_token()),
             },
-            Token::UnquotedUrl(url) => write!(text, "url({})", Token::QuotedString(url.clone()).to_css_string()),
+            Token::UnquotedUrl(url) => {
+                write!(text, "url({})", Token::QuotedString(url.clone()).to_css_string())
+            }
             token => token.to_css(text),
         };
         written.map_err(invalid)?;

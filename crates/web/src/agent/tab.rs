@@ -44,6 +44,7 @@ impl Tab {
             self.driver.stop();
             html::workers::join_all(self);
             pending::report(agent, end);
+            crate::recorder::report_fit(self);
             self.job
                 .snapshot
                 .inspect(|&kind| self.embedder.report(Report::Snapshot(html::take_snapshot(kind))));

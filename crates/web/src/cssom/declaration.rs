@@ -63,7 +63,8 @@ impl StyleDeclaration {
 
     fn parse(&self, text: &str) -> DeclarationBlock {
         let Owner::Element(element, _) = &self.owner else { return DeclarationBlock::parse(text) };
-        let mode = with_tree(|tree| tree.document(tree.node_document(element.id)).map(|document| document.mode));
+        let mode =
+            with_tree(|tree| tree.document(tree.node_document(element.id)).map(|document| document.mode));
         DeclarationBlock::parse_in_mode(text, mode == Some(dom::QuirksMode::Quirks))
     }
 

@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use dom::{NodeId, Tree, local_name};
+use dom::{NodeId, QualName, Selectors, Tree, local_name, ns};
 use protocol::{Control, DocumentSnapshot, Snapshot, SnapshotKind};
 
 use super::{forms, navigation::Navigable};
-use crate::dom::nodes::{body_of, document_of, with_tree, wrap};
+use crate::agent::agent;
+use crate::dom::nodes::{body_of, document_of, with_tree, with_tree_mut, wrap};
 
 /// A selector that a user would recognise it by.
 fn name_of(tree: &Tree, element: NodeId) -> String {
@@ -40,7 +41,10 @@ fn value_of(node: NodeId) -> Option<String> {
 fn controls(document: NodeId) -> Vec<Control> {
     let control = |node| {
         let value = value_of(node)?;
-        let counts = |tree: &Tree| tree.input_type(node) == Some("hidden") || tree.is_visible(node);
+        let counts = |tree: &Tree| {
+            let seen = if tree.input_type(node) == Some("hidden") { tree.parent(node) } else { Some(node) };
+            seen.is_some_and(|seen| tree.is_visible(seen))
+        };
         with_tree(|tree| counts(tree).then(|| Control { element: name_of(tree, node), value }))
     };
     let nodes: Vec<_> = with_tree(|tree| tree.shadow_including_inclusive_descendants(document).collect());
@@ -57,9 +61,27 @@ fn visible_text(tree: &Tree, document: NodeId) -> String {
     root.filter(|&root| tree.is_visible(root)).map(|root| tree.visible_text(root)).unwrap_or_default()
 }
 
+/// The run is over, so the page cannot notice.
+fn hide_ignored(tree: &mut Tree, document: NodeId) {
+    for selectors in agent().tab.job.ignored.iter().filter_map(|text| Selectors::parse(text).ok()) {
+        let ignored: Vec<_> = tree
+            .shadow_including_inclusive_descendants(document)
+            .filter(|&node| tree.matches(node, &selectors))
+            .collect();
+        for node in ignored {
+            tree.set_attribute(
+                node,
+                QualName::new(None, ns!(), local_name!("style")),
+                "display: none".into(),
+            );
+        }
+    }
+}
+
 pub fn take_snapshot(kind: SnapshotKind) -> Snapshot {
     let documents = Navigable::all().into_iter().filter_map(|navigable| {
         let document = document_of(&navigable.window()).ok()?.id;
+        with_tree_mut(|tree| hide_ignored(tree, document));
         let frame =
             navigable.container.as_ref().map(|(iframe, _)| with_tree(|tree| name_of(tree, iframe.id)));
         let (content, controls) = match kind {

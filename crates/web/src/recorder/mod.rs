@@ -2,6 +2,7 @@
 //!
 //! Nothing here counts as work or reads the page's clock, so a traced run is the same run.
 
+mod fit;
 mod microtasks;
 mod sites;
 mod tasks;
@@ -15,6 +16,7 @@ use std::{
 
 use engine::{Key, Site};
 use event_loop::Time;
+pub use fit::report_fit;
 use protocol::{
     Report,
     trace::{Batch, Event, Level, Mark, MarkKind, NameId, SiteId, Summary},

@@ -59,7 +59,8 @@ impl Recorder {
                 && if steering.page_has_changed { name.nth == nth } else { is_same_call() }
         };
         let fitting = (0..).zip(&steering.departures).filter(|(_, departure)| is_it(&departure.task));
-        let departures = fitting.map(|(index, departure)| (index, departure.change)).collect();
+        let departures: Vec<_> = fitting.map(|(index, departure)| (index, departure.change)).collect();
+        departures.iter().for_each(|&(index, _)| super::fit::note_fitted(&self.tab, index));
         Plan { detail, site, occurrence, nth, departures }
     }
 }

@@ -3,9 +3,9 @@
 mod documents;
 mod fragments;
 
+pub use documents::show_xml_error;
 pub use documents::{define_parse_html_unsafe, parse_document};
 use engine::Interface;
-pub use documents::show_xml_error;
 pub use fragments::{Purpose, define_inner_markup, define_on_element, parse_fragment};
 
 pub const EXPOSED: &[&Interface] = &[&documents::DOM_PARSER, &documents::XML_SERIALIZER];

@@ -6,7 +6,7 @@ mod worker;
 
 use engine::Interface;
 pub use scope::{WorkerScope, report_to_parent};
-pub use worker::terminate_orphans;
 pub use threads::join_all;
+pub use worker::terminate_orphans;
 
 pub const EXPOSED: &[&Interface] = &[&worker::WORKER];

@@ -1,0 +1,221 @@
+//! The results of a search, for a terminal and as JSON.
+
+use std::{
+    io::{self, Write},
+    path::Path,
+};
+
+use clap::builder::styling::Style;
+use explore::{Coverage, Finding, Kind, Symptom};
+use protocol::{Diagnostic, Place};
+use serde::Serialize;
+use trace::{counted, milliseconds};
+
+use super::Results;
+use crate::{
+    diagnostics,
+    options::shell_word,
+    terminal::{self, BAD, BOLD, DIM, GOOD, RISKY, defuse, paragraph},
+};
+
+const MOST_SHOWN_CHARACTERS: usize = 160;
+
+#[derive(Serialize)]
+pub struct Document<'a> {
+    seed: u64,
+    seconds: f64,
+    #[serde(flatten)]
+    coverage: Coverage,
+    findings: Vec<FindingEntry<'a>>,
+    /// What went wrong with no departure at all.
+    undisturbed: Vec<Diagnostic>,
+    exit_code: u8,
+}
+
+#[derive(Serialize)]
+struct FindingEntry<'a> {
+    kind: Kind,
+    schedule: &'a Path,
+    message: String,
+    place: Option<Place>,
+    story: &'a [String],
+    departures: usize,
+    chromium_can: bool,
+    found_after_seconds: f64,
+}
+
+fn quote(lines: &[String]) -> String {
+    let text = lines.join(" / ");
+    let cut: String = text.chars().take(MOST_SHOWN_CHARACTERS).collect();
+    if text.is_empty() {
+        "nothing".into()
+    } else {
+        format!("\"{cut}{}\"", if cut.len() < text.len() { "…" } else { "" })
+    }
+}
+
+pub fn summarize(symptom: &Symptom) -> String {
+    match symptom {
+        Symptom::Failure(diagnostic) => diagnostic.message.clone(),
+        Symptom::Text(difference) if difference.expected.is_empty() => {
+            format!("the page also showed {}", quote(&difference.actual))
+        }
+        Symptom::Text(difference) if difference.actual.is_empty() => {
+            format!("the page did not show {}", quote(&difference.expected))
+        }
+        Symptom::Text(difference) => {
+            format!("the page showed {}, not {}", quote(&difference.actual), quote(&difference.expected))
+        }
+    }
+}
+
+impl Results<'_> {
+    fn failure(&self, finding: &Finding) -> Option<Diagnostic> {
+        let Symptom::Failure(diagnostic) = &finding.symptom else { return None };
+        Some(diagnostics::localize((**diagnostic).clone(), self.site))
+    }
+
+    fn undisturbed(&self) -> Vec<Diagnostic> {
+        self.exploration
+            .undisturbed
+            .iter()
+            .map(|diagnostic| diagnostics::localize(diagnostic.clone(), self.site))
+            .collect()
+    }
+
+    pub(super) fn document(&self) -> Document<'_> {
+        let findings =
+            self.exploration.findings.iter().zip(&self.schedules).map(|(finding, schedule)| FindingEntry {
+                kind: finding.symptom.kind(),
+                schedule,
+                message: summarize(&finding.symptom),
+                place: self.failure(finding).and_then(|failure| failure.place),
+                story: &finding.story,
+                departures: finding.departure_count(),
+                chromium_can: finding.chromium_can,
+                found_after_seconds: finding.found_after.as_secs_f64(),
+            });
+        Document {
+            seed: self.job.seed,
+            seconds: self.elapsed.as_secs_f64(),
+            coverage: self.exploration.coverage,
+            findings: findings.collect(),
+            undisturbed: self.undisturbed(),
+            exit_code: self.status as u8,
+        }
+    }
+
+    pub(super) fn print(&self) -> io::Result<()> {
+        let out = &mut terminal::stdout();
+        if !self.exploration.undisturbed.is_empty() {
+            self.undisturbed().iter().take(5).try_for_each(diagnostics::print)?;
+            paragraph(
+                out,
+                "",
+                BOLD,
+                "The page fails undisturbed, in the default order. That is no race: fix it first, and then explore.",
+            )?;
+            return out.flush();
+        }
+        for (number, (finding, schedule)) in (1..).zip(self.exploration.findings.iter().zip(&self.schedules))
+        {
+            self.print_finding(out, number, finding, schedule)?;
+        }
+        self.print_coverage(out)?;
+        out.flush()
+    }
+
+    fn print_finding(
+        &self,
+        out: &mut impl Write,
+        number: usize,
+        finding: &Finding,
+        schedule: &Path,
+    ) -> io::Result<()> {
+        let title = match finding.symptom.kind() {
+            Kind::Error => "an uncaught error",
+            Kind::Assert => "a failed assertion",
+            Kind::Limit => "the page hangs or runs out of memory",
+            Kind::Text => "the page ends with other text",
+        };
+        paragraph(out, "", BAD, &format!("Race {number}: {title}"))?;
+        for (index, sentence) in finding.story.iter().enumerate() {
+            paragraph(out, if index == 0 { "  When  " } else { "  and   " }, Style::new(), sentence)?;
+        }
+        paragraph(out, "  Then  ", BOLD, &summarize(&finding.symptom))?;
+        if let Some(Diagnostic { place: Some(place), source_line, .. }) = self.failure(finding) {
+            let code = source_line
+                .filter(|line| line.len() < MOST_SHOWN_CHARACTERS)
+                .map(|line| format!(": {}", line.trim()));
+            paragraph(
+                out,
+                "        ",
+                DIM,
+                &format!("at {}:{}{}", place.file, place.line, code.unwrap_or_default()),
+            )?;
+        }
+        let (style, who) = match finding.chromium_can {
+            true => (RISKY, "Chromium can produce this order."),
+            false => {
+                (DIM, "The standards allow this order, but no way was found for Chromium to produce it.")
+            }
+        };
+        paragraph(out, "  ", style, who)?;
+        let (command, extra) =
+            if finding.symptom.kind() == Kind::Text { ("run", " --print text") } else { ("run", "") };
+        let replay = format!(
+            "loopglass {command} {} --schedule {}{extra}",
+            self.target,
+            shell_word(&schedule.to_string_lossy())
+        );
+        writeln!(out, "  Replay it, or put `why` for `run`:\n    {}\n", defuse(&replay))
+    }
+
+    fn print_coverage(&self, out: &mut impl Write) -> io::Result<()> {
+        let Coverage {
+            runs,
+            distinct_orders,
+            inconclusive,
+            single_departures,
+            single_departures_tried,
+            most_departures,
+            exhausted,
+        } = self.exploration.coverage;
+        let (style, found) = match self.exploration.findings.len() {
+            0 => (GOOD, "No race found".to_owned()),
+            count => (BAD, format!("{} found", counted(count as u64, "race"))),
+        };
+        paragraph(
+            out,
+            "",
+            style,
+            &format!(
+                "{found} in {} ({:.1} s, seed {}).",
+                counted(runs, "run"),
+                self.elapsed.as_secs_f64(),
+                self.job.seed
+            ),
+        )?;
+        let mut covered = format!(
+            "They took {}, with delays of up to {}. ",
+            counted(distinct_orders, "distinct order"),
+            milliseconds(self.max_delay)
+        );
+        covered += &match exhausted {
+            true => "The search is exhausted: it has no other order to try.".into(),
+            false => format!(
+                "They cover {single_departures_tried} of {single_departures} single departures from the default order, and a sample of up to {most_departures} at once."
+            ),
+        };
+        covered.extend((inconclusive > 0).then(|| {
+            format!(" Inconclusive, as an action lost its target: {}.", counted(inconclusive, "run"))
+        }));
+        covered.extend(
+            self.exploration
+                .findings
+                .is_empty()
+                .then_some(" Other actions, data or longer delays may still show a race."),
+        );
+        paragraph(out, "", DIM, &covered)
+    }
+}
