@@ -1,8 +1,8 @@
 //! XML parsing. Only xml5ever's tokenizer is used: its tree builder drops `xmlns` attributes and
 //! forgives unclosed elements, both of which pages can see.
 //!
-//! Departures that come with the tokenizer: a doctype's name is lower-cased and an internal subset is an
-//! error, an empty CDATA section makes no node, and a bare `&` or an attribute without a value is accepted.
+//! Departures that come with the tokenizer: a doctype's name is lower-cased and an internal subset is
+//! skipped, an empty CDATA section makes no node, and a bare `&` is accepted.
 
 use std::cell::{Cell, RefCell};
 
@@ -47,8 +47,19 @@ impl<H: ParserHost, T: AsRef<str>> XmlParser<H, T> {
     pub fn new(host: H, root: NodeId, context: Option<NodeId>, text: T) -> Self {
         let is_document = host.with_tree(|tree| tree.document(root).is_some());
         let (open, namespaces, cdata, script, error) = Default::default();
-        let builder =
-            Builder { host, root, context, is_document, open, namespaces, cdata, line: 1, script, error };
+        let builder = Builder {
+            host,
+            root,
+            context,
+            is_document,
+            open,
+            namespaces,
+            cdata,
+            line: 1,
+            script,
+            error,
+            has_read_tag: false,
+        };
         let options = XmlTokenizerOpts { discard_bom: false, ..Default::default() };
         Self { tokenizer: XmlTokenizer::new(Tokens(builder.into()), options), text, position: Some(0).into() }
     }
@@ -59,13 +70,19 @@ impl<H: ParserHost, T: AsRef<str>> XmlParser<H, T> {
         while let Some(start) = self.position.take() {
             // The tokenizer reports a CDATA section as plain text, so a piece ends wherever one may start or end.
             let end = text[start..].find(['\n', '>', '[']).map_or(text.len(), |offset| start + offset + 1);
+            let subset = internal_subset(text, end);
             if start == end {
                 self.tokenizer.end();
             } else {
-                queue.push_back(text[start..end].into());
+                queue.push_back(text[start..end - usize::from(subset.is_some())].into());
                 let _ = self.tokenizer.feed(&queue);
             }
             let (mut builder, read) = (self.tokenizer.sink.0.borrow_mut(), &text[..end]);
+            if std::mem::take(&mut builder.has_read_tag)
+                && !read.rsplit('<').next().is_some_and(is_well_formed_tag)
+            {
+                builder.error = Some("an attribute needs a quoted value without '<'".into());
+            }
             if let Some(message) = builder.error.take() {
                 return Err(XmlError { line: builder.line as usize, message });
             }
@@ -77,7 +94,7 @@ impl<H: ParserHost, T: AsRef<str>> XmlParser<H, T> {
                 builder.finish_cdata();
             }
             builder.line += u64::from(read.ends_with('\n'));
-            self.position.set(Some(end));
+            self.position.set(Some(end + subset.unwrap_or(0)));
             if builder.script.is_some() {
                 return Ok(builder.script.take());
             }
@@ -88,6 +105,30 @@ impl<H: ParserHost, T: AsRef<str>> XmlParser<H, T> {
 
 const CDATA_START: &str = "<![CDATA[";
 const CDATA_END: &str = "]]>";
+
+/// If a doctype's internal subset starts at `start`, its length with the closing bracket.
+fn internal_subset(text: &str, start: usize) -> Option<usize> {
+    let (before, rest) = (text[..start].strip_suffix('[')?, &text[start..]);
+    let declaration = before.rsplit(['<', '>', '[']).next()?;
+    let mut ends = rest.match_indices(']').map(|(index, _)| index + 1);
+    declaration
+        .starts_with("!DOCTYPE")
+        .then(|| ends.find(|&end| rest[end..].trim_start().starts_with('>')))?
+}
+
+/// Whether what follows the `<` of a tag is a name and then `name="value"` pairs, which the tokenizer doesn't insist on.
+fn is_well_formed_tag(tag: &str) -> bool {
+    fn after_attribute(text: &str) -> Option<&str> {
+        let name = text.strip_prefix(char::is_whitespace)?.trim_start();
+        let value =
+            name.trim_start_matches(names::is_xml_name_char).trim_start().strip_prefix('=')?.trim_start();
+        let quote = value.chars().next().filter(|quote| matches!(quote, '"' | '\''))?;
+        Some(value[1..].split_once(quote)?.1)
+    }
+    let after_name = tag.trim_start_matches(names::is_xml_name_char);
+    let rest = std::iter::successors(Some(after_name), |rest| after_attribute(rest)).last();
+    rest.is_some_and(|rest| matches!(rest.trim_start(), ">" | "/>"))
+}
 
 struct OpenElement<T> {
     handle: T,
@@ -109,6 +150,7 @@ struct Builder<H: ParserHost> {
     /// One that has just ended.
     script: Option<Script<H::Handle>>,
     error: Option<String>,
+    has_read_tag: bool,
 }
 
 struct Tokens<H: ParserHost>(RefCell<Builder<H>>);
@@ -118,6 +160,7 @@ impl<H: ParserHost> TokenSink for Tokens<H> {
 
     fn process_token(&self, token: Token) -> ProcessResult<()> {
         let mut builder = self.0.borrow_mut();
+        builder.has_read_tag |= matches!(&token, Token::Tag(tag) if !tag.attrs.is_empty());
         if builder.error.is_none() {
             builder.error = builder.token(token).err();
         }

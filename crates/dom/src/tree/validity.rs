@@ -43,8 +43,12 @@ impl Tree {
         if self.is_host_including_inclusive_ancestor(node, parent) {
             return Err(HierarchyRequest("The new child element contains the parent."));
         }
-        if child.is_some_and(|child| self.parent(child) != Some(parent)) {
-            return Err(DomError::NotFound("The reference node is not a child of this node."));
+        if let Some(stranger) = child.filter(|&child| self.parent(child) != Some(parent)) {
+            return Err(DomError::NotFound(if is_replaced(stranger) {
+                "The node to be replaced is not a child of this node."
+            } else {
+                "The node before which the new node is to be inserted is not a child of this node."
+            }));
         }
         let allowed = match self.data(node) {
             NodeData::Document(_) | NodeData::Attr(_) => false,

@@ -29,8 +29,14 @@ pub fn define_iteration(members: &mut Members, is_iterable: bool) {
 /// The name that a key stands for, unless the prototype hides it.
 /// <https://webidl.spec.whatwg.org/#dfn-named-property-visibility>
 fn visible_name(this: &Value, key: &Key) -> engine::Result<Option<String>> {
+    let is_index =
+        |name: &str| name.parse().is_ok_and(|index: u32| index < u32::MAX && index.to_string() == name);
     let prototype = this.prototype()?;
-    Ok(if prototype.is_object() && prototype.has(key)? { None } else { key.to_text() })
+    Ok(if prototype.is_object() && prototype.has(key)? {
+        None
+    } else {
+        key.to_text().filter(|name| !is_index(name))
+    })
 }
 
 /// Indices, and then each visible name once.

@@ -6,14 +6,14 @@ use dom::{NodeId, QuirksMode, Tree, local_name, names};
 use engine::{Members, Obj, Result};
 
 use super::Collection;
-use crate::dom::nodes::{Node, receiver};
+use crate::dom::nodes::{Node, receiver, with_tree};
 
 /// How many lists a node hands out again when it is asked the same.
 const REMEMBERED: usize = 16;
 
 #[derive(PartialEq)]
 pub(super) enum Query {
-    Tag { exact: String, lowercase: String },
+    Tag { exact: String, for_html: String },
     Namespaced { namespace: String, local: String },
     Classes(Vec<String>),
 }
@@ -22,8 +22,8 @@ impl Query {
     pub fn matches(&self, tree: &Tree, node: NodeId) -> bool {
         let Some(element) = tree.element(node) else { return false };
         match self {
-            Self::Tag { exact, lowercase } => {
-                let wanted = if tree.is_html_element_in_html_document(node) { lowercase } else { exact };
+            Self::Tag { exact, for_html } => {
+                let wanted = if tree.html_name(node).is_some() { for_html } else { exact };
                 wanted == "*" || names::qualified(&element.name) == **wanted
             }
             Self::Namespaced { namespace, local } => {
@@ -75,7 +75,9 @@ receiver!(ThisRoot: |tree, id| tree.is_element(id) || tree.document(id).is_some(
 
 pub fn define(members: &mut Members) {
     members.method("getElementsByTagName", |this: ThisRoot, exact: String| {
-        ask(&this, Query::Tag { lowercase: exact.to_ascii_lowercase(), exact })
+        let ignores_case = with_tree(|tree| tree.is_in_html_document(this.id));
+        let for_html = if ignores_case { exact.to_ascii_lowercase() } else { exact.clone() };
+        ask(&this, Query::Tag { exact, for_html })
     });
     members.method("getElementsByTagNameNS", |this: ThisRoot, namespace: Option<String>, local: String| {
         ask(&this, Query::Namespaced { namespace: namespace.unwrap_or_default(), local })

@@ -178,7 +178,7 @@ pub fn class_changed(tree: &Tree, element: NodeId, old: Option<&str>, new: Optio
     });
 }
 
-/// The new document may treat case differently.
+/// The new document may treat the case of classes differently.
 pub fn adopted() {
     let watched = agent().state::<Watched>().0.take();
     watched.iter().filter_map(|watch| watch.cache.upgrade()).for_each(|cache| cache.drop_contents());

@@ -1,13 +1,17 @@
 //! The handlers that elements, documents and windows share, and their source text in attributes.
 //! <https://html.spec.whatwg.org/#event-handlers-on-elements,-document-objects,-and-window-objects>
 
-use dom::{NodeId, Tree, local_name, ns};
+use dom::{NodeId, local_name, ns};
 use engine::{Function, IntoJs, Key, Members, Obj, Result, Script, Value};
 
 use super::{EventTarget, define_handlers, handler_of, handlers};
 use crate::{
     dom::nodes::{Node, ThisElement, attributes::AttributeChange, with_tree, wrap},
-    html::{GlobalScope, scripting::SourceText},
+    html::{
+        GlobalScope,
+        forms::{form_owner, is_listed},
+        scripting::SourceText,
+    },
 };
 
 const GLOBAL: &str = "onabort onanimationcancel onanimationend onanimationiteration onanimationstart onauxclick \
@@ -100,7 +104,9 @@ pub(super) fn compile(
     let element = target.downcast::<Node>();
     let mut scopes = Vec::new();
     if let Some(element) = &element {
-        let form = with_tree(|tree| form_in_scope(tree, element.id)).map(wrap).transpose()?;
+        let form = with_tree(|tree| form_owner(tree, element.id).filter(|_| is_listed(tree, element.id)))
+            .map(wrap)
+            .transpose()?;
         scopes.extend([Some(element.document()?), form, Some(element.clone())].into_iter().flatten());
     }
     let is_svg = element.as_ref().is_some_and(|element| {
@@ -119,11 +125,4 @@ pub(super) fn compile(
     let function: Function = make.call(&scopes.into_js()?, &[])?.to()?;
     function.define_hidden(&Key::literal("name"), format!("on{event_type}").into_js()?)?;
     function.into_js()
-}
-
-fn form_in_scope(tree: &Tree, element: NodeId) -> Option<NodeId> {
-    const ASSOCIATED: [&str; 8] =
-        ["button", "fieldset", "img", "input", "object", "output", "select", "textarea"];
-    tree.html_name(element).filter(|name| ASSOCIATED.contains(&&***name))?;
-    tree.inclusive_ancestors(element).find(|&node| tree.is_html(node, &local_name!("form")))
 }

@@ -48,7 +48,9 @@ pub fn append_data(node: NodeId, data: &str) -> Result<()> {
 
 fn changed(node: NodeId) -> Result<()> {
     spend(CHANGE_COST);
-    with_tree(|tree| tree.parent(node)).map_or(Ok(()), steps::children_changed)
+    let Some(parent) = with_tree(|tree| tree.parent(node)) else { return Ok(()) };
+    steps::children_changed(parent)?;
+    steps::content_added(parent)
 }
 
 /// <https://dom.spec.whatwg.org/#concept-text-split>

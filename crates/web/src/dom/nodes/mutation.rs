@@ -1,6 +1,6 @@
 //! Changing the tree's shape, with every side effect. <https://dom.spec.whatwg.org/#mutation-algorithms>
 //!
-//! Script runs only at the end of each public function, in children changed and post-connection steps, and at its start
+//! Script runs only at the end of each public function, in the steps for added content and for post-connection, and at its start
 //! if the focused element is about to be removed.
 
 use std::{slice, time::Duration};
@@ -107,6 +107,7 @@ pub fn remove(node: NodeId) -> Result<()> {
 
 /// <https://dom.spec.whatwg.org/#concept-node-adopt>
 pub fn adopt(node: NodeId, document: NodeId) -> Result<()> {
+    let _held = hold(&[node]);
     let old_parent = take_child(node)?;
     change_document(node, document)?;
     wrapper::moved(node)?;
@@ -161,21 +162,26 @@ fn change_document(node: NodeId, document: NodeId) -> Result<()> {
 #[derive(Default)]
 struct Taken {
     nodes: Vec<NodeId>,
-    /// Between two parents, nothing else may keep their wrappers, and with them their state.
-    _wrappers: Vec<Obj<Node>>,
+    _held: Vec<Obj<Node>>,
     /// It has yet to hear of it.
     old_parent: Option<NodeId>,
 }
 
+/// A parent may be all that keeps a child's wrapper, and with it the child's state. This bridges the time without one.
+fn hold(nodes: &[NodeId]) -> Vec<Obj<Node>> {
+    nodes.iter().filter_map(|&node| existing_wrapper(node)).collect()
+}
+
 fn take(node: NodeId) -> Result<Taken> {
-    if !with_tree(|tree| tree.data(node).is_fragment()) {
-        return Ok(Taken { nodes: vec![node], old_parent: take_child(node)?, ..Taken::default() });
-    }
-    let nodes = with_tree(|tree| Vec::from_iter(tree.children(node)));
-    let _wrappers = nodes.iter().filter_map(|&child| existing_wrapper(child)).collect();
+    let children =
+        with_tree(|tree| tree.data(node).is_fragment().then(|| Vec::from_iter(tree.children(node))));
+    let Some(nodes) = children else {
+        return Ok(Taken { nodes: vec![node], _held: hold(&[node]), old_parent: take_child(node)? });
+    };
+    let _held = hold(&nodes);
     nodes.iter().try_for_each(|&child| unlink(node, child))?;
     observers::children_changed(node, ChildList { added: &[], removed: &nodes, previous: None, next: None })?;
-    Ok(Taken { nodes, _wrappers, old_parent: None })
+    Ok(Taken { nodes, _held, old_parent: None })
 }
 
 /// Returns the old parent.
@@ -193,6 +199,7 @@ fn put(parent: NodeId, taken: Taken, removed: &[NodeId], next: Option<NodeId>) -
     if taken.nodes.is_empty() && removed.is_empty() {
         return Ok(());
     }
+    let _held = hold(removed);
     removed.iter().try_for_each(|&child| unlink(parent, child))?;
     let previous = with_tree(|tree| next.map_or(tree.last_child(parent), |next| tree.previous_sibling(next)));
     live::will_insert(parent, next, taken.nodes.len());
@@ -234,8 +241,6 @@ fn link(parent: NodeId, node: NodeId, next: Option<NodeId>) -> Result<()> {
 
 fn unlink(parent: NodeId, node: NodeId) -> Result<()> {
     let was_connected = with_tree(|tree| tree.is_connected(node));
-    // Its parent may be all that keeps its wrapper, and with it a custom element's state.
-    let _held = wrapper::existing_wrapper(node);
     steps::will_remove(node)?;
     detach(parent, node)?;
     for element in with_tree(|tree| interested(tree, node, was_connected)) {
@@ -285,6 +290,11 @@ fn finish(parent: NodeId, taken: &Taken) -> Result<()> {
         )
     });
     steps::after_removals()?;
-    parents?.iter().try_for_each(|parent| steps::children_changed(parent.id))?;
+    for changed in parents? {
+        steps::children_changed(changed.id)?;
+        if changed.id == parent && !taken.nodes.is_empty() {
+            steps::content_added(parent)?;
+        }
+    }
     waiting?.iter().filter(|element| element.is_connected()).try_for_each(steps::post_connection)
 }

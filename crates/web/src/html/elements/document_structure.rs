@@ -96,6 +96,12 @@ const LISTS: &[(&str, &[&str], Option<&str>)] = &[
 ];
 
 pub fn extend_document(members: &mut Members) {
+    members.method("getElementsByName", |this: ThisDocument, name: String| {
+        let is_named = move |tree: &Tree, node| {
+            tree.html_name(node).is_some() && tree.attribute(node, &local_name!("name")) == Some(&name)
+        };
+        Collection::descendants(&this, is_named).into_node_list(&crate::dom::collections::NODE_LIST)
+    });
     for &(name, tags, attribute) in LISTS {
         let is_listed = move |tree: &Tree, node: NodeId| {
             tree.html_name(node).is_some_and(|tag| tags.contains(&&**tag))

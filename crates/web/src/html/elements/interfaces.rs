@@ -112,6 +112,9 @@ pub fn implements(tree: &Tree, node: NodeId, interface: &Interface) -> bool {
 
 /// The indexed and named properties of a node such as a `form`. They find the node in `this`.
 pub fn properties_of(tree: &Tree, node: NodeId) -> Option<&'static dyn Properties> {
+    if tree.document(node).is_some() {
+        return Some(&crate::html::window::named_access::DocumentProperties);
+    }
     crate::html::forms::properties_of(tree, node)
 }
 

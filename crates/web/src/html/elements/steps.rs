@@ -21,7 +21,7 @@ type Step = Option<fn(&Element) -> Result<()>>;
 type StepWith<T> = Option<fn(&Element, &T) -> Result<()>>;
 
 /// One concern's steps: `static STEPS: Steps = Steps { inserted: Some(insert), ..Steps::NONE }`.
-/// Only `post_connection`, `children_changed`, `attribute_changed` and those of activation may run script.
+/// Only `post_connection`, `content_added`, `attribute_changed` and those of activation may run script.
 pub struct Steps {
     /// Outside a document, only the root of what was inserted hears of it, which keeps building a deep tree linear.
     /// <https://dom.spec.whatwg.org/#concept-node-insert-ext>
@@ -34,6 +34,8 @@ pub struct Steps {
     /// Also for the attributes that a parser or a clone starts it with.
     pub attribute_changed: Option<fn(&Element, &AttributeChange) -> Result<()>>,
     pub children_changed: Step,
+    /// After `children_changed`, unless children were only removed or moved.
+    pub content_added: Step,
     /// The original, and its copy.
     pub cloned: StepWith<Element>,
     /// It was made by the likes of `innerHTML` or `DOMParser`, whose scripts never run.
@@ -52,6 +54,7 @@ impl Steps {
         adopted: None,
         attribute_changed: None,
         children_changed: None,
+        content_added: None,
         cloned: None,
         parsed_inertly: None,
         activate: None,
@@ -159,6 +162,10 @@ pub fn after_removals() -> Result<()> {
 
 pub fn children_changed(parent: NodeId) -> Result<()> {
     run(parent, |steps| steps.children_changed, |step, element| step(element))
+}
+
+pub fn content_added(parent: NodeId) -> Result<()> {
+    run(parent, |steps| steps.content_added, |step, element| step(element))
 }
 
 pub fn cloned(original: NodeId, copy: NodeId) -> Result<()> {

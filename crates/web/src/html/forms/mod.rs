@@ -24,7 +24,7 @@ mod text_control;
 mod textarea;
 mod validity;
 
-pub use association::{associate_by_parser, form_owner, is_disabled};
+pub use association::{associate_by_parser, form_owner, is_disabled, is_listed};
 pub use constraints::{validate, validity_of};
 use dom::{LocalName, NodeId, Tree, local_name};
 use engine::{Interface, Properties};

@@ -63,7 +63,7 @@ impl ScriptType {
 
 pub static STEPS: Steps = Steps {
     post_connection: Some(prepare_unless_parsed),
-    children_changed: Some(prepare_unless_parsed),
+    content_added: Some(prepare_unless_parsed),
     attribute_changed: Some(|script, change| {
         if change.is(&local_name!("async")) && change.new.is_some() {
             script.state::<ScriptState>().may_keep_order.set(true);

@@ -95,6 +95,34 @@ impl Properties for WindowProperties {
     }
 }
 
+/// As in `document.myForm`. <https://html.spec.whatwg.org/#dom-document-nameditem>
+pub struct DocumentProperties;
+
+impl Properties for DocumentProperties {
+    fn get(&self, this: &Value, key: &Key) -> Result<Option<Property>> {
+        let names = agent().state::<Names>();
+        if names.0.borrow().is_empty() {
+            return Ok(None);
+        }
+        let Some(name) = key.to_text().filter(|name| names.0.borrow().contains(&**name)) else {
+            return Ok(None);
+        };
+        let named = Collection::descendants(&this.to()?, move |tree, node| {
+            is_known_by_name(tree, node) && tree.attribute(node, &local_name!("name")) == Some(&name)
+        });
+        let value = match named.length() {
+            0 => return Ok(None),
+            1 => named.item(0).into_js()?,
+            _ => named.into_html_collection().into_js()?,
+        };
+        Ok(Some(Property { value, writable: true, enumerable: true }))
+    }
+
+    fn keys(&self, _: &Value) -> Result<Vec<Key>> {
+        Ok(Vec::new())
+    }
+}
+
 pub(super) fn install(window: &Obj<GlobalScope>) -> Result<()> {
     let prototype = window.as_value().prototype()?;
     let properties =
