@@ -43,6 +43,8 @@ impl Tree {
         if let Some(element) = self.element_mut(node) {
             element.state.set(state, on);
         }
+        // A form's live lists depend on this one.
+        self.version += u64::from(on && state.contains(ElementState::FORM_ASSOCIATED));
     }
 
     /// Checkedness or selectedness; with `None` the attribute decides.

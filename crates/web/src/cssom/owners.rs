@@ -1,19 +1,22 @@
 //! The sheets that elements own and that roots adopt. An element's text is parsed when the page asks for its sheet.
 //! <https://drafts.csswg.org/cssom/#css-style-sheet-collections>
 
-use std::cell::RefCell;
+use std::{cell::RefCell, time::Duration};
 
 use dom::{NodeId, Tree, local_name};
 use engine::{Call, Function, Key, Members, Obj, Result, This, Thrown, Value, interface, native};
 
 use super::{indexed, sheet::Sheet};
 use crate::{
+    agent::spend,
     dom::{
         collections::define_iteration,
         nodes::{Node, existing_wrapper, receiver, with_tree, wrap},
     },
     html::elements::steps::Steps,
 };
+
+const VISIT_COST: Duration = Duration::from_nanos(2);
 
 #[derive(Default)]
 struct Owned {
@@ -78,7 +81,7 @@ indexed!(SheetList);
 
 impl SheetList {
     fn owners(&self, tree: &Tree) -> impl Iterator<Item = NodeId> {
-        tree.descendants(self.root.id).filter(|&node| has_sheet(tree, node))
+        tree.descendants(self.root.id).inspect(|_| spend(VISIT_COST)).filter(|&node| has_sheet(tree, node))
     }
 
     fn length(&self) -> usize {

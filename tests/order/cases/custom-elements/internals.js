@@ -24,3 +24,5 @@ internals.role = "textbox";
 console.log(internals.role, field.role === null);
 try { field.attachInternals(); } catch (error) { console.log(error.name); }
 field.remove();
+internals.states.add("c");
+internals.states.forEach((state, _, states) => console.log(state, states.delete(state)));

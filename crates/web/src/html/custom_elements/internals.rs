@@ -128,7 +128,7 @@ interface!(pub ELEMENT_INTERNALS: "ElementInternals", |members| {
         find(|tree| tree.shadow_root(this.element.id).filter(|_| !this.element.state::<Custom>().has_foreign_shadow.get()))
     });
     members.getter("states", |this: Receiver| {
-        this.element.same_object("states", || Obj::new(StateSet { element: this.element.clone() }))
+        this.element.same_object("states", || StateSet::create(&this.element))
     });
     members.getter("form", |this: Receiver| this.control().and_then(|control| find(|tree| forms::form_owner(tree, control.id))));
     members.getter("labels", |this: Receiver| forms::labels_of(this.control()?));
@@ -138,8 +138,8 @@ interface!(pub ELEMENT_INTERNALS: "ElementInternals", |members| {
     members.method("checkValidity", |this: Receiver| forms::validate(vec![this.control()?.clone()], false));
     members.method("reportValidity", |this: Receiver| this.report_validity());
     members.method("setFormValue", |this: Receiver, value: Value| this.set_form_value(&value));
-    members.method("setValidity", |this: Receiver, flags: Value, Opt(message): Opt<String>, Opt(anchor)| {
-        this.set_validity(&Dictionary::new(&flags)?, message.unwrap_or_default(), anchor)
+    members.method("setValidity", |this: Receiver, flags: Dictionary, Opt(message): Opt<String>, Opt(anchor)| {
+        this.set_validity(&flags, message.unwrap_or_default(), anchor)
     });
     for name in aria::string_properties() {
         members.attribute(

@@ -1,5 +1,7 @@
 //! <https://html.spec.whatwg.org/#tables>
 
+use std::time::Duration;
+
 use dom::{LocalName, NodeId, Tree, local_name, names};
 use engine::{Interface, Members, Obj, Opt, Result, Thrown};
 
@@ -9,6 +11,7 @@ use super::{
     reactions::{CeReactions, create_element},
     reflection::{Reflected, Unchecked, boolean, clamped, enumerated, null_as_empty, string},
 };
+use crate::agent::spend;
 use crate::dom::{
     collections::Collection,
     nodes::{Node, find, mutation, receiver, store, with_tree},
@@ -27,6 +30,8 @@ receiver!(ThisTable: html "table");
 receiver!(ThisRow: html "tr");
 receiver!(ThisCell: html "td" | "th");
 
+const VISIT_COST: Duration = Duration::from_nanos(2);
+
 type List = fn(&Tree, NodeId) -> Vec<NodeId>;
 
 fn has_tag(tree: &Tree, node: NodeId, tags: &[&str]) -> bool {
@@ -34,7 +39,7 @@ fn has_tag(tree: &Tree, node: NodeId, tags: &[&str]) -> bool {
 }
 
 fn children(tree: &Tree, parent: NodeId, tags: &[&str]) -> Vec<NodeId> {
-    tree.children(parent).filter(|&child| has_tag(tree, child, tags)).collect()
+    tree.children(parent).inspect(|_| spend(VISIT_COST)).filter(|&child| has_tag(tree, child, tags)).collect()
 }
 
 fn cells(tree: &Tree, row: NodeId) -> Vec<NodeId> {

@@ -70,7 +70,6 @@ fn reset_control(control: &Obj<Node>) -> Result<()> {
 pub fn reset(form: &Obj<Node>) -> Result<()> {
     let steps = || {
         let goes_ahead = fire_plain(form, "reset", Flags::BUBBLES | Flags::CANCELABLE)?;
-        let _reactions = CeReactions::enter();
         if goes_ahead { wrapped_controls(form)?.iter().try_for_each(reset_control) } else { Ok(()) }
     };
     locked(&form.state::<Locks>().resetting, steps).map(drop)
@@ -88,7 +87,7 @@ html_interface!(pub HTML_FORM_ELEMENT: "HTMLFormElement", [
     for (name, reports) in [("checkValidity", false), ("reportValidity", true)] {
         members.method(name, move |this: ThisForm| constraints::validate(wrapped_controls(&this)?, reports));
     }
-    members.method("reset", |this: ThisForm| reset(&this));
+    members.method("reset", |this: ThisForm, _: CeReactions| reset(&this));
     members.method("submit", |this: ThisForm| submission::submit(&this, None));
     members.method("requestSubmit", |this: ThisForm, Opt::<Option<Obj<Node>>>(submitter)| {
         let submitter = submitter.flatten();
