@@ -3,6 +3,7 @@
 //! Styles are kept as data that pages can read and edit. Nothing applies them.
 
 mod declaration;
+mod events;
 mod match_media;
 mod media_list;
 mod owners;
@@ -19,6 +20,8 @@ pub use sheet::construct_sheet;
 
 pub const EXPOSED: &[&Interface] = &[
     &declaration::CSS_STYLE_DECLARATION,
+    &events::ANIMATION_EVENT.interface,
+    &events::TRANSITION_EVENT.interface,
     &match_media::MEDIA_QUERY_LIST,
     &match_media::MEDIA_QUERY_LIST_EVENT.interface,
     &media_list::MEDIA_LIST,

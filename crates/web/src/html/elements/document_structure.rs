@@ -95,6 +95,11 @@ const LISTS: &[(&str, &[&str], Option<&str>)] = &[
     ("scripts", &["script"], None),
 ];
 
+/// <https://html.spec.whatwg.org/#the-html-element-2>
+fn html_element(tree: &Tree, document: NodeId) -> Option<NodeId> {
+    tree.element_children(document).next().filter(|&root| tree.is_html(root, &local_name!("html")))
+}
+
 pub fn extend_document(members: &mut Members) {
     members.method("getElementsByName", |this: ThisDocument, name: String| {
         let is_named = move |tree: &Tree, node| {
@@ -102,6 +107,20 @@ pub fn extend_document(members: &mut Members) {
         };
         Collection::descendants(&this, is_named).into_node_list(&crate::dom::collections::NODE_LIST)
     });
+    members.attribute(
+        "dir",
+        |this: ThisDocument| {
+            with_tree(|tree| {
+                let value = tree.attribute(html_element(tree, this.id)?, &local_name!("dir"))?;
+                ["ltr", "rtl", "auto"].into_iter().find(|known| known.eq_ignore_ascii_case(value))
+            })
+            .unwrap_or_default()
+        },
+        |this: ThisDocument, value: String, _: CeReactions| {
+            let root = with_tree(|tree| html_element(tree, this.id));
+            root.map_or(Ok(()), |root| attributes::set(root, local_name!("dir"), &value))
+        },
+    );
     for &(name, tags, attribute) in LISTS {
         let is_listed = move |tree: &Tree, node: NodeId| {
             tree.html_name(node).is_some_and(|tag| tags.contains(&&**tag))
