@@ -122,7 +122,7 @@ fn source_attribute(script: &Node) -> Option<String> {
 fn is_for_other_browsers(script: &Node) -> bool {
     let read = |name| script.attribute(&name).map(|value| value.trim_ascii().to_ascii_lowercase());
     let handler = read(local_name!("for")).zip(read(local_name!("event")));
-    script.has_attribute(&local_name!("nomodule")) && script.is_html(&local_name!("script"))
+    script.has_attribute(&local_name!("nomodule"))
         || handler.is_some_and(|(target, event)| {
             target != "window" || !matches!(event.as_str(), "onload" | "onload()")
         })
@@ -142,8 +142,9 @@ pub(super) fn prepare(script: &Obj<Node>, written_at: Option<(&Source, u32)>) ->
         state.may_keep_order.set(false);
     }
     let (text, src) = (with_tree(|tree| tree.child_text_content(script.id)), source_attribute(script));
+    let is_html = script.is_html(&local_name!("script"));
     let (kind, language) =
-        (script.attribute(&local_name!("type")), script.attribute(&local_name!("language")));
+        (script.attribute(&local_name!("type")), script.attribute(&local_name!("language")).filter(|_| is_html));
     let has_code = (src.is_some() || !text.is_empty()) && script.is_connected();
     let Some(kind) = ScriptType::named(kind.as_deref(), language.as_deref()).filter(|_| has_code) else {
         return Ok(());
@@ -154,7 +155,7 @@ pub(super) fn prepare(script: &Obj<Node>, written_at: Option<(&Source, u32)>) ->
     let document = script.document()?;
     let may_run = parser_document.is_none_or(|parser_document| parser_document == document)
         && with_tree(|tree| tree.document(document.id).is_some_and(|document| document.scripting))
-        && !(kind == ScriptType::Classic && is_for_other_browsers(script));
+        && !(kind == ScriptType::Classic && is_html && is_for_other_browsers(script));
     let Some(loading) = Loading::of(script).filter(|_| may_run) else { return Ok(()) };
     let _entered = loading.global.realm.enter();
 

@@ -5,7 +5,7 @@ use std::{
     rc::Rc,
 };
 
-use engine::{Import, Obj, Result, Thrown};
+use engine::{Import, Obj, Result, Site, Thrown};
 use event_loop::TaskSource;
 use protocol::{Destination, DiagnosticKind};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -142,8 +142,10 @@ pub fn add_to_module_map(key: ModuleKey, module: &Rc<ModuleScript>) {
 /// <https://html.spec.whatwg.org/#hostloadimportedmodule>
 pub fn import_dynamically(Import { referrer, request, result }: Import) {
     let (global, origin) = (GlobalScope::current(), Origin::here());
+    // Code from `eval` or `Function` belongs to the script that compiled it, which is taken to be its caller.
+    let callers = Site::stack().filter_map(|site| Some(site.locate()?.script));
     let referrer =
-        referrer.and_then(|name| Url::parse(&name).ok()).filter(|url| *url != *global.url.borrow());
+        referrer.into_iter().chain(callers).find_map(|name| Url::parse(&name).ok()).filter(|url| *url != *global.url.borrow());
     let key = match resolve_request(&referrer.unwrap_or_else(|| global.base_url()), &request) {
         Ok(key) => key,
         Err(thrown) => return result.reject(thrown.0),
