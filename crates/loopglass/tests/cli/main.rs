@@ -8,6 +8,7 @@ mod limits;
 mod missing_apis;
 mod order;
 mod pages;
+mod requests;
 mod source_maps;
 mod sources;
 mod support;

@@ -33,7 +33,7 @@ impl HeaderList {
     }
 
     pub fn get(&self, name: &str) -> Option<String> {
-        Some(self.values(name)).filter(|values| !values.is_empty()).map(|values| values.join(", "))
+        Some(self.values(name)).filter(|values| !values.is_empty()).map(join)
     }
 
     /// Adds a body's type, unless the page has named one.
@@ -48,7 +48,7 @@ impl HeaderList {
         spend(Duration::from_nanos(50 * self.0.len() as u64));
         let mut pairs = Vec::new();
         for (name, values) in &self.0 {
-            let values = if name == "set-cookie" { values.clone() } else { vec![values.join(", ")] };
+            let values = if name == "set-cookie" { values.clone() } else { vec![join(values)] };
             pairs.extend(values.into_iter().map(|value| (name.clone(), value)));
         }
         pairs
@@ -60,6 +60,12 @@ impl HeaderList {
             self.values("content-type").iter().rev().filter_map(|value| value.parse::<Mime>().ok());
         types.find(|mime| !mime.matches("*", "*"))
     }
+}
+
+fn join(values: &[String]) -> String {
+    let joined = values.join(", ");
+    spend(Duration::from_nanos((20 * values.len() + joined.len()) as u64));
+    joined
 }
 
 /// <https://fetch.spec.whatwg.org/#http-token-code-point>

@@ -1,23 +1,19 @@
 //! <https://fetch.spec.whatwg.org/#fetch-method>
 
 use bytes::Bytes;
-use engine::{Deferred, Dictionary, Members, Obj, Result, This, Thrown, Trace, Tracer, Value};
+use engine::{Deferred, Dictionary, Members, Obj, Result, This, Thrown, Value};
 
 use super::{
     body::Body,
     feed::Download,
     request::Request,
     response::Response,
-    transfer::{Asked, Progress, Transfer},
+    transfer::{Asked, Progress},
 };
 use crate::{
     html::{GlobalScope, scripting::as_script},
     webidl::Rejecting,
 };
-
-impl Trace for Transfer {
-    fn trace(&self, _: &Tracer) {}
-}
 
 fn fetch(global: This<GlobalScope>, input: Value, init: Dictionary) -> Result<Value> {
     let Request { settings, message, signal } = Request::new(&input, &init)?;

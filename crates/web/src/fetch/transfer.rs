@@ -189,6 +189,8 @@ fn warn(warning: Option<LoadFailure>, origin: &Origin) {
 #[derive(Clone, Default)]
 pub struct Transfer(Rc<RefCell<Vec<TaskId>>>);
 
+engine::trace!(Transfer {});
+
 impl Transfer {
     pub fn cancel(&self) {
         self.0.take().into_iter().for_each(agent::cancel);

@@ -38,4 +38,4 @@ pub const EXPOSED: &[&Interface] = &[
 
 const TIME_PER_STREAM: Duration = Duration::from_micros(2);
 /// To enqueue, read or write one.
-const TIME_PER_CHUNK: Duration = Duration::from_nanos(300);
+const TIME_PER_CHUNK: Duration = Duration::from_micros(1);

@@ -31,7 +31,7 @@ native!(Entry: PERFORMANCE_ENTRY, trace { fields });
 
 impl Entry {
     pub fn create(self, interface: &'static Interface) -> Result<Obj<Self>> {
-        spend(Duration::from_micros(1));
+        spend(Duration::from_micros(3));
         Obj::with_interface(self, interface)
     }
 

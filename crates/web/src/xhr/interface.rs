@@ -137,8 +137,8 @@ fn set_response_type(this: Xhr, text: String) -> Result<()> {
 
 interface!(pub XML_HTTP_REQUEST: "XMLHttpRequest" extends XHR_EVENT_TARGET, |members| {
     members.constructor(|new: New<XmlHttpRequest>| new.create(XmlHttpRequest::new()?));
-    for (state, name) in (0..).zip(["UNSENT", "OPENED", "HEADERS_RECEIVED", "LOADING", "DONE"]) {
-        members.constant(name, state as i32);
+    for (state, name) in (0_u16..).zip(["UNSENT", "OPENED", "HEADERS_RECEIVED", "LOADING", "DONE"]) {
+        members.constant(name, state);
     }
     events::define_handlers(members, &["onreadystatechange"]);
     members.getter("readyState", |this: Xhr| this.state.get() as i32);

@@ -95,7 +95,7 @@ impl XmlHttpRequest {
     fn stop(&self) {
         self.sent_at.take();
         self.transfer.take().cancel();
-        self.timer.take().map(agent::cancel);
+        self.timer.take().into_iter().for_each(agent::cancel);
     }
 
     fn give_up(&self) {
@@ -170,7 +170,7 @@ fn send_blocking(this: &Xhr, asked: Asked) -> Result<()> {
 
 /// The timeout counts from `send`, even if it is set later.
 pub(super) fn arm_timeout(this: &Xhr) {
-    this.timer.take().map(agent::cancel);
+    this.timer.take().into_iter().for_each(agent::cancel);
     let Some(sent_at) = this.sent_at.get().filter(|_| this.timeout.get() > 0) else { return };
     let left = Duration::from_millis(this.timeout.get().into()).saturating_sub(agent().now() - sent_at);
     let timed = this.clone();

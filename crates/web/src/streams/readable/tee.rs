@@ -2,9 +2,9 @@
 
 use std::cell::{Cell, OnceCell, RefCell};
 
-use engine::{JsString, Native, Obj, Result, Thrown, Value};
+use engine::{IntoJs, JsString, Native, Obj, Result, Thrown, Value};
 
-use super::{Read, ReadableStream, Reader, byte_queue::Span, reader::Steps};
+use super::{Read, ReadableStream, Reader, State, byte_queue::Span, reader::Steps};
 use crate::{
     html::structured_data::Serialized,
     streams::Algorithm,
@@ -90,7 +90,7 @@ impl Tee {
         }
     }
 
-    /// Returns false if the chunk could not be copied, which ends the tee.
+    /// `into` is the branch whose buffer the chunk is in. Returns false if the chunk could not be copied, which ends the tee.
     fn distribute(&self, chunk: &Value, into: Option<usize>) -> Result<bool> {
         let first = into.unwrap_or(0);
         let copy = match self.live(1 - first).map(|_| self.copy(chunk)).transpose() {
@@ -113,8 +113,12 @@ impl Tee {
     /// `view` is the buffer that a branch lent to the source, if any.
     fn close_branches(&self, view: &Value, first: usize) -> Result<()> {
         let branches = [first, 1 - first].map(|index| self.live(index));
-        // A branch that is left with part of an element has errored itself.
-        branches.iter().flatten().for_each(|branch| _ = branch.request_close());
+        for branch in branches.iter().flatten() {
+            // A branch that is left with part of an element has errored itself.
+            branch
+                .request_close()
+                .or_else(|thrown| if branch.state.get() == State::Errored { Ok(()) } else { Err(thrown) })?;
+        }
         for (branch, lent) in branches.into_iter().zip([view.is_object(), false]) {
             match branch.filter(|branch| !branch.is_readable()).and_then(|branch| branch.byte_controller()) {
                 Some(controller) if lent => controller.respond_with(&view.to()?)?,
@@ -169,6 +173,7 @@ fn pull(side @ (tee, index): &Side) -> Result<()> {
     }
 }
 
+/// The flag says whether the branch lent its buffer.
 fn on_read(request @ ((tee, index), _): &(Side, bool), read: Read) -> Result<()> {
     tee.is_reading.set(matches!(read, Read::Chunk(_)));
     match read {
@@ -192,7 +197,7 @@ fn cancel((tee, index): &Side, reason: Value) -> Result<Value> {
     if let Some(reasons) =
         (0..2).map(|index| tee.branch(index).cancel_reason.get()).collect::<Option<Vec<_>>>()
     {
-        tee.cancelled.deferred.settle(tee.source.cancel(engine::IntoJs::into_js(reasons)?));
+        tee.cancelled.deferred.settle(tee.source.cancel(reasons.into_js()?));
     }
     Ok(tee.cancelled.promise.clone())
 }
