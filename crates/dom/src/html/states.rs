@@ -49,10 +49,11 @@ impl Tree {
 
     /// Checkedness or selectedness; with `None` the attribute decides.
     pub fn set_checked(&mut self, node: NodeId, checked: Option<bool>) {
+        let was_checked = self.is_checked(node);
         self.set_state(node, ElementState::CHECKED, checked == Some(true));
         self.set_state(node, ElementState::UNCHECKED, checked == Some(false));
         // There are live lists of selected options.
-        self.version += u64::from(self.html_tag(node) == "option");
+        self.version += u64::from(self.html_tag(node) == "option" && self.is_checked(node) != was_checked);
     }
 
     /// The local name of an HTML element, or else the empty string.

@@ -56,7 +56,7 @@ impl Change<'_> {
 }
 
 /// The innermost element under the mouse that is still in the page.
-pub fn hovered() -> Option<Obj<Node>> {
+fn hovered() -> Option<Obj<Node>> {
     let mut nodes = agent().state::<Mouse>().hovered.nodes().into_iter();
     nodes.find(|node| node.is_connected() && node.window().is_some())
 }

@@ -2,37 +2,54 @@
 
 use std::{collections::VecDeque, rc::Rc};
 
-use dom::local_name;
+use dom::{NodeId, Tree, local_name};
 use engine::{Obj, Result};
 use protocol::{Key, Verb};
 
-use super::{Pause, target};
+use super::{Pause, target, top_document};
 use crate::{
-    dom::nodes::{Node, with_tree, wrap, wrap_all},
+    dom::nodes::{Node, find, with_tree, wrap, wrap_all},
     html::{
         editing, focus,
         forms::{self, Selection},
     },
-    ui_events::{keyboard, mouse},
+    ui_events::{flat_ancestors, keyboard, mouse},
 };
 
 /// Where the mouse is.
 #[derive(Clone)]
 pub struct Spot {
     element: Obj<Node>,
-    selector: Rc<str>,
+    /// The way down to it from the document: its place, and each ancestor's, among the elements beside it.
+    way: Rc<[usize]>,
+}
+
+fn shown_children(tree: &Tree, parent: NodeId) -> impl Iterator<Item = NodeId> {
+    tree.flat_children(parent).into_iter().filter(|&child| tree.is_element(child))
 }
 
 impl Spot {
-    /// If the page has replaced the element, its successor is taken to be in the same place.
+    fn on(element: &Node) -> Result<Self> {
+        with_tree(|tree| {
+            let centre = tree.element_at_centre(element.id);
+            let place = |pair: &[NodeId]| shown_children(tree, pair[1]).position(|child| child == pair[0]);
+            let way = flat_ancestors(tree, centre).windows(2).rev().filter_map(place).collect();
+            Ok(Self { element: wrap(centre)?, way })
+        })
+    }
+
+    /// If the page has removed the element, the mouse is over whatever has taken its place.
     fn element(&self) -> Result<Option<Obj<Node>>> {
-        let is_there = self.element.is_connected() && self.element.window().is_some();
-        let element =
-            if is_there { Some(self.element.clone()) } else { target::first_match(&self.selector)? };
-        match element {
-            Some(element) => wrap(with_tree(|tree| tree.element_at_centre(element.id))).map(Some),
-            None => Ok(mouse::hovered()),
+        if self.element.is_connected() {
+            return Ok(Some(self.element.clone()).filter(|element| element.window().is_some()));
         }
+        let Some(document) = top_document()? else { return Ok(None) };
+        find(|tree| {
+            let descend = |node: &mut NodeId, &place| {
+                shown_children(tree, *node).nth(place).inspect(|&child| *node = child)
+            };
+            self.way.iter().scan(document.id, descend).last()
+        })
     }
 }
 
@@ -121,7 +138,7 @@ fn typing(element: Obj<Node>, text: &str) -> Gesture {
     [(Pause::NONE, vec![Stroke::Focus(element)])].into_iter().chain(groups).collect()
 }
 
-pub fn acting_on(element: Obj<Node>, selector: &str, verb: &Verb) -> Result<Gesture> {
+pub fn acting_on(element: Obj<Node>, verb: &Verb) -> Result<Gesture> {
     let control = target::control_of(&element)?;
     let clicks = match verb {
         Verb::Hover => 0,
@@ -140,8 +157,7 @@ pub fn acting_on(element: Obj<Node>, selector: &str, verb: &Verb) -> Result<Gest
         }
     };
     let aims_at_control = matches!(verb, Verb::Check(_)) && with_tree(|tree| tree.is_visible(control.id));
-    let element = if aims_at_control { control } else { element };
-    let spot = Spot { element, selector: selector.into() };
+    let spot = Spot::on(if aims_at_control { &control } else { &element })?;
     let presses =
         (1..=clicks).flat_map(|click| [Stroke::Down(spot.clone(), click), Stroke::Up(spot.clone(), click)]);
     Ok([(Pause::NONE, [Stroke::Move(spot.clone())].into_iter().chain(presses).collect())].into())

@@ -20,7 +20,7 @@ const LONGEST_QUOTE: usize = 300;
 /// The element, or why the user cannot go on yet.
 pub type Sighting = std::result::Result<Obj<Node>, String>;
 
-pub fn first_match(selector: &str) -> Result<Option<Obj<Node>>> {
+fn first_match(selector: &str) -> Result<Option<Obj<Node>>> {
     let (Some(document), Ok(selectors)) = (top_document()?, Selectors::parse(selector)) else {
         return Ok(None);
     };

@@ -201,7 +201,7 @@ impl Track {
             Ok(element) => {
                 let checked =
                     matches!(verb, Verb::Check(_)).then(|| target::control_of(&element)).transpose()?;
-                self.perform(strokes::acting_on(element, &selector, &verb)?, checked);
+                self.perform(strokes::acting_on(element, &verb)?, checked);
             }
             Err(_) => {
                 self.state.set(State::Watching);

@@ -4,7 +4,10 @@ mod areas;
 mod autofocus;
 mod sequential;
 
-use std::cell::{Cell, RefCell};
+use std::{
+    cell::{Cell, RefCell},
+    time::Duration,
+};
 
 pub use areas::{focus_delegate, focusable_area, is_focusable, is_inert, tab_index};
 use dom::{ElementState, NodeId, Tree, local_name};
@@ -15,13 +18,15 @@ pub use sequential::navigate_sequentially;
 pub use self::autofocus::{offer_autofocus, wants_autofocus};
 use super::{editing, forms, navigation::Navigable, rendering};
 use crate::{
-    agent::{Task, agent},
+    agent::{Task, agent, spend},
     dom::{
         events,
         nodes::{Node, ThisDocument, ThisElement, attributes::AttributeChange, body_of, find, with_tree},
     },
     ui_events::{self, FOCUS_EVENT, Flags, Marked},
 };
+
+const MOVE_COST: Duration = Duration::from_micros(20);
 
 /// What moved the focus. It decides where the caret goes, and `:focus-visible`.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -81,6 +86,7 @@ fn move_focus(new: Option<&Obj<Node>>, trigger: Trigger) -> Result<()> {
         return Ok(());
     }
     engine::check_stack()?;
+    spend(MOVE_COST);
     let is_vacant = || focused_element().is_none();
     if let Some(old) = &old {
         focus.set(None)?;

@@ -6,9 +6,9 @@ use dom::{ElementState, NodeId, Tree, local_name};
 use engine::{Interface, Members, Obj, Result};
 use rustc_hash::FxHashSet;
 
-use super::tag;
+use super::{VISIT_COST, tag};
 use crate::{
-    agent::agent,
+    agent::{agent, spend},
     dom::nodes::{Node, existing_wrapper, find, with_tree, wrap},
     html::elements::{reflection::Unchecked, steps::Steps},
 };
@@ -89,7 +89,10 @@ pub fn form_owner(tree: &Tree, control: NodeId) -> Option<NodeId> {
 pub fn controls_of(tree: &Tree, form: NodeId) -> Vec<NodeId> {
     let may_be_outside = tree.has_attribute(form, &local_name!("id")) || tree.first_child(form).is_none();
     let nodes = tree.descendants(if may_be_outside { tree.root(form) } else { form });
-    nodes.filter(|&node| is_listed(tree, node) && form_owner(tree, node) == Some(form)).collect()
+    nodes
+        .inspect(|_| spend(VISIT_COST))
+        .filter(|&node| is_listed(tree, node) && form_owner(tree, node) == Some(form))
+        .collect()
 }
 
 pub fn define_form(members: &mut Members, interface: &'static Interface) {

@@ -5,19 +5,21 @@ use engine::{Interface, Members, Obj, Result};
 
 use super::{InputType, association, constraints, form, form_owner, is_disabled, label, submission, tag};
 use crate::{
+    dom::events::Event,
     dom::nodes::{Node, attributes, find, receiver, with_tree},
     html::elements::{
         html_interface,
         reactions::CeReactions,
         reflection::{Unchecked, boolean, enumerated, keyword, reflect, string},
-        steps::Steps,
+        steps::{self, Steps},
     },
     html::interactive::invokers,
+    ui_events::flat_ancestors,
 };
 
 receiver!(ThisButton: html "button");
 
-pub static STEPS: Steps = Steps { activate: Some(|button, _| activate(button)), ..Steps::NONE };
+pub static STEPS: Steps = Steps { activate: Some(activate), ..Steps::NONE };
 
 /// What a `button` or an `input` does to its form: `submit`, `reset` or else `button`.
 pub fn role(tree: &Tree, control: NodeId) -> &'static str {
@@ -36,14 +38,26 @@ pub fn role(tree: &Tree, control: NodeId) -> &'static str {
     }
 }
 
-pub fn activate(button: &Obj<Node>) -> Result<()> {
+pub fn activate(button: &Obj<Node>, click: &Obj<Event>) -> Result<()> {
     let form = find(|tree| form_owner(tree, button.id).filter(|_| !is_disabled(tree, button.id)))?;
     match (form, with_tree(|tree| role(tree, button.id))) {
         (Some(form), "submit") => submission::request_submit(&form, Some(button)),
         (Some(form), "reset") => form::reset(&form),
-        _ if InputType::of_element(button).is_none_or(InputType::is_button) => invokers::activate(button),
-        _ => Ok(()),
+        _ => {
+            if InputType::of_element(button).is_none_or(InputType::is_button) {
+                invokers::activate(button)?;
+            }
+            pass_on_to_link(button, click)
+        }
     }
+}
+
+/// The DOM Standard activates one element only. In Chromium, a link gets the clicks that a control in it has no use for.
+fn pass_on_to_link(control: &Node, click: &Obj<Event>) -> Result<()> {
+    let link =
+        with_tree(|tree| flat_ancestors(tree, control.id).into_iter().find(|&node| tree.is_link(node)));
+    link.filter(|_| click.bubbles.get())
+        .map_or(Ok(()), |link| steps::run(link, |steps| steps.activate, |step, link| step(link, click)))
 }
 
 /// An `action` or `formaction`, which is the document's URL if it is empty.

@@ -7,7 +7,7 @@ use std::{
 
 use dom::{NodeId, Tree, local_name};
 use engine::{Obj, Result};
-use event_loop::Time;
+use event_loop::{TaskSource, Time};
 
 use super::{
     InputType, choose_as_user, commit_edit, input, label_of, options_of, radio_group, submission,
@@ -15,7 +15,7 @@ use super::{
     value_of,
 };
 use crate::{
-    agent::agent,
+    agent::{Task, agent},
     dom::nodes::{Node, find, with_tree},
     html::{editing, focus},
     ui_events::{Flags, fire_plain, keyboard, mouse},
@@ -154,6 +154,11 @@ pub fn handle_enter(input: &Obj<Node>) -> Result<()> {
     let is_edited = super::is_text_control(input) && with_tree(|tree| tree.is_read_write(input.id));
     if is_edited && !editing::fire_input_event(input, "beforeinput", "insertLineBreak", None)? {
         return Ok(());
+    }
+    if InputType::of_element(input) == Some(InputType::Search) {
+        let target = input.clone();
+        let search = move || fire_plain(&target, "search", Flags::BUBBLES).map(drop);
+        Task::new(&input.global(), "search", search).queue(TaskSource::DomManipulation);
     }
     commit_edit(input)?;
     let Some(form) = find(|tree| super::form_owner(tree, input.id))? else { return Ok(()) };

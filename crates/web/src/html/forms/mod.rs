@@ -24,6 +24,8 @@ mod text_control;
 mod textarea;
 mod validity;
 
+use std::time::Duration;
+
 pub use association::{associate_by_parser, form_owner, is_disabled, is_listed};
 pub use constraints::{validate, validity_of};
 use dom::{LocalName, NodeId, Tree, local_name};
@@ -42,6 +44,9 @@ pub use validity::{Faults, state_validity, will_validate};
 
 pub use self::option::{label_of, option_value};
 use super::elements::{interfaces::ElementTable, steps::Steps};
+
+/// Of each node that a search for controls passes.
+const VISIT_COST: Duration = Duration::from_nanos(2);
 
 pub const ELEMENTS: ElementTable = &[
     (&button::HTML_BUTTON_ELEMENT, "button"),

@@ -5,8 +5,9 @@ use std::cell::Cell;
 use dom::{NodeId, Tree, local_name};
 use engine::{Obj, Result};
 
-use super::{tag, text_control::announce_change};
+use super::{VISIT_COST, tag, text_control::announce_change};
 use crate::{
+    agent::spend,
     dom::nodes::{Node, existing_wrapper, with_tree, with_tree_mut},
     html::elements::{numbers::parse_integer, steps::Steps},
 };
@@ -59,6 +60,7 @@ pub fn options_of(tree: &Tree, select: NodeId) -> impl Iterator<Item = NodeId> {
         _ => tree.following(node, select),
     };
     std::iter::successors(tree.first_child(select), next)
+        .inspect(|_| spend(VISIT_COST))
         .filter(|&node| tree.is_html(node, &local_name!("option")))
 }
 

@@ -7,6 +7,7 @@ use engine::{Obj, Result};
 
 use super::{InputType, Selection, input::ValueMode, pseudo_classes, selection};
 use crate::{
+    agent::spend_on_bytes,
     dom::nodes::{Node, with_tree},
     html::elements::numbers::parse_integer,
     ui_events::{Flags, fire_plain},
@@ -35,6 +36,7 @@ pub(super) fn normalize_newlines(text: &str) -> String {
 }
 
 fn sanitize(control: &Node, text: &str) -> String {
+    spend_on_bytes(text.len());
     with_tree(|tree| match InputType::of(tree, control.id) {
         Some(kind) => kind.sanitize(tree, control.id, text),
         None => normalize_newlines(text),

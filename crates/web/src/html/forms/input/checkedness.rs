@@ -3,12 +3,14 @@
 use std::cell::{Cell, RefCell};
 
 use dom::{ElementState, NodeId, Tree, local_name};
-use engine::{Obj, Result};
+use engine::{Obj, Result, WeakObj};
+use rustc_hash::FxHashMap;
 
 use super::{InputType, type_of};
 use crate::{
+    agent::{agent, spend},
     dom::nodes::{Node, find, with_tree, with_tree_mut},
-    html::forms::{form_owner, pseudo_classes, text_control::announce_change},
+    html::forms::{VISIT_COST, form_owner, pseudo_classes, text_control::announce_change},
 };
 
 #[derive(Default)]
@@ -38,6 +40,7 @@ pub fn radio_group(tree: &Tree, radio: NodeId) -> Vec<NodeId> {
     let owner = form_owner(tree, radio);
     let namesakes = tree
         .inclusive_descendants(tree.root(radio))
+        .inspect(|_| spend(VISIT_COST))
         .filter(|&node| tree.attribute(node, &local_name!("name")) == name);
     namesakes.filter(|&node| is_radio(node) && form_owner(tree, node) == owner).collect()
 }
@@ -56,11 +59,32 @@ fn store(input: NodeId, checked: Option<bool>) {
     pseudo_classes::invalidate();
 }
 
+/// The radio buttons that may be checked, by name, so that checking one needs no walk through the page.
+#[derive(Default)]
+struct CheckedRadios(RefCell<FxHashMap<String, Vec<WeakObj<Node>>>>);
+
+/// Follows whatever may have brought a checked radio button into a group.
 pub fn uncheck_others(input: &Obj<Node>) -> Result<()> {
-    if is_checked(input) {
-        let group = with_tree(|tree| radio_group(tree, input.id));
-        group.into_iter().filter(|&other| other != input.id).for_each(|other| store(other, Some(false)));
-    }
+    let is_checked_radio = |input: &Obj<Node>| type_of(input) == InputType::Radio && is_checked(input);
+    let name_of = |input: &Obj<Node>| input.attribute(&local_name!("name")).filter(|name| !name.is_empty());
+    let Some(name) = Some(input).filter(|input| is_checked_radio(input)).and_then(name_of) else {
+        return Ok(());
+    };
+    let place_of = |radio: &Node| with_tree(|tree| (tree.root(radio.id), form_owner(tree, radio.id)));
+    let (place, checked) = (place_of(input), agent().state::<CheckedRadios>());
+    let mut checked = checked.0.borrow_mut();
+    let namesakes = checked.entry(name.clone()).or_default();
+    namesakes.retain(|other| {
+        let is_rival = |other: &Obj<Node>| {
+            other != input && is_checked_radio(other) && name_of(other).as_ref() == Some(&name)
+        };
+        match other.upgrade().filter(is_rival) {
+            Some(rival) if place_of(&rival) == place => store(rival.id, Some(false)),
+            rival => return rival.is_some(),
+        }
+        false
+    });
+    namesakes.push(input.downgrade());
     Ok(())
 }
 
@@ -92,12 +116,13 @@ fn set_indeterminate(input: &Node, on: bool) {
     with_tree_mut(|tree| tree.set_state(input.id, ElementState::INDETERMINATE, on));
 }
 
-pub fn copy(original: &Node, copy: &Node) {
+pub fn copy(original: &Node, copy: &Obj<Node>) -> Result<()> {
     if is_dirty(original) {
         copy.state::<Checkedness>().is_dirty.set(true);
         store(copy.id, Some(is_checked(original)));
     }
     set_indeterminate(copy, is_indeterminate(original));
+    uncheck_others(copy)
 }
 
 /// Listeners of the click see the new state. <https://html.spec.whatwg.org/#the-input-element:legacy-pre-activation-behavior>

@@ -55,14 +55,14 @@ pub static STEPS: Steps = Steps {
     inserted: Some(checkedness::uncheck_others),
     attribute_changed: Some(attribute_changed),
     cloned: Some(|original, copy| {
-        checkedness::copy(original, copy);
+        checkedness::copy(original, copy)?;
         text_control::copy_value(original, copy)
     }),
     pre_activate: Some(checkedness::pre_activate),
     cancel_activation: Some(checkedness::cancel_activation),
-    activate: Some(|input, _| match type_of(input) {
+    activate: Some(|input, click| match type_of(input) {
         InputType::Checkbox | InputType::Radio => checkedness::activate(input),
-        _ => button::activate(input),
+        _ => button::activate(input, click),
     }),
     ..Steps::NONE
 };
