@@ -1,7 +1,7 @@
 //! Loading a document and what it asks for. <https://html.spec.whatwg.org/#document-lifecycle>
 //!
-//! `parser` builds the tree and stops at scripts. `script_element` decides when each script runs. Sheets, images,
-//! scripts and frames each hold a [`Hold`] on their document's [`Loading`], which fires `load` once none is left.
+//! `parser` builds the tree, and `pacing` says when it yields. `script_element` decides when each script runs. Sheets,
+//! images, scripts and frames each hold a [`Hold`] on their document's [`Loading`], which fires `load` after the last.
 //!
 //! HTML queues a task for nearly every step here. Chromium takes many of them in one, and we follow it.
 
@@ -9,6 +9,7 @@ pub mod document;
 mod dynamic_markup;
 pub mod image;
 mod lifecycle;
+mod pacing;
 mod parser;
 mod parser_host;
 pub mod resources;

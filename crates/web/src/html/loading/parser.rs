@@ -10,10 +10,11 @@ use std::{
 
 use dom::parser::{HtmlParser, Script};
 use engine::{Obj, Result};
-use event_loop::{TaskSource, Time};
+use event_loop::TaskSource;
 
 use super::{
     Hold, Loading,
+    pacing::{Pacing, Point},
     parser_host::{DocumentHost, Shared, Source},
     resources, script_element,
     script_runner::PendingScript,
@@ -28,30 +29,13 @@ use crate::{
 /// How much is parsed between two looks at the clock.
 const CHUNK_BYTES: usize = 8192;
 const TIME_PER_BYTE: Duration = Duration::from_nanos(5);
-/// Blink's `html_document_parser.cc` parses for this long at a time.
-const SHORT_SLICE: Duration = Duration::from_millis(10);
-/// After this many slices it takes long ones, until it meets a script.
-const SHORT_SLICES: u32 = 7;
-const LONG_SLICE: Duration = Duration::from_millis(500);
+const TIME_PER_WRITE: Duration = Duration::from_micros(5);
 
 /// A document's text, decoded.
 pub struct Content {
     pub markup: Arc<str>,
     pub content_type: String,
     pub encoding: &'static str,
-}
-
-/// Where the parser may let other tasks run.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Point {
-    /// The script's element and text are in the tree, and its end tag is next.
-    BeforeScript,
-    AfterScript,
-    BeforeChunk,
-    /// A script or sheet that the parser had to wait for is done with.
-    AfterWaiting,
-    /// All the markup is in the tree, and `readyState` is about to change.
-    BeforeEnd,
 }
 
 pub struct Parser {
@@ -70,9 +54,7 @@ pub struct Parser {
     pub(super) blocking_script: RefCell<Option<Rc<PendingScript>>>,
     /// It stopped for a script or a sheet, and has not gone on.
     is_waiting: Cell<bool>,
-    slice_follows_wait: Cell<bool>,
-    slices: Cell<u32>,
-    slice_end: Cell<Time>,
+    pacing: Pacing,
     is_scheduled: Cell<bool>,
     has_scanned: Cell<bool>,
     has_reached_end: Cell<bool>,
@@ -88,7 +70,7 @@ pub fn load_document(loading: &Rc<Loading>, content: Content) -> Result<Obj<Node
     with_tree_mut(|tree| tree.document_mut(document.id).map(|data| data.content_type = content.content_type));
     document.info(|info| info.encoding.set(content.encoding));
     let source = Source::remembered(loading.global.url.borrow().clone(), content.markup);
-    Parser::start(loading, &document, source).continue_later();
+    Parser::start(loading, &document, source).continue_later(Point::BeforeChunk);
     Ok(document)
 }
 
@@ -113,9 +95,7 @@ impl Parser {
             reached: RefCell::default(),
             blocking_script: RefCell::default(),
             is_waiting: Cell::new(false),
-            slice_follows_wait: Cell::new(false),
-            slices: Cell::new(0),
-            slice_end: Cell::new(Time::NEVER),
+            pacing: Pacing::default(),
             is_scheduled: Cell::new(false),
             has_scanned: Cell::new(false),
             has_reached_end: Cell::new(false),
@@ -124,37 +104,23 @@ impl Parser {
         }
     }
 
-    /// Whether to let other tasks run here. A document may arrive in any chunks, so either answer is always legal.
-    /// This is Chromium's: it goes on in a new task after a wait, and when it has used up its time in the body.
-    fn should_yield(&self, point: Point, loading: &Loading) -> bool {
-        match point {
-            Point::AfterWaiting => true,
-            Point::BeforeEnd if self.slice_follows_wait.get() => true,
-            _ => agent().now() >= self.slice_end.get() && loading.has_body(),
-        }
-    }
-
     fn yields_at(self: &Rc<Self>, point: Point, loading: &Loading) -> bool {
         // What a script writes or closes is parsed before the call returns.
-        let yields = agent().script_depth.get() == 0 && self.should_yield(point, loading);
+        let yields = agent().script_depth.get() == 0 && self.pacing.should_yield(point, loading);
         if yields {
-            self.slice_follows_wait.set(point == Point::AfterWaiting);
-            self.continue_later();
+            self.continue_later(point);
         }
         yields
     }
 
-    fn continue_later(self: &Rc<Self>) {
+    fn continue_later(self: &Rc<Self>, point: Point) {
         if self.is_scheduled.replace(true) {
             return;
         }
         let parser = self.clone();
         let go_on = move || {
             parser.is_scheduled.set(false);
-            let slices = parser.slices.replace(parser.slices.get() + 1);
-            parser
-                .slice_end
-                .set(agent().now() + if slices < SHORT_SLICES { SHORT_SLICE } else { LONG_SLICE });
+            parser.pacing.start_slice(point);
             parser.parse()
         };
         let label = Label::detailed("parse", &self.source().url);
@@ -262,7 +228,7 @@ impl Parser {
             None => run(),
         };
         self.nesting.update(|level| level - 1);
-        self.slice_end.update(|end| end.min(agent().now() + SHORT_SLICE));
+        self.pacing.script_has_run();
         outcome
     }
 
@@ -287,7 +253,7 @@ impl Parser {
     }
 
     pub(super) fn write(self: &Rc<Self>, text: &str) -> Result<()> {
-        spend(TIME_PER_BYTE.saturating_mul(text.len() as u32));
+        spend(TIME_PER_WRITE + TIME_PER_BYTE.saturating_mul(text.len() as u32));
         self.syntax.html().inspect(|html| html.write(text));
         self.parse()
     }

@@ -143,8 +143,10 @@ pub(super) fn prepare(script: &Obj<Node>, written_at: Option<(&Source, u32)>) ->
     }
     let (text, src) = (with_tree(|tree| tree.child_text_content(script.id)), source_attribute(script));
     let is_html = script.is_html(&local_name!("script"));
-    let (kind, language) =
-        (script.attribute(&local_name!("type")), script.attribute(&local_name!("language")).filter(|_| is_html));
+    let (kind, language) = (
+        script.attribute(&local_name!("type")),
+        script.attribute(&local_name!("language")).filter(|_| is_html),
+    );
     let has_code = (src.is_some() || !text.is_empty()) && script.is_connected();
     let Some(kind) = ScriptType::named(kind.as_deref(), language.as_deref()).filter(|_| has_code) else {
         return Ok(());

@@ -4,6 +4,7 @@ use std::{
     cell::{Cell, RefCell},
     collections::VecDeque,
     rc::Rc,
+    time::Duration,
 };
 
 use dom::{
@@ -19,7 +20,7 @@ use super::{
     transition::create_window,
 };
 use crate::{
-    agent::agent,
+    agent::{agent, spend},
     dom::collections::TokenList,
     dom::nodes::{Node, create_window_document, document_of, receiver, with_tree_mut},
     html::{GlobalScope, elements::steps::Steps, loading::Loading},
@@ -27,6 +28,7 @@ use crate::{
 
 /// Chromium leaves further `iframe` elements empty.
 const MOST_FRAMES: usize = 1000;
+const CONNECTION_TIME: Duration = Duration::from_micros(50);
 
 pub static STEPS: Steps = Steps {
     post_connection: Some(connect),
@@ -78,6 +80,7 @@ fn about(name: &str) -> Url {
 
 /// <https://html.spec.whatwg.org/#create-a-new-child-navigable>
 fn connect(iframe: &Obj<Node>) -> Result<()> {
+    spend(CONNECTION_TIME);
     let has_room = Navigable::inside(iframe).is_none() && agent().globals().len() <= MOST_FRAMES;
     let Some(parent) = iframe.window().filter(|_| has_room) else { return Ok(()) };
     let window = create_window(about("blank"), parent.origin.clone())?;

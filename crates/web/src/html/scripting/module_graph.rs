@@ -144,8 +144,11 @@ pub fn import_dynamically(Import { referrer, request, result }: Import) {
     let (global, origin) = (GlobalScope::current(), Origin::here());
     // Code from `eval` or `Function` belongs to the script that compiled it, which is taken to be its caller.
     let callers = Site::stack().filter_map(|site| Some(site.locate()?.script));
-    let referrer =
-        referrer.into_iter().chain(callers).find_map(|name| Url::parse(&name).ok()).filter(|url| *url != *global.url.borrow());
+    let referrer = referrer
+        .into_iter()
+        .chain(callers)
+        .find_map(|name| Url::parse(&name).ok())
+        .filter(|url| *url != *global.url.borrow());
     let key = match resolve_request(&referrer.unwrap_or_else(|| global.base_url()), &request) {
         Ok(key) => key,
         Err(thrown) => return result.reject(thrown.0),
