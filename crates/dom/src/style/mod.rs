@@ -2,6 +2,7 @@
 
 mod declarations;
 mod media;
+mod preludes;
 mod properties;
 mod rules;
 mod values;

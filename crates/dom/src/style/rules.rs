@@ -3,12 +3,12 @@
 
 use cssparser::{
     AtRuleParser, CowRcStr, DeclarationParser, ParseError, Parser, ParserState, QualifiedRuleParser,
-    RuleBodyItemParser, RuleBodyParser, StyleSheetParser, ToCss, Token,
+    RuleBodyItemParser, RuleBodyParser, StyleSheetParser, Token,
 };
 
-use super::{DeclarationBlock, declarations::read_declaration, parse_media_queries};
+use super::{DeclarationBlock, declarations::read_declaration, parse_media_queries, preludes::selectors};
 
-type Parsed<T> = Result<T, ParseError<()>>;
+pub(super) type Parsed<T> = Result<T, ParseError<()>>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RuleKind {
@@ -140,56 +140,6 @@ impl Rule {
         }
         self.children.last_mut().map_or(&mut self.declarations, |last| &mut last.declarations)
     }
-}
-
-fn selectors(input: &mut Parser, context: RuleContext) -> Parsed<String> {
-    let list = input.parse_comma_separated(|input| match context {
-        RuleContext::Keyframes => keyframe_offset(input),
-        _ => complex_selector(input, context == RuleContext::Nested),
-    })?;
-    Ok(list.join(", "))
-}
-
-fn keyframe_offset(input: &mut Parser) -> Parsed<String> {
-    match input.next()? {
-        Token::Ident(word) if word.eq_ignore_ascii_case("from") => Ok("0%".into()),
-        Token::Ident(word) if word.eq_ignore_ascii_case("to") => Ok("100%".into()),
-        token @ Token::Percentage { unit_value: 0.0..=1.0, .. } => {
-            Ok(token.to_css_string().replace(".0%", "%"))
-        }
-        _ => Err(ParseError::unexpected_token()),
-    }
-}
-
-fn complex_selector(input: &mut Parser, is_nested: bool) -> Parsed<String> {
-    let (mut text, mut owes_space) = (String::new(), false);
-    loop {
-        let start = input.position();
-        let Ok(token) = input.next_including_whitespace_and_comments().cloned() else { break };
-        match token {
-            Token::Comment(_) => continue,
-            Token::WhiteSpace(_) => {
-                owes_space = true;
-                continue;
-            }
-            Token::Function(_) | Token::SquareBracketBlock => {
-                input.parse_nested_block(|input| Parsed::Ok(input.expect_no_error_token()?))?;
-            }
-            Token::Ident(_) | Token::IDHash(_) | Token::Colon => {}
-            Token::Delim('.' | '*' | '|' | '&' | '>' | '+' | '~') => {}
-            _ => return Err(ParseError::unexpected_token()),
-        }
-        let is_combinator = matches!(token, Token::Delim('>' | '+' | '~'));
-        if (owes_space || is_combinator) && !text.is_empty() {
-            text.push(' ');
-        }
-        text.push_str(input.slice_from(start));
-        owes_space = is_combinator;
-    }
-    if text.is_empty() {
-        return Err(ParseError::unexpected_token());
-    }
-    Ok(if is_nested && !text.contains('&') { format!("& {text}") } else { text })
 }
 
 enum Item {

@@ -27,6 +27,7 @@ pub(super) fn tidy(value: &str, unitless: Unitless) -> Option<String> {
 
 /// To six significant digits.
 fn number(value: f32) -> f64 {
+    let value = value.clamp(f32::MIN, f32::MAX);
     let scale = 10_f64.powi(5 - value.abs().log10().floor().clamp(-20.0, 5.0) as i32);
     (f64::from(value) * scale).round() / scale + 0.0
 }
@@ -40,6 +41,13 @@ fn write_tokens(input: &mut Parser, unitless: Unitless, text: &mut String) -> Pa
             text.push(' ');
         }
         let written = match &token {
+            Token::Colon | Token::Delim(_) if start == 0 && token != Token::Delim('/') => {
+                return Err(ParseError::unexpected_token());
+            }
+            // An `f32` would lose the last digits of a `z-index`.
+            Token::Number { int_value: Some(integer), .. } if unitless == Unitless::Number => {
+                write!(text, "{integer}")
+            }
             Token::Number { value, .. } => match unitless {
                 Unitless::Number => write!(text, "{}", number(*value)),
                 Unitless::Length if *value != 0.0 => return Err(ParseError::unexpected_token()),

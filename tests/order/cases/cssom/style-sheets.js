@@ -18,6 +18,7 @@ console.log(sheet.insertRule("u{top:1px}", 1), sheet.cssRules[1].cssText, sheet.
 sheet.deleteRule(0);
 console.log(first.parentStyleSheet === null, sheet.cssRules.length);
 attempt(() => sheet.insertRule("a"));
+attempt(() => sheet.insertRule("a::-moz-placeholder{}"));
 attempt(() => sheet.insertRule("a{} b{}"));
 attempt(() => sheet.insertRule("a{}", 99));
 attempt(() => sheet.insertRule("@import url(a.css);"));

@@ -3,6 +3,7 @@ const { style } = document.body;
 const declarations = {
   color: ["#F00", "#11223380", "#1234", "#12", "rgba(1,2,3,.5)", "var( --a,0 )"],
   width: [0, 5, "1.50EM", "33.333333333%", "calc( 50% - 2px )", "-0px", "1e2px"],
+  zIndex: [2147483647, "a=b"],
   opacity: [".50", 1 / 3],
   lineHeight: [0, 1.5],
   margin: ["0  auto", "1px/**/2px"],
