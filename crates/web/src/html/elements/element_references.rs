@@ -14,12 +14,14 @@ use crate::dom::nodes::{
     ElementArgument, Node, attributes::AttributeChange, existing_wrapper, with_tree, wrap_all,
 };
 
+type Targets = Vec<Obj<Node>>;
+
 /// By attribute.
 #[derive(Default)]
 pub struct References {
     /// What was set through the property, which leaves the attribute empty.
-    pub explicit: RefCell<FxHashMap<LocalName, Vec<Obj<Node>>>>,
-    arrays: RefCell<FxHashMap<LocalName, (Vec<Obj<Node>>, Value)>>,
+    pub explicit: RefCell<FxHashMap<LocalName, Targets>>,
+    arrays: RefCell<FxHashMap<LocalName, (Targets, Value)>>,
 }
 
 engine::trace!(References { explicit, arrays });

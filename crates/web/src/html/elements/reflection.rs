@@ -22,7 +22,6 @@ pub struct Reflected {
 enum Kind {
     String,
     NullAsEmpty,
-    Nullable,
     Url,
     Boolean,
     Long(i32),
@@ -56,8 +55,6 @@ rows! {
     string() => Kind::String;
     /// `[LegacyNullToEmptyString]`
     null_as_empty() => Kind::NullAsEmpty;
-    /// `DOMString?`
-    nullable() => Kind::Nullable;
     url() => Kind::Url;
     boolean() => Kind::Boolean;
     long(default: i32) => Kind::Long(default);
@@ -116,7 +113,6 @@ impl Kind {
         };
         match self {
             Self::String | Self::NullAsEmpty => value.unwrap_or_default().into_js(),
-            Self::Nullable => value.into_js(),
             Self::Url => match value.and_then(|value| element.base_url().join(value).ok()) {
                 Some(url) => url.as_str().into_js(),
                 None => value.unwrap_or_default().into_js(),
@@ -143,7 +139,7 @@ impl Kind {
     fn convert(self, value: &Value) -> Result<Option<String>> {
         let out_of_range = || Thrown::dom("IndexSizeError", "The value provided is out of range.");
         Ok(Some(match self {
-            Self::Nullable | Self::Enumerated { missing: None, .. } => return value.to(),
+            Self::Enumerated { missing: None, .. } => return value.to(),
             Self::Boolean => return Ok(value.is_truthy().then(String::new)),
             Self::String | Self::Url | Self::Enumerated { .. } => value.to()?,
             Self::NullAsEmpty => value.to::<NullAsEmpty>()?.0.to_string(),

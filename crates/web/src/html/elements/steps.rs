@@ -63,8 +63,13 @@ impl Steps {
     };
 }
 
-static BASE: Steps =
-    Steps { inserted: Some(|base| Ok(base.info(|info| info.has_had_base.set(true)))), ..Steps::NONE };
+static BASE: Steps = Steps {
+    inserted: Some(|base| {
+        base.info(|info| info.has_had_base.set(true));
+        Ok(())
+    }),
+    ..Steps::NONE
+};
 
 /// A row of the table, which may name several concerns.
 macro_rules! row {
