@@ -4,6 +4,7 @@
 //! and the keyboard as input tasks, at the user's [`pace`].
 
 mod pace;
+mod search;
 mod strokes;
 mod target;
 mod track;

@@ -11,7 +11,8 @@ use event_loop::{Chain, TaskSource, Time};
 use protocol::{Action, Diagnostic, DiagnosticKind, Step, Verb};
 
 use super::{
-    pace::{FRAMES_TO_SETTLE, PATIENCE, Pause},
+    pace::{FRAMES_TO_SETTLE, Pause},
+    search::Search,
     strokes::{self, Gesture},
     target, user,
 };
@@ -38,17 +39,6 @@ enum State {
     Done,
 }
 
-/// The wait for one step's target.
-#[derive(Default)]
-struct Search {
-    since: Time,
-    last_look: Time,
-    looks: usize,
-    /// Why the last look was in vain.
-    obstacle: Option<String>,
-    frames_seen: u32,
-}
-
 pub struct Track {
     /// Indices into the actions file's steps.
     steps: Vec<usize>,
@@ -63,6 +53,10 @@ pub struct Track {
     arrived: Cell<u32>,
     /// The tree's version before the discrete input that is being handled.
     before_input: Cell<Option<u64>>,
+}
+
+fn is_expectation(step: &Step) -> bool {
+    matches!(step.action, Action::On { verb: Verb::Expect(_), .. })
 }
 
 impl Track {
@@ -116,8 +110,8 @@ impl Track {
             track.hurry_frame();
             outcome
         };
-        let (now, search) = (agent.now(), self.search.borrow());
-        let is_patient = search.obstacle.is_none() || now - search.since < PATIENCE;
+        let now = agent.now();
+        let is_patient = self.search.borrow().is_patient(now);
         let chain = if is_patient { Chain { length: 0, since: now } } else { agent.event_loop().chain(now) };
         let line =
             agent.tab.job.actions.steps.get(self.steps[self.position.get()]).map_or("", |step| &step.text);
@@ -158,7 +152,7 @@ impl Track {
         }
         let (now, Some(step)) = (agent().now(), self.step()) else { return self.state.set(State::Done) };
         let pause = step.at.map_or(pause, |at| Pause::Of(Time::default() + at - now));
-        self.search.replace(Search { since: now + pause.length(), ..Search::default() });
+        self.search.replace(Search::starting_at(now + pause.length()));
         match step.action {
             _ if step.at.is_some() && !self.is_timed => self.state.set(State::Blocked),
             Action::Wait(length) => self.send("wait", Pause::Of(length), |track| Ok(track.finish_step())),
@@ -190,11 +184,8 @@ impl Track {
         let (agent, mut search) = (agent(), self.search.borrow_mut());
         let uses_mouse = matches!(verb, Verb::Hover | Verb::Click | Verb::DoubleClick | Verb::Check(_));
         let must_settle = uses_mouse && !self.is_eager.get() && search.frames_seen < FRAMES_TO_SETTLE;
-        search.obstacle = sighting.as_ref().err().cloned();
-        if sighting.is_err() {
-            (search.last_look, search.looks, search.frames_seen) = (agent.now(), search.looks + 1, 0);
-        }
-        let is_patient = agent.now() - search.since < PATIENCE;
+        search.note_look(agent.now(), sighting.as_ref().err().cloned());
+        let is_patient = search.is_patient(agent.now());
         drop(search);
         match sighting {
             Ok(_) if must_settle => self.await_frame(),
@@ -228,20 +219,9 @@ impl Track {
         });
     }
 
-    /// At the first time that it would have, had it been looking all along.
     fn look_again(self: &Rc<Self>) {
-        let reads =
-            self.step().is_some_and(|step| matches!(step.action, Action::On { verb: Verb::Expect(_), .. }));
-        let interval = |looks| if reads { Pause::ReadAgain } else { Pause::LookAgain(looks) }.length();
-        let (now, mut search) = (agent().now(), self.search.borrow_mut());
-        let mut next = search.last_look + interval(search.looks - 1);
-        while next < now && interval(search.looks) != interval(usize::MAX) {
-            (next, search.looks) = (next + interval(search.looks), search.looks + 1);
-        }
-        let period = interval(usize::MAX);
-        let missed = (now - next).as_nanos().div_ceil(period.as_nanos()) * period.as_nanos();
-        let pause = Pause::Of(next + std::time::Duration::from_nanos(missed as u64) - now);
-        drop(search);
+        let reads = self.step().is_some_and(|step| is_expectation(&step));
+        let pause = self.search.borrow_mut().pause_until_next_look(agent().now(), reads);
         self.send("look", if self.is_eager.get() { Pause::NONE } else { pause }, Self::look);
     }
 
@@ -291,9 +271,11 @@ impl Track {
 
     fn failure(&self, message: String) -> Option<Diagnostic> {
         let step = self.step()?;
-        let is_expectation = matches!(step.action, Action::On { verb: Verb::Expect(_), .. });
-        let kind =
-            if is_expectation { DiagnosticKind::FailedAssertion } else { DiagnosticKind::FailedAction };
+        let kind = if is_expectation(&step) {
+            DiagnosticKind::FailedAssertion
+        } else {
+            DiagnosticKind::FailedAction
+        };
         let mut failure = Diagnostic::new(kind, message);
         (failure.place, failure.source_line) = (Some(step.place), Some(step.text));
         match self.steps.len() - self.position.get() - 1 {

@@ -124,6 +124,9 @@ fn visit(event: &Obj<Event>, index: usize, capture: bool) {
         (false, false) if event.bubbles.get() => Phase::Bubbling,
         (false, false) => return,
     });
+    if event.phase.get() == Phase::Bubbling && crate::html::forms::stops_at(event, &stop.current) {
+        return event.stops_propagation.set(true);
+    }
     event.target.replace(Some(stop.target));
     if let Some(related) = stop.related {
         event.set("relatedTarget", related.into_value());

@@ -44,7 +44,7 @@ pub fn is_inert(tree: &Tree, element: NodeId) -> bool {
     decisive.map_or(modal.is_some(), says_so)
 }
 
-pub(super) fn delegates_focus(tree: &Tree, host: NodeId) -> bool {
+fn delegates_focus(tree: &Tree, host: NodeId) -> bool {
     tree.shadow_root(host)
         .and_then(|root| tree.shadow_root_data(root))
         .is_some_and(|root| root.init.delegates_focus)
@@ -60,11 +60,23 @@ pub fn is_focusable(tree: &Tree, element: NodeId) -> bool {
 
 /// <https://html.spec.whatwg.org/#focus-delegate>
 pub fn focus_delegate(tree: &Tree, element: NodeId) -> Option<NodeId> {
-    let root = tree.shadow_root(element).unwrap_or(element);
-    let inside = tree.shadow_including_inclusive_descendants(root).skip(1);
-    let candidates: Vec<_> = inside.filter(|&node| is_focusable(tree, node)).collect();
-    let wants_it = |&&node: &&NodeId| tree.has_attribute(node, &local_name!("autofocus"));
-    candidates.iter().find(wants_it).or(candidates.first()).copied()
+    engine::check_stack().ok()?;
+    let is_dialog = tree.is_html(element, &local_name!("dialog"));
+    let area_of = |node| match delegates_focus(tree, node) {
+        true => focus_delegate(tree, node),
+        false => Some(node).filter(|&node| is_focusable(tree, node)),
+    };
+    let mut first = None;
+    for node in tree.descendants(tree.shadow_root(element).unwrap_or(element)) {
+        if tree.element(node).is_some_and(super::wants_autofocus) {
+            if let Some(area) = area_of(node) {
+                return Some(area);
+            }
+        } else if first.is_none() && !(is_dialog && tab_index(tree, node).is_some_and(|index| index < 0)) {
+            first = area_of(node);
+        }
+    }
+    first
 }
 
 /// What gets the focus that is given to `element`. <https://html.spec.whatwg.org/#get-the-focusable-area>

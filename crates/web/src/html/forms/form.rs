@@ -14,6 +14,7 @@ use super::{
 use crate::{
     dom::{
         collections::{Collection, TokenList, define_iteration},
+        events::{Event, EventTarget},
         nodes::{Node, find, receiver, with_tree, wrap_all},
     },
     html::{
@@ -53,6 +54,14 @@ pub fn locked<R>(lock: &Cell<bool>, steps: impl FnOnce() -> Result<R>) -> Result
 
 pub fn wrapped_controls(form: &Node) -> Result<Vec<Obj<Node>>> {
     wrap_all(with_tree(|tree| controls_of(tree, form.id)))
+}
+
+/// In Chromium, the `submit` and `reset` of a form inside another do not bubble to the outer one or beyond.
+#[inline]
+pub fn stops_at(event: &Event, current: &Obj<EventTarget>) -> bool {
+    let event_type = event.event_type.borrow();
+    (event_type.is("submit") || event_type.is("reset"))
+        && current.downcast::<Node>().is_some_and(|node| node.is_html(&local_name!("form")))
 }
 
 fn reset_control(control: &Obj<Node>) -> Result<()> {

@@ -31,6 +31,7 @@ pub use constraints::{validate, validity_of};
 use dom::{LocalName, NodeId, Tree, local_name};
 use engine::{Interface, Properties};
 pub use entry_list::entries_of_form;
+pub use form::stops_at;
 pub use input::{InputType, radio_group, rewind_segments};
 pub use keys::{handle_character, handle_enter, handle_key};
 pub use label::{labeled_control, labels_of};
