@@ -41,6 +41,10 @@ impl Pacing {
         match point {
             Point::AfterWaiting => true,
             Point::BeforeEnd if self.last_yield.get() == Some(Point::AfterWaiting) => true,
+            // The end of a reply comes a task after its bytes.
+            Point::BeforeEnd if self.slices.get() == 1 && loading.global.url.borrow().scheme() != "about" => {
+                true
+            }
             _ => self.slice_end.get().is_some_and(|end| agent().now() >= end) && loading.has_body(),
         }
     }

@@ -12,7 +12,7 @@ use dom::{
 };
 use engine::{Members, Obj, Result};
 use event_loop::TaskSource;
-use protocol::{Destination, Reply};
+use protocol::{Destination, Reply, Request};
 use url::Url;
 
 use super::{Hold, Loading, resources};
@@ -153,6 +153,14 @@ impl Update {
             return;
         }
         self.imported.borrow_mut().push(url.clone());
+        // Chromium has a `link`'s data URL at once.
+        if url.scheme() == "data"
+            && self.imported.borrow().len() == 1
+            && self.element.is_html(&local_name!("link"))
+        {
+            self.read(url.clone(), loader::obtain(Request::get(url, Destination::Style)).0);
+            return self.finish_unless_waiting();
+        }
         self.missing.update(|missing| missing + 1);
         let (update, label) = (self.clone(), Label::detailed("stylesheet", &url));
         resources::fetch(&self.loading.global, label, url.clone(), Destination::Style, move |reply| {
