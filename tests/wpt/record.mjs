@@ -14,8 +14,8 @@ const site = process.argv[2];
 
 // As the browser's proxy it gets every request, and so the site can be http://localhost with nothing else in reach.
 const proxy = createServer(async (request, response) => {
-  const { origin, pathname } = new URL(request.url ?? "", "http://invalid");
-  if (origin !== "http://localhost") return response.destroy();
+  if (!request.url.startsWith("http://localhost/")) return response.destroy();
+  const { pathname } = new URL(request.url);
   const body = await readFile(join(site, pathname)).catch(() => null);
   const type = TYPES[extname(pathname)]?.split(";")[0] ?? "application/octet-stream";
   response.writeHead(body ? 200 : 404, { "content-type": body ? type : "text/plain" }).end(body ?? "not found");
