@@ -4,6 +4,7 @@ mod actions;
 mod bad_input;
 mod clocks;
 mod console;
+mod dom;
 mod limits;
 mod missing_apis;
 mod order;

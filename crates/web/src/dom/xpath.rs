@@ -75,20 +75,20 @@ impl Expression {
             (ANY, xpath::Value::Nodes(_)) => ITERATORS[0],
             (wanted, _) => wanted,
         };
-        let (scalar, items) = with_tree(|tree| match (result_type, &value) {
-            (NUMBER, _) => (value.number(tree).into_js(), &[][..]),
-            (STRING, _) => (value.string(tree).into_js(), &[][..]),
-            (BOOLEAN, _) => (value.boolean().into_js(), &[][..]),
-            (_, xpath::Value::Nodes(items)) => (Ok(Value::NULL), &items[..]),
-            _ => (Err(Thrown::type_error("The result is not a node set.")), &[][..]),
-        });
+        let (scalar, items) = match (result_type, &value) {
+            (NUMBER, _) => (with_tree(|tree| value.number(tree)).into_js()?, &[][..]),
+            (STRING, _) => (with_tree(|tree| value.string(tree)).into_js()?, &[][..]),
+            (BOOLEAN, _) => (value.boolean().into(), &[][..]),
+            (_, xpath::Value::Nodes(items)) => (Value::NULL, &items[..]),
+            _ => return Err(Thrown::type_error("The result is not a node set.")),
+        };
         let node_of = |item: &xpath::Item| {
             wrap(with_tree_mut(|tree| tree.attribute_node(item.node, item.attribute?)).unwrap_or(item.node))
         };
         let count = if SINGLES.contains(&result_type) { 1 } else { items.len() };
         let nodes = items.iter().take(count).map(node_of).collect::<Result<_>>()?;
         let tree_version = with_tree(dom::Tree::version);
-        Obj::new(XPathResult { result_type, scalar: scalar?, nodes, position: Cell::new(0), tree_version })
+        Obj::new(XPathResult { result_type, scalar, nodes, position: Cell::new(0), tree_version })
     }
 }
 

@@ -23,7 +23,7 @@ for (let node; (node = iterator.nextNode()); ) {
 }
 console.log(seen.join(), document.evaluate("count(//u)", document).numberValue);
 
-document.addEventListener("selectionchange", () => console.log("selectionchange", `${getSelection()}`));
+document.addEventListener("selectionchange", () => console.log("selectionchange", getSelection().type, getSelection().focusOffset));
 getSelection().collapse(p, 0);
 getSelection().selectAllChildren(p);
 queueMicrotask(() => console.log("microtask"));

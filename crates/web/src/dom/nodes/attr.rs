@@ -44,6 +44,7 @@ fn value_at(element: &Node, index: Option<usize>) -> Result<Value> {
 }
 
 pub fn node_at(element: &Node, index: Option<usize>) -> Result<Option<Obj<Node>>> {
+    super::store::sweep()?;
     with_tree_mut(|tree| tree.attribute_node(element.id, index?)).map(wrap).transpose()
 }
 
@@ -112,7 +113,7 @@ pub(super) fn define_on_element(members: &mut Members) {
         .method("hasAttributes", |this: ThisElement| with_tree(|tree| !tree.attributes(this.id).is_empty()));
     members.method("getAttributeNames", |this: ThisElement| {
         with_tree(|tree| {
-            Vec::from_iter(tree.attributes(this.id).iter().map(|a| names::qualified(&a.name))).into_js()
+            Vec::from_iter(tree.attributes(this.id).iter().map(|a| names::qualified(&a.name).into_owned()))
         })
     });
     members.method("getAttribute", |this: ThisElement, name: JsString| {

@@ -28,6 +28,10 @@ pub fn replace_data(node: NodeId, offset: usize, count: usize, data: &str) -> Re
         substring(node, offset, 0)?;
     }
     observers::will_change_data(node)?;
+    replace_unobserved(node, offset, count, data)
+}
+
+fn replace_unobserved(node: NodeId, offset: usize, count: usize, data: &str) -> Result<()> {
     let removed = with_tree_mut(|tree| {
         tree.character_data_mut(node).map(|text| utf16::replace(text, offset, count, data))
     });
@@ -61,12 +65,34 @@ pub fn split(node: &Obj<Node>, offset: usize) -> Result<Obj<Node>> {
         node.document()?.id,
         if is_cdata { NodeData::CdataSection(tail) } else { NodeData::Text(tail) },
     )?;
+    // Chromium reports the shortened data before the new node.
+    observers::will_change_data(node.id)?;
     if let Some((parent, next)) = with_tree(|tree| Some((tree.parent(node.id)?, tree.next_sibling(node.id))))
     {
         mutation::insert(parent, new.id, next)?;
         live::text_split(node.id, offset, &new);
     }
-    replace_data(node.id, offset, usize::MAX, "").map(|()| new)
+    replace_unobserved(node.id, offset, usize::MAX, "").map(|()| new)
+}
+
+/// Replaces a child, and merges the text nodes that meet at either seam. <https://html.spec.whatwg.org/#dom-outertext>
+pub fn replace_joining_text(parent: NodeId, node: NodeId, child: NodeId) -> Result<()> {
+    let (previous, next) =
+        (find(|tree| tree.previous_sibling(child))?, find(|tree| tree.next_sibling(child))?);
+    mutation::replace(parent, node, child)?;
+    let last =
+        find(|tree| tree.previous_sibling(next.as_ref()?.id))?.filter(|last| Some(last) != previous.as_ref());
+    for first in [last, previous].into_iter().flatten() {
+        let is_text = |tree: &dom::Tree, node| tree.data(node).is_text();
+        let second = find(|tree| {
+            tree.next_sibling(first.id).filter(|&next| is_text(tree, first.id) && is_text(tree, next))
+        })?;
+        if let Some(second) = second {
+            append_data(first.id, &substring(second.id, 0, usize::MAX)?)?;
+            mutation::remove(second.id)?;
+        }
+    }
+    Ok(())
 }
 
 /// As in Chromium, texts are merged one at a time. <https://dom.spec.whatwg.org/#dom-node-normalize>

@@ -6,7 +6,7 @@ use dom::local_name;
 use engine::{Obj, Result};
 use url::Url;
 
-use super::{Node, existing_wrapper, with_tree, with_tree_mut, wrap};
+use super::{Node, with_tree, with_tree_mut, wrap};
 use crate::html::GlobalScope;
 
 pub struct DocumentInfo {
@@ -60,9 +60,8 @@ impl Node {
 
     /// Reads the node document's [`DocumentInfo`].
     pub fn info<R>(&self, read: impl FnOnce(&DocumentInfo) -> R) -> R {
-        // Template contents keep their inert document only through the document that it serves.
         let document = with_tree(|tree| tree.node_document(self.id));
-        let document = existing_wrapper(document).or_else(|| wrap(document).ok());
+        let document = wrap(document).ok();
         match document.as_ref().and_then(|document| document.document_info.as_deref()) {
             Some(info) => read(info),
             None => read(&DocumentInfo::new(GlobalScope::current())),

@@ -84,7 +84,13 @@ pub fn replace_all(parent: NodeId, node: Option<NodeId>) -> Result<()> {
     {
         return Err(DomError::HierarchyRequest("The new child element contains the parent.")).or_throw();
     }
-    let taken = node.map(take).transpose()?.unwrap_or_default();
+    let taken = match node {
+        // Chromium reports a child that stays in the same record as those that go.
+        Some(node) if with_tree(|tree| tree.parent(node)) == Some(parent) => {
+            Taken { nodes: vec![node], ..Taken::default() }
+        }
+        node => node.map(take).transpose()?.unwrap_or_default(),
+    };
     put(parent, taken, &with_tree(|tree| Vec::from_iter(tree.children(parent))), None)
 }
 

@@ -9,7 +9,8 @@ use engine::{Dictionary, JsString, Members, Obj, Result, Thrown};
 use super::{announce, serialize};
 use crate::{
     dom::nodes::{
-        Adjacent, Node, NullAsEmpty, ThisElement, mutation, receiver, with_tree, with_tree_mut, wrap,
+        Adjacent, Node, NullAsEmpty, ThisElement, character_data, mutation, receiver, with_tree,
+        with_tree_mut, wrap,
     },
     html::{custom_elements::association, elements::reactions::CeReactions},
 };
@@ -105,7 +106,8 @@ fn context_of(parent: Option<NodeId>) -> Result<Obj<Node>> {
 fn set_outer(this: ThisElement, NullAsEmpty(markup): NullAsEmpty, _: CeReactions) -> Result<()> {
     let Some(parent) = with_tree(|tree| tree.parent(this.id)) else { return Ok(()) };
     let fragment = parse_fragment(&context_of(Some(parent))?, &markup.text(), Purpose::Markup)?;
-    mutation::replace(parent, fragment.id, this.id)
+    // Unlike the standard, Chromium joins text here as for `outerText`.
+    character_data::replace_joining_text(parent, fragment.id, this.id)
 }
 
 fn insert_adjacent(this: ThisElement, at: Adjacent, markup: JsString, _: CeReactions) -> Result<()> {

@@ -90,14 +90,14 @@ receiver!(ThisSlot: html "slot");
 /// <https://html.spec.whatwg.org/#dom-slot-assign>
 fn assign(this: ThisSlot, Rest(nodes): Rest<Obj<Node>>) -> Result<()> {
     let ids: Vec<_> = nodes.iter().map(|node| node.id).collect();
+    if !with_tree(|tree| ids.iter().all(|&node| tree.is_element(node) || tree.data(node).is_text())) {
+        return Err(Thrown::type_error("The provided value is not of type '(Element or Text)'."));
+    }
     let assignments = with_tree(|tree| {
-        if !ids.iter().all(|&node| tree.is_element(node) || tree.data(node).is_text()) {
-            return Err(Thrown::type_error("The provided value is not of type '(Element or Text)'."));
-        }
         let own_tree =
             tree.containing_shadow_root(this.id).into_iter().flat_map(|shadow| slots_in(tree, shadow));
-        Ok(Assignments::of(tree, own_tree.chain(ids.iter().filter_map(|&node| tree.find_slot(node, false)))))
-    })?;
+        Assignments::of(tree, own_tree.chain(ids.iter().filter_map(|&node| tree.find_slot(node, false))))
+    });
     with_tree_mut(|tree| tree.assign_manually(this.id, &ids));
     assignments.signal_changes()
 }

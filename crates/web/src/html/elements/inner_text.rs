@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use dom::{NodeData, NodeId, local_name, names};
+use dom::{NodeData, local_name, names};
 use engine::{Members, Obj, Result, Thrown};
 
 use super::{html_element::ThisHtml, reactions::CeReactions};
 use crate::{
     agent::spend,
-    dom::nodes::{Node, NullAsEmpty, character_data, mutation, with_tree, with_tree_mut, wrap},
+    dom::nodes::{Node, NullAsEmpty, character_data, find, mutation, with_tree, with_tree_mut},
 };
 
 /// For each byte that is read.
@@ -48,29 +48,12 @@ fn fragment_of(element: &Node, text: &str) -> Result<Obj<Node>> {
 }
 
 fn set_outer_text(this: ThisHtml, NullAsEmpty(text): NullAsEmpty, _: CeReactions) -> Result<()> {
-    let around =
-        with_tree(|tree| [tree.parent(this.id), tree.previous_sibling(this.id), tree.next_sibling(this.id)]);
-    let [parent, previous, next] = around.map(|node| node.map(wrap).transpose());
+    let parent = find(|tree| tree.parent(this.id))?;
     let parent =
-        parent?.ok_or_else(|| Thrown::dom("NoModificationAllowedError", "The element has no parent."))?;
+        parent.ok_or_else(|| Thrown::dom("NoModificationAllowedError", "The element has no parent."))?;
     let replacement = match &*text.text() {
         "" => mutation::create(this.document()?.id, NodeData::Text(String::new()))?,
         text => fragment_of(&this, text)?,
     };
-    mutation::replace(parent.id, replacement.id, this.id)?;
-    next?
-        .and_then(|next| with_tree(|tree| tree.previous_sibling(next.id)))
-        .map_or(Ok(()), merge_with_next)?;
-    previous?.map_or(Ok(()), |previous| merge_with_next(previous.id))
-}
-
-fn merge_with_next(node: NodeId) -> Result<()> {
-    let pair = with_tree(|tree| {
-        let next = tree.next_sibling(node)?;
-        tree.text(node).and(tree.text(next)).map(|text| (tree.length(node), next, text.to_owned()))
-    });
-    let Some((end, next, text)) = pair else { return Ok(()) };
-    let next = wrap(next)?;
-    character_data::replace_data(node, end as _, 0, &text)?;
-    mutation::remove(next.id)
+    character_data::replace_joining_text(parent.id, replacement.id, this.id)
 }
