@@ -63,6 +63,7 @@ fn open(document: &Obj<Node>) -> Result<()> {
     }
     loading.parser.take().inspect(|parser| parser.abort());
     loading.deferred_scripts.take();
+    loading.is_load_muted.set(loading.firing_load.is_held());
     empty(document)?;
     let source = Source::new(loading.global.url.borrow().clone(), "".into());
     Parser::start(&loading, document, source).is_open.set(true);

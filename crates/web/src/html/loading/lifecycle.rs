@@ -78,6 +78,10 @@ pub struct Loading {
     pub(super) current_script: RefCell<Option<Obj<Node>>>,
     /// While it is held, `document.write` may not replace the document.
     pub destructive_writes: Hold,
+    pub firing_load: Hold,
+    /// A listener for `load` has reopened the document, which then does not fire it again.
+    /// <https://html.spec.whatwg.org/#mute-iframe-load>
+    pub(super) is_load_muted: Cell<bool>,
     pub is_unloading: Cell<bool>,
     pub(super) is_hidden: Cell<bool>,
     pub(super) was_aborted: Cell<bool>,
@@ -102,6 +106,8 @@ impl Loading {
             in_order_scripts: RefCell::default(),
             current_script: RefCell::default(),
             destructive_writes: Hold::default(),
+            firing_load: Hold::default(),
+            is_load_muted: Cell::new(false),
             is_unloading: Cell::new(false),
             is_hidden: Cell::new(false),
             was_aborted: Cell::new(false),
@@ -228,18 +234,20 @@ impl Loading {
             return Ok(());
         }
         let (_entered, navigable) = (self.global.realm.enter(), Navigable::showing(&self.global));
-        if self.global.target.has_listener("load") {
-            Event::trusted(&EVENT, "load").fire_with_target_override(&self.global)?;
+        if !self.is_load_muted.get() {
+            let _firing = self.firing_load.clone();
+            if self.global.target.has_listener("load") {
+                Event::trusted(&EVENT, "load").fire_with_target_override(&self.global)?;
+            }
+            navigable.iter().try_for_each(|navigable| navigable.fire_load_at_container())?;
+            if self.is_at(Stage::Completing) {
+                fire_page_transition(&self.global, "pageshow")?;
+            }
         }
-        navigable.iter().try_for_each(|navigable| navigable.fire_load_at_container())?;
         if self.is_at(Stage::Completing) {
-            fire_page_transition(&self.global, "pageshow")?;
+            self.stage.set(Stage::Loaded);
         }
-        if !self.is_at(Stage::Completing) {
-            return Ok(());
-        }
-        self.stage.set(Stage::Loaded);
-        navigable.map_or(Ok(()), |navigable| navigable.finish_loading())
+        Navigable::showing(&self.global).map_or(Ok(()), |navigable| navigable.finish_loading())
     }
 
     /// For a caller that may not run script, or where Chromium waits a task.

@@ -176,6 +176,7 @@ impl Navigable {
     pub fn fire_load_at_container(&self) -> Result<()> {
         let Some((container, _)) = &self.container else { return Ok(()) };
         engine::check_stack()?;
+        let _firing = Loading::in_window(&self.window()).map(|loading| loading.firing_load.clone());
         resources::fire(container, "load")
     }
 

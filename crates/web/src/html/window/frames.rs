@@ -6,7 +6,7 @@ use protocol::{Destination, Request};
 use crate::{
     dom::nodes::document_of,
     html::{
-        GlobalScope,
+        GlobalScope, focus,
         navigation::{Navigable, history, location, navigate_by_name},
     },
 };
@@ -67,5 +67,12 @@ pub(super) fn define(members: &mut Members) {
     members.method("open", open);
     // A script may close only a window that a script has opened.
     members.method("close", || ());
+    // The tab always has the focus, and no script can take it away.
+    members.method("focus", |this: ThisWindow| {
+        Navigable::of(&this)
+            .and_then(|navigable| navigable.container.clone())
+            .map_or(Ok(()), |(iframe, _)| focus::focus(&iframe))
+    });
+    members.method("blur", || ());
     members.method("stop", |this: ThisWindow| Navigable::showing(&this).iter().for_each(Navigable::stop));
 }
