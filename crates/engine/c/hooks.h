@@ -46,6 +46,7 @@ typedef struct {
     void (*keep)(JSValue target);
     void (*import)(JSContext *ctx, JSValueConst arguments[5]);
     JSValue (*lazy)(JSContext *ctx, void *recipe);
+    JSValue (*member)(JSContext *ctx, uint32_t number);
     uint64_t (*reaction)(LGReaction kind, LGSite site);
     void (*job)(LGJob kind, uint64_t tag, LGSite site);
     void (*call)(bool entering, JSValueConst function, LGSite site);
@@ -69,6 +70,7 @@ static _Thread_local const LGHooks *lg_hooks;
 #define LG_CALL_WORK 2
 #define LG_REGEXP_POLL_WORK 30000
 #define LG_LAZY_BIT 1
+#define LG_MEMBER_BIT 2
 #define LG_HEAP_RESERVE (32 << 20)   /* for getting from the heap limit to the next poll */
 #define LG_ERROR_RESERVE (256 << 10) /* for the error and the host's report, even so */
 
@@ -119,6 +121,10 @@ static const JSCFunctionListEntry lg_lazy_builtin; /* only its address matters *
 static int lg_add_lazy_builtins(JSContext *ctx);
 static JSValue lg_class_prototype(JSContext *ctx, int class_id);
 static JSValue lg_get_lazy_builtin(JSContext *ctx, JSAtom name);
+
+struct JSProperty;
+struct JSShapeProperty;
+static int lg_make_member(JSContext *ctx, struct JSProperty *property, struct JSShapeProperty *description);
 
 struct JSString;
 static void lg_remember_match(JSContext *ctx, struct JSString *input, uint8_t **captures, int count);

@@ -46,3 +46,36 @@ static JSValue lg_get_lazy_builtin(JSContext *ctx, JSAtom name)
     JS_FreeValue(ctx, lg_class_prototype(ctx, name == JS_ATOM_DOMException ? JS_CLASS_DOM_EXCEPTION : JS_CLASS_ARRAY_BUFFER));
     return JS_GetProperty(ctx, ctx->class_proto[LG_SLOT_BUILTINS], name);
 }
+
+/* An interface's members are many, and a page uses few. Until its first use a member is only a number, by which the
+   host makes its function. One that is not writable is an accessor, whose setter has the next number. */
+
+/* False if the object has a property of that name already. */
+int lg_define_lazy_member(JSContext *ctx, JSValueConst object, JSAtom key, uint32_t number, int flags)
+{
+    if (!JS_IsObject(object) || find_own_property1(JS_VALUE_GET_OBJ(object), key))
+        return false;
+    return JS_DefineAutoInitProperty(ctx, object, key, JS_AUTOINIT_ID_PROP, (void *)((uintptr_t)number << 2 | LG_MEMBER_BIT), flags);
+}
+
+static int lg_make_member(JSContext *ctx, JSProperty *property, JSShapeProperty *description)
+{
+    JSContext *realm = js_autoinit_get_realm(property);
+    uint32_t number = (uintptr_t)property->u.init.opaque >> 2;
+    bool is_accessor = !(description->flags & JS_PROP_WRITABLE);
+    JSValue function = lg_hooks->member(realm, number);
+    JSValue setter = is_accessor && !JS_IsException(function) ? lg_hooks->member(realm, number + 1) : JS_UNDEFINED;
+    if (JS_IsException(function) || JS_IsException(setter)) {
+        JS_FreeValue(ctx, function);
+        return -1;
+    }
+    js_autoinit_free(ctx->rt, property);
+    description->flags = (description->flags & ~JS_PROP_TMASK) | (is_accessor ? JS_PROP_GETSET : 0);
+    if (is_accessor) {
+        property->u.getset.getter = JS_IsObject(function) ? JS_VALUE_GET_OBJ(function) : NULL;
+        property->u.getset.setter = JS_IsObject(setter) ? JS_VALUE_GET_OBJ(setter) : NULL;
+    } else {
+        property->u.value = function;
+    }
+    return 0;
+}

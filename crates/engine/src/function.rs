@@ -51,7 +51,7 @@ pub(crate) struct Signature {
 impl Function {
     /// A free-standing native function.
     pub fn new<P: 'static>(name: &'static str, binding: impl Binding<P>) -> Result<Self> {
-        Self::member(Signature { interface: "", name, role: Role::Method }, binding)
+        Member::new(Signature { interface: "", name, role: Role::Method }, binding).make()
     }
 
     /// A native function that holds handles, in `data`. `body` must capture none.
@@ -81,16 +81,29 @@ impl Function {
         prototype.define_hidden(&Key::literal("constructor"), self.0.clone())
     }
 
-    pub(crate) fn member<P: 'static, B: Binding<P>>(signature: Signature, binding: B) -> Result<Self> {
-        Self::native(signature, B::LENGTH, Box::new(Bound(binding, PhantomData)))
-    }
-
     fn native(signature: Signature, length: usize, body: Box<dyn Body>) -> Result<Self> {
         let function = NativeFunction { signature, length, body, realm: Realm::current() };
         let value =
             Obj::allocate(function, &ffi::JS_GetFunctionProto(ctx()), NativeClass::Function)?.into_value();
         ffi::JS_SetConstructorBit(ctx(), value.raw(), signature.role == Role::Constructor);
         Ok(Self(value))
+    }
+}
+
+/// A binding that has no function yet. It holds no handles.
+pub(crate) struct Member {
+    signature: Signature,
+    length: usize,
+    body: Box<dyn Body>,
+}
+
+impl Member {
+    pub fn new<P: 'static, B: Binding<P>>(signature: Signature, binding: B) -> Self {
+        Self { signature, length: B::LENGTH, body: Box::new(Bound(binding, PhantomData)) }
+    }
+
+    pub fn make(self) -> Result<Function> {
+        Function::native(self.signature, self.length, self.body)
     }
 }
 

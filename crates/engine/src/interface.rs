@@ -4,8 +4,8 @@
 use std::{ffi::c_int, ptr};
 
 use crate::{
-    Binding, Call, Function, IntoJs, Key, Param, Realm, Result, Thrown, Value, WellKnown,
-    function::{Role, Signature},
+    Binding, Call, IntoJs, Key, Param, Realm, Result, Thrown, Value, WellKnown,
+    function::{Member, Role, Signature},
     object::ORDINARY,
     raw::{ctx, ffi},
     realm::Interfaces,
@@ -106,6 +106,7 @@ impl Interface {
             None => Value::new_object()?,
         };
         let mut members = Members::on(self.name, global.unwrap_or(&prototype).clone());
+        members.is_lazy = true;
         (self.define)(&mut members);
         let illegal = || Err::<(), _>(Thrown::type_error("Illegal constructor"));
         if members.constructor.is_none() {
@@ -137,6 +138,8 @@ fn define_lazy(name: &str, recipe: &'static Recipe, flags: c_int) -> Result<()> 
 pub struct Members {
     interface: &'static str,
     target: Value,
+    /// Functions are made on first use. The realm keeps them until then, so this is for what it has only one of.
+    is_lazy: bool,
     constructor: Option<Value>,
     statics: Vec<(Key, Value, c_int)>,
     outcome: Result<()>,
@@ -145,7 +148,7 @@ pub struct Members {
 impl Members {
     /// For namespaces, and for members that belong on an instance.
     pub fn on(interface: &'static str, target: Value) -> Self {
-        Self { interface, target, constructor: None, statics: Vec::new(), outcome: Ok(()) }
+        Self { interface, target, is_lazy: false, constructor: None, statics: Vec::new(), outcome: Ok(()) }
     }
 
     /// The object, or the first failure.
@@ -160,8 +163,12 @@ impl Members {
         }
     }
 
+    fn member<P: 'static>(&self, name: &'static str, role: Role, binding: impl Binding<P>) -> Member {
+        Member::new(Signature { interface: self.interface, name, role }, binding)
+    }
+
     fn function<P: 'static>(&mut self, name: &'static str, role: Role, binding: impl Binding<P>) -> Value {
-        self.checked(Function::member(Signature { interface: self.interface, name, role }, binding).into_js())
+        self.checked(self.member(name, role, binding).make().into_js())
     }
 
     fn checked(&mut self, value: Result<Value>) -> Value {
@@ -172,18 +179,29 @@ impl Members {
         self.customize(|target| target.define_with(&Key::new(name), value, flags));
     }
 
-    fn accessor(&mut self, name: &'static str, getter: Value, setter: Value) {
-        let (key, flags) = (Key::new(name), ffi::CONFIGURABLE | ffi::ENUMERABLE);
+    /// One function is a method, and two are a getter and a setter.
+    fn functions<const N: usize>(&mut self, name: &'static str, functions: [Option<Member>; N]) {
+        let (key, is_lazy) = (Key::new(name), self.is_lazy);
+        let flags = if N == 1 { ORDINARY } else { ffi::CONFIGURABLE | ffi::ENUMERABLE };
         self.customize(|target| {
-            Thrown::check(ffi::JS_DefinePropertyGetSet(
-                ctx(),
-                target.raw(),
-                key.atom(),
-                getter,
-                setter,
-                flags,
-            ))
-            .map(drop)
+            let (raw, atom) = (target.raw(), key.atom());
+            let made = if is_lazy {
+                let number = Interfaces::put_off_members(functions);
+                if Thrown::check(ffi::lg_define_lazy_member(ctx(), raw, atom, number, flags))? {
+                    return Ok(());
+                }
+                std::array::from_fn(|index| Interfaces::make_member(number + index as u32))
+            } else {
+                functions.map(|member| member.map_or(Ok(Value::UNDEFINED), |member| member.make().into_js()))
+            };
+            let mut made = made.into_iter();
+            match (made.next().transpose()?.unwrap_or_default(), made.next().transpose()?) {
+                (method, None) => target.define_with(&key, method, flags),
+                (getter, Some(setter)) => {
+                    Thrown::check(ffi::JS_DefinePropertyGetSet(ctx(), raw, atom, getter, setter, flags))
+                        .map(drop)
+                }
+            }
         });
     }
 
@@ -193,8 +211,7 @@ impl Members {
     }
 
     pub fn method<P: 'static>(&mut self, name: &'static str, binding: impl Binding<P>) {
-        let function = self.function(name, Role::Method, binding);
-        self.data(name, function, ORDINARY);
+        self.functions(name, [Some(self.member(name, Role::Method, binding))]);
     }
 
     pub fn static_method<P: 'static>(&mut self, name: &'static str, binding: impl Binding<P>) {
@@ -210,8 +227,7 @@ impl Members {
 
     /// A read-only attribute.
     pub fn getter<P: 'static>(&mut self, name: &'static str, get: impl Binding<P>) {
-        let getter = self.function(name, Role::Getter, get);
-        self.accessor(name, getter, Value::UNDEFINED);
+        self.functions(name, [Some(self.member(name, Role::Getter, get)), None]);
     }
 
     pub fn attribute<P: 'static, Q: 'static>(
@@ -220,9 +236,8 @@ impl Members {
         get: impl Binding<P>,
         set: impl Binding<Q>,
     ) {
-        let (getter, setter) =
-            (self.function(name, Role::Getter, get), self.function(name, Role::Setter, set));
-        self.accessor(name, getter, setter);
+        let (getter, setter) = (self.member(name, Role::Getter, get), self.member(name, Role::Setter, set));
+        self.functions(name, [Some(getter), Some(setter)]);
     }
 
     /// A read-only attribute that an assignment replaces. <https://webidl.spec.whatwg.org/#Replaceable>

@@ -5,16 +5,21 @@ use std::{cell::RefCell, ptr};
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Interface, Native, Obj, Realm, Result, Value,
+    Interface, IntoJs, Native, Obj, Realm, Result, Value,
+    function::Member,
     interface::Installed,
     raw::{Ctx, NativeClass, ctx, ffi},
 };
 
 /// The interfaces that a realm has built so far, by the address of their description.
 #[derive(Default)]
-pub(crate) struct Interfaces(RefCell<FxHashMap<usize, Installed>>);
+pub(crate) struct Interfaces {
+    table: RefCell<FxHashMap<usize, Installed>>,
+    /// Their members that have not been used yet, by number.
+    members: RefCell<Vec<Option<Member>>>,
+}
 
-crate::trace!(Interfaces { 0: table });
+crate::trace!(Interfaces { table });
 impl Native for Interfaces {
     crate::parts!();
 }
@@ -27,13 +32,29 @@ impl Interfaces {
     #[inline]
     pub fn find<R>(interface: &Interface, read: impl FnOnce(&Installed) -> R) -> Option<R> {
         let holder = Self::of_current_realm();
-        holder.downcast_ref::<Self>()?.0.borrow().get(&ptr::from_ref(interface).addr()).map(read)
+        holder.downcast_ref::<Self>()?.table.borrow().get(&ptr::from_ref(interface).addr()).map(read)
     }
 
     pub fn insert(interface: &Interface, installed: Installed) {
-        if let Some(Self(table)) = Self::of_current_realm().downcast_ref() {
+        if let Some(Self { table, .. }) = Self::of_current_realm().downcast_ref() {
             table.borrow_mut().insert(ptr::from_ref(interface).addr(), installed);
         }
+    }
+
+    /// Returns the number of the first. The others follow it.
+    pub fn put_off_members<const N: usize>(new: [Option<Member>; N]) -> u32 {
+        let holder = Self::of_current_realm();
+        let mut members =
+            holder.downcast_ref::<Self>().expect("a realm has been prepared").members.borrow_mut();
+        members.extend(new);
+        (members.len() - N) as u32
+    }
+
+    /// Undefined for the setter of a read-only attribute.
+    pub fn make_member(number: u32) -> Result<Value> {
+        let holder = Self::of_current_realm();
+        let take = |this: &Self| this.members.borrow_mut().get_mut(number as usize)?.take();
+        holder.downcast_ref().and_then(take).map_or(Ok(Value::UNDEFINED), |member| member.make().into_js())
     }
 }
 

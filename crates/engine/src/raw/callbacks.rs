@@ -25,6 +25,7 @@ pub(crate) struct Hooks {
     keep: extern "C" fn(Value),
     import: extern "C" fn(Ctx, &[Value; 5]),
     lazy: extern "C" fn(Ctx, &'static Recipe) -> Fallible,
+    member: extern "C" fn(Ctx, u32) -> Fallible,
     reaction: extern "C" fn(ReactionKind, Site) -> u64,
     job: extern "C" fn(MicrotaskKind, u64, Site),
     call: extern "C" fn(bool, Borrowed, Site),
@@ -46,6 +47,7 @@ pub(crate) static HOOKS: Hooks = Hooks {
     keep,
     import,
     lazy,
+    member,
     reaction,
     job,
     call,
@@ -87,6 +89,10 @@ extern "C" fn import(realm: Ctx, arguments: &[Value; 5]) {
 
 extern "C" fn lazy(realm: Ctx, recipe: &'static Recipe) -> Fallible {
     in_realm(realm, || recipe.make().into())
+}
+
+extern "C" fn member(realm: Ctx, number: u32) -> Fallible {
+    in_realm(realm, || crate::realm::Interfaces::make_member(number).into())
 }
 
 extern "C" fn reaction(kind: ReactionKind, site: Site) -> u64 {

@@ -144,6 +144,13 @@ unsafe extern "C" {
         recipe: *const c_void,
         flags: c_int,
     ) -> c_int;
+    pub safe fn lg_define_lazy_member(
+        ctx: Ctx,
+        object: Borrowed,
+        key: Atom,
+        number: u32,
+        flags: c_int,
+    ) -> c_int;
 
     pub safe fn lg_class(ctx: Ctx, value: Borrowed) -> Class;
     pub safe fn lg_inner_value(ctx: Ctx, value: Borrowed) -> Fallible;

@@ -61,6 +61,34 @@ fn interfaces_are_built_on_first_use() {
 }
 
 #[test]
+fn members_look_the_same_before_their_first_use() {
+    let first_uses = [
+        (
+            "const d = Object.getOwnPropertyDescriptor(p, 'held'); [Object.keys(d), d.get.name, d.set.name]",
+            "get,set,enumerable,configurable,get held,set held",
+        ),
+        ("Object.values(Object.getOwnPropertyDescriptor(p, 'add')).slice(1)", "true,true,true"),
+        ("const h = new Holder(); h.held = 5; [h.held, Object.keys(h).length]", "5,0"),
+        ("const h = new Holder(); h.add = 5; [h.add, p.add === p.add, p.add(1, 2)]", "5,true,3"),
+        (
+            "Object.defineProperty(p, 'held', { get: () => 1 }); [p.held, p.__lookupSetter__('held').name]",
+            "1,set held",
+        ),
+        ("Object.freeze(p); const h = new Holder(); h.held = h.add = 5; [h.held, h.add(1, 2)]", "5,3"),
+        (
+            "[Object.keys(p), delete p.held, Object.keys(p), Reflect.set({}, 'add', 1, p), p.add]",
+            "held,add,true,add,true,1",
+        ),
+    ];
+    for (script, expected) in first_uses {
+        in_realm(|| {
+            HOLDER.expose().unwrap();
+            assert_eq!(text(&format!("const p = Holder.prototype; {script}")), expected);
+        });
+    }
+}
+
+#[test]
 fn cycles_through_native_objects_are_collected() {
     in_realm(|| {
         HOLDER.expose().unwrap();
