@@ -30,6 +30,11 @@ impl Job {
     /// What a `Date` can hold.
     pub const DATE_MS: RangeInclusive<i64> = -8_640_000_000_000_000..=8_640_000_000_000_000;
 
+    /// With no actions, the default order and limits, and a seed and date of 0.
+    pub fn new(target: Target, clock: Clock) -> Self {
+        Self { target, actions: Actions::default(), clock, until: None, seed: 0, date_ms: 0, limits: Limits::default(), steering: Steering::default(), trace: None, snapshot: None, ignored: Vec::new() }
+    }
+
     /// The same job, with these departures added.
     pub fn departing(&self, departures: impl IntoIterator<Item = Departure>) -> Self {
         let mut job = self.clone();

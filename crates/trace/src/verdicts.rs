@@ -82,6 +82,7 @@ struct Trial<'a> {
     job: &'a Job,
     runner: &'a mut dyn Runner,
     evidence: Vec<Evidence>,
+    most_reruns: usize,
     spent: u64,
     reruns: usize,
 }
@@ -92,13 +93,13 @@ fn cost(graph: &Graph) -> u64 {
 }
 
 /// `job` is the base run's.
-pub fn judge(base: &Graph, job: &Job, runner: &mut dyn Runner) -> io::Result<Judgement> {
+pub fn judge(base: &Graph, job: &Job, most_reruns: usize, runner: &mut dyn Runner) -> io::Result<Judgement> {
     let mut trial = Trial {
         base,
         job,
         runner,
         evidence: vec![Evidence::default(); base.lines.len()],
-        spent: 0,
+        most_reruns, spent: 0,
         reruns: 0,
     };
     // With one task of script, there is nothing that could come in another order.
@@ -110,7 +111,7 @@ pub fn judge(base: &Graph, job: &Job, runner: &mut dyn Runner) -> io::Result<Jud
         (Prover::new(base, Rules::Standards), Prover::new(base, Rules::Chromium));
     let verdict = |(line, evidence): (usize, &Evidence)| {
         let (first, second) = (base.point_of(line.checked_sub(1)?)?, base.point_of(line)?);
-        let mut proves = |prover: &mut Prover| {
+        let proves = |prover: &mut Prover| {
             evidence.waits_for_it || prover.orders_lines(first, second, evidence.was_held)
         };
         Some(match (evidence.in_chromium, evidence.by_the_standards) {
@@ -129,7 +130,7 @@ impl Trial<'_> {
 
     /// How many more runs the budget allows at once.
     fn room(&self, budget: u64) -> usize {
-        (budget.saturating_sub(self.spent) / cost(self.base)).min(BATCH as u64) as usize
+        (budget.saturating_sub(self.spent) / cost(self.base)).min(BATCH.min(self.most_reruns - self.reruns) as u64) as usize
     }
 
     fn rerun(&mut self, extras: impl Iterator<Item = Vec<Departure>>) -> io::Result<Vec<Graph>> {

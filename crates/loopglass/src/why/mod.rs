@@ -30,6 +30,10 @@ pub struct Why {
     #[arg(long, value_name = "N")]
     line: Option<NonZeroUsize>,
 
+    /// The most other runs that try to flip the lines [default: as many as a few seconds allow]
+    #[arg(long, value_name = "N")]
+    reruns: Option<usize>,
+
     /// Leave nothing out, however many lines or causes there are
     #[arg(long)]
     all: bool,
@@ -70,12 +74,11 @@ impl Why {
         let line = self.line.map(|number| number.get() - 1);
         if line.is_some_and(|line| line >= graph.lines.len()) {
             return Err(InputError::Unusable(format!(
-                "--line is past the end: the run printed {} lines",
-                graph.lines.len()
+                "--line is past the end: the run printed {}", trace::counted(graph.lines.len() as u64, "line")
             ))
             .into());
         }
-        let judgement = trace::judge(&graph, &Job { clock: Clock::Virtual, ..job.clone() }, &mut reruns)?;
+        let judgement = trace::judge(&graph, &Job { clock: Clock::Virtual, ..job.clone() }, self.reruns.unwrap_or(usize::MAX), &mut reruns)?;
         let words = Words::new(&graph, job.target.url().as_str());
         let diagnostics: Vec<_> = graph
             .diagnostics

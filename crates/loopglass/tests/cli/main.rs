@@ -14,3 +14,6 @@ mod source_maps;
 mod sources;
 mod support;
 mod trace_file;
+mod guide;
+mod soundness;
+mod why;

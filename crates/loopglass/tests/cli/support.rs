@@ -106,14 +106,8 @@ impl Case {
                 path.strip_prefix(order.join("cases")).unwrap().with_extension("").display().to_string();
             let is_waiting =
                 waiting.lines().any(|line| line == name || (line.ends_with('/') && name.starts_with(line)));
-            if path.extension().is_some_and(|extension| extension == "js" || extension == "html")
-                && !is_waiting
-            {
-                cases.push(Self {
-                    name,
-                    expected: fs::read_to_string(path.with_extension("expected")).unwrap(),
-                    path,
-                });
+            if !is_waiting {
+                cases.extend(Self::at(name, path));
             }
         }
         cases.sort_by(|a, b| a.name.cmp(&b.name));
@@ -121,8 +115,22 @@ impl Case {
         cases
     }
 
+    pub fn examples() -> Vec<Self> {
+        let paths = fs::read_dir(repository().join("examples")).unwrap().map(|entry| entry.unwrap().path());
+        paths.filter_map(|path| Self::at(path.file_stem().unwrap().display().to_string(), path)).collect()
+    }
+
+    fn at(name: String, path: PathBuf) -> Option<Self> {
+        let is_program = path.extension().is_some_and(|extension| extension == "js" || extension == "html");
+        is_program.then(|| Self { name, expected: fs::read_to_string(path.with_extension("expected")).unwrap(), path })
+    }
+
+    pub fn actions(&self) -> Option<PathBuf> {
+        Some(self.path.with_extension("actions")).filter(|path| path.exists())
+    }
+
     pub fn run(&self, command: &str, options: &[&str]) -> Outcome {
-        let actions = Some(self.path.with_extension("actions")).filter(|path| path.exists());
+        let actions = self.actions();
         let mut loopglass = loopglass();
         loopglass.arg(command).arg(&self.path).args(options);
         Outcome::of(loopglass.args(actions.iter().flat_map(|path| ["--actions".as_ref(), path.as_os_str()])))
