@@ -229,6 +229,11 @@ impl<T> EventLoop<T> {
         tasks
     }
 
+    /// How many tasks are pending.
+    pub fn len(&self) -> usize {
+        self.tasks.len()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.tasks.len() == 0
     }

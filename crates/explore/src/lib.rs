@@ -38,7 +38,7 @@ pub struct Options {
 pub struct Exploration {
     /// What went wrong with no departure at all. If anything did, there was no search.
     pub undisturbed: Vec<Diagnostic>,
-    /// Those that Chromium can produce come first, and wrong text after failures.
+    /// Wrong text comes last. Otherwise those that Chromium can produce come first.
     pub findings: Vec<Finding>,
     pub coverage: Coverage,
 }
@@ -131,9 +131,7 @@ pub fn explore(
         progress(lab.runs, findings.len());
         batch_size = BATCH_SIZES.1.min(batch_size * 2);
     }
-    findings.sort_by_key(|finding| {
-        (!finding.chromium_can, finding.symptom.kind() == Kind::Text, finding.departure_count())
-    });
+    findings.sort_by_key(precedence);
     Ok(Exploration {
         undisturbed: Vec::new(),
         findings,
@@ -143,8 +141,12 @@ pub fn explore(
 
 /// Whether the run shows a new bug, or a known one in a better way.
 fn is_news(findings: &[Finding], symptom: &Symptom, job: &Job, graph: &Graph) -> bool {
-    let rank = (!story::chromium_can(graph), story::departure_count(&job.steering));
+    let rank = story::rank(story::chromium_can(graph), &job.steering);
     findings.iter().filter(|known| known.shows(symptom)).all(|known| rank < known.rank())
+}
+
+fn precedence(finding: &Finding) -> (bool, bool, story::Rank) {
+    (finding.symptom.kind() == Kind::Text, !finding.chromium_can, finding.rank())
 }
 
 fn merge(findings: &mut Vec<Finding>, mut new: Finding) {
@@ -153,10 +155,7 @@ fn merge(findings: &mut Vec<Finding>, mut new: Finding) {
     else {
         return findings.push(new);
     };
-    let rank = |finding: &Finding| {
-        (!finding.chromium_can, finding.symptom.kind() == Kind::Text, finding.departure_count())
-    };
-    if rank(&new) < rank(known) {
+    if precedence(&new) < precedence(known) {
         std::mem::swap(known, &mut new);
         known.found_after = new.found_after;
     }

@@ -97,7 +97,7 @@ impl Shrinker<'_, '_> {
         Ok(())
     }
 
-    /// Chromium holds no task back, but a busy thread often has the same effect.
+    /// Chromium holds no task back, but a later cause or a busy thread often has the same effect.
     fn prefer_chromium(&mut self) -> io::Result<()> {
         for index in 0..self.count() {
             let (graph, change) = (&self.best.graph, self.best.job.steering.departures[index].change);
@@ -105,7 +105,8 @@ impl Shrinker<'_, '_> {
             else {
                 continue;
             };
-            let mut substitutes = Vec::new();
+            let arrival = graph.ancestry(task).take(3).find(|&link| graph.tasks[link].is_arrival());
+            let mut substitutes = Vec::from_iter(arrival.map(|arrival| graph.departure(arrival, change)));
             for amount in [change.amount(), LONG_STALL] {
                 substitutes.extend(
                     graph.tasks[task].site.is_some().then(|| graph.departure(task, Change::Stall(amount))),

@@ -37,13 +37,20 @@ pub fn chromium_can(graph: &Graph) -> bool {
         .all(|task| task.departures.iter().all(|&(_, change)| trace::chromium_can(task, change)))
 }
 
+/// Lower makes the better report. An early user says less about the cause than a late reply does.
+pub type Rank = (bool, usize, bool);
+
+pub fn rank(chromium_can: bool, steering: &Steering) -> Rank {
+    (!chromium_can, departure_count(steering), steering.user_is_early)
+}
+
 impl Finding {
     pub fn departure_count(&self) -> usize {
         departure_count(&self.job.steering)
     }
 
-    pub(crate) fn rank(&self) -> (bool, usize) {
-        (!self.chromium_can, self.departure_count())
+    pub(crate) fn rank(&self) -> Rank {
+        rank(self.chromium_can, &self.job.steering)
     }
 
     pub(crate) fn shows(&self, symptom: &Symptom) -> bool {
@@ -94,38 +101,37 @@ pub fn tell(
 }
 
 fn describe(graph: &Graph, words: &Words, id: TaskId, change: Change) -> String {
-    let (task, amount) = (&graph.tasks[id], milliseconds(change.amount().max(Duration::from_micros(100))));
-    let others = graph.ran().filter(|&other| other != id && has_effect(&graph.tasks[other]));
-    let is_descendant = |other: TaskId| graph.ancestry(other).any(|link| link == id);
-    // The task that was moved may only pave the way for one that has an effect.
-    let moved =
-        graph.ran().find(|&other| has_effect(&graph.tasks[other]) && is_descendant(other)).unwrap_or(id);
-    let (name, start) = (words.task(moved), graph.tasks[moved].start());
-    let verb = if graph.tasks[moved].source == TaskSource::Networking { "arrived" } else { "came" };
+    let (tasks, amount) = (&graph.tasks, milliseconds(change.amount().max(Duration::from_micros(100))));
+    let is_moved = |other: &TaskId| graph.ancestry(*other).any(|link| link == id);
+    let (moved, others): (Vec<_>, Vec<_>) =
+        graph.ran().filter(|&other| has_effect(&tasks[other])).partition(is_moved);
+    // The amount is the least that breaks the page, so the pair that matters is the one that has only just swapped.
+    let swap = |&task: &TaskId| {
+        let position = others.partition_point(|&other| tasks[other].start() < tasks[task].start());
+        let other =
+            *others.get(if let Change::Delay(_) = change { position.checked_sub(1)? } else { position })?;
+        let (first, second) =
+            (tasks[task].start().min(tasks[other].start()), tasks[task].start().max(tasks[other].start()));
+        Some((second - first, task, other))
+            .filter(|(gap, ..)| *gap <= change.amount() + tasks[other].duration())
+    };
+    let closest = moved.iter().filter_map(swap).min();
+    let subject = if tasks[id].source == TaskSource::UserInteraction {
+        closest.map_or(id, |(_, task, _)| task)
+    } else {
+        id
+    };
+    let verb = if tasks[subject].source == TaskSource::Networking { "arrived" } else { "came" };
+    let passing = |side: &str| {
+        closest.map(|(.., other)| format!(" {side} {},", words.runner(other))).unwrap_or_default()
+    };
     match change {
-        Change::Delay(delay) => {
-            let passed = others
-                .filter(|&other| {
-                    graph.tasks[other].start() < start
-                        && graph.tasks[other].start() + delay + graph.tasks[other].duration() >= task.due
-                })
-                .next_back();
-            match passed {
-                Some(passed) => {
-                    format!("{name} {verb} after {}, {amount} later than usual", words.runner(passed))
-                }
-                None => format!("{name} {verb} {amount} later than usual"),
-            }
+        Change::Delay(_) => {
+            format!("{} {verb}{} {amount} later than usual", words.task(subject), passing("after"))
         }
-        Change::Hasten(_) => match others
-            .filter(|&other| !is_descendant(other))
-            .find(|&other| graph.tasks[other].start() > start)
-        {
-            Some(passed) => {
-                format!("{name} {verb} before {}, {amount} sooner than usual", words.runner(passed))
-            }
-            None => format!("{name} {verb} {amount} sooner than usual"),
-        },
+        Change::Hasten(_) => {
+            format!("{} {verb}{} {amount} sooner than usual", words.task(subject), passing("before"))
+        }
         Change::Stall(_) => format!("the thread stalled for {amount} just before making {}", words.task(id)),
         Change::Slow(_) => format!("{} took {amount} longer", words.runner(id)),
     }

@@ -32,7 +32,19 @@ impl Job {
 
     /// With no actions, the default order and limits, and a seed and date of 0.
     pub fn new(target: Target, clock: Clock) -> Self {
-        Self { target, actions: Actions::default(), clock, until: None, seed: 0, date_ms: 0, limits: Limits::default(), steering: Steering::default(), trace: None, snapshot: None, ignored: Vec::new() }
+        Self {
+            target,
+            actions: Actions::default(),
+            clock,
+            until: None,
+            seed: 0,
+            date_ms: 0,
+            limits: Limits::default(),
+            steering: Steering::default(),
+            trace: None,
+            snapshot: None,
+            ignored: Vec::new(),
+        }
     }
 
     /// The same job, with these departures added.

@@ -125,6 +125,7 @@ pub fn findings(words: &Words) -> Vec<Finding> {
         .tasks
         .iter()
         .enumerate()
+        .filter(|(_, task)| task.site.is_some() || task.received.is_some())
         .max_by_key(|(_, task)| task.queue_length)
         .filter(|(_, task)| task.queue_length >= FLOOD)
     {

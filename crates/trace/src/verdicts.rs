@@ -24,8 +24,8 @@ const BATCH: usize = 32;
 const RANDOM_RUNS: usize = 64;
 const LONGEST_HOLD: Duration = Duration::from_secs(600);
 /// A margin is found to within this share of itself, or this long.
-const PRECISION: (f64, Duration) = (0.002, Duration::from_micros(100));
-const MOST_MARGIN_ROUNDS: usize = 16;
+const PRECISION: (f64, Duration) = (0.0005, Duration::from_micros(100));
+const MOST_MARGIN_ROUNDS: usize = 18;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -99,7 +99,8 @@ pub fn judge(base: &Graph, job: &Job, most_reruns: usize, runner: &mut dyn Runne
         job,
         runner,
         evidence: vec![Evidence::default(); base.lines.len()],
-        most_reruns, spent: 0,
+        most_reruns,
+        spent: 0,
         reruns: 0,
     };
     // With one task of script, there is nothing that could come in another order.
@@ -130,7 +131,8 @@ impl Trial<'_> {
 
     /// How many more runs the budget allows at once.
     fn room(&self, budget: u64) -> usize {
-        (budget.saturating_sub(self.spent) / cost(self.base)).min(BATCH.min(self.most_reruns - self.reruns) as u64) as usize
+        (budget.saturating_sub(self.spent) / cost(self.base))
+            .min(BATCH.min(self.most_reruns - self.reruns) as u64) as usize
     }
 
     fn rerun(&mut self, extras: impl Iterator<Item = Vec<Departure>>) -> io::Result<Vec<Graph>> {

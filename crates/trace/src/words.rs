@@ -84,14 +84,25 @@ impl<'a> Words<'a> {
             (_, _, Wait::Frame) => "the frame".into(),
             (_, _, Wait::Idle { .. }) => format!("the idle callback{from}"),
             (_, TaskSource::UserInteraction, _) => format!("the user's {label} {detail}").trim_end().into(),
-            (_, TaskSource::Networking, Wait::Arrival { .. }) if !detail.is_empty() => {
+            (_, TaskSource::Networking, _) if !detail.is_empty() => {
+                let what = match &**label {
+                    "script" | "module" | "stylesheet" => label,
+                    _ if label.ends_with("()") => "body of",
+                    _ => "reply for",
+                };
                 format!(
-                    "the reply for {detail}{}",
+                    "the {what} {detail}{}",
                     task.site
                         .as_ref()
                         .map(|site| format!(" ({})", self.place(&site.place)))
                         .unwrap_or_default()
                 )
+            }
+            ("message from its owner", ..) => {
+                format!("message {} to {}{}", task.nth, task.thread, posted.unwrap_or_default())
+            }
+            ("message from", ..) => {
+                format!("message {} from {detail}{}", task.nth, posted.unwrap_or_default())
             }
             _ if posted.is_some() || detail.starts_with("worker ") => {
                 format!(

@@ -74,11 +74,17 @@ impl Why {
         let line = self.line.map(|number| number.get() - 1);
         if line.is_some_and(|line| line >= graph.lines.len()) {
             return Err(InputError::Unusable(format!(
-                "--line is past the end: the run printed {}", trace::counted(graph.lines.len() as u64, "line")
+                "--line is past the end: the run printed {}",
+                trace::counted(graph.lines.len() as u64, "line")
             ))
             .into());
         }
-        let judgement = trace::judge(&graph, &Job { clock: Clock::Virtual, ..job.clone() }, self.reruns.unwrap_or(usize::MAX), &mut reruns)?;
+        let judgement = trace::judge(
+            &graph,
+            &Job { clock: Clock::Virtual, ..job.clone() },
+            self.reruns.unwrap_or(usize::MAX),
+            &mut reruns,
+        )?;
         let words = Words::new(&graph, job.target.url().as_str());
         let diagnostics: Vec<_> = graph
             .diagnostics

@@ -23,7 +23,7 @@ fn cases_print_what_chromium_prints_on_the_virtual_clock() {
 
 #[test]
 fn cases_print_what_chromium_prints_on_the_real_clock() {
-    let failures = failures(&["--clock", "real", "--until", "8s"], 5);
+    let failures = failures(&["--clock", "real"], 5);
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 

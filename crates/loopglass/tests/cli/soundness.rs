@@ -63,9 +63,16 @@ fn check(name: &str, source: Source, actions: protocol::Actions, tally: &mut Tal
     let base = page.graph(&job);
     let verdicts = trace::judge(&base, &job, usize::MAX, &mut page).unwrap().verdicts;
     let pairs = || verdicts.iter().enumerate().filter_map(|(line, verdict)| Some((line, (*verdict)?)));
-    let describe = |line: usize, order| format!("{name}: {order:?}: {:?} then {:?}", base.lines[line - 1].console.text, base.lines[line].console.text);
+    let describe = |line: usize, order| {
+        format!(
+            "{name}: {order:?}: {:?} then {:?}",
+            base.lines[line - 1].console.text,
+            base.lines[line].console.text
+        )
+    };
     tally.pairs += pairs().count();
-    let unjustified = pairs().filter(|(_, verdict)| verdict.order != Order::Guaranteed && verdict.flip.is_none());
+    let unjustified =
+        pairs().filter(|(_, verdict)| verdict.order != Order::Guaranteed && verdict.flip.is_none());
     tally.unjustified.extend(unjustified.map(|(line, verdict)| describe(line, verdict.order)));
 
     let schedules = std::env::var("LOOPGLASS_SCHEDULES").map_or(10, |count| count.parse().unwrap());
@@ -73,10 +80,20 @@ fn check(name: &str, source: Source, actions: protocol::Actions, tally: &mut Tal
     let mut random = fastrand::Rng::with_seed(2027);
     for (as_chromium, weakest) in [(false, Order::Guaranteed), (true, Order::Chromium)] {
         for _ in 0..schedules {
-            let mut other = job.departing(trace::random_departures(&base, &mut random, Duration::from_secs(5), as_chromium));
+            let mut other = job.departing(trace::random_departures(
+                &base,
+                &mut random,
+                Duration::from_secs(5),
+                as_chromium,
+            ));
             // A second round reaches the tasks that only the first one brings about.
             if random.bool() {
-                other = other.departing(trace::random_departures(&page.graph(&other), &mut random, Duration::from_secs(5), as_chromium));
+                other = other.departing(trace::random_departures(
+                    &page.graph(&other),
+                    &mut random,
+                    Duration::from_secs(5),
+                    as_chromium,
+                ));
             }
             let graph = page.graph(&other);
             let matching = Matching::new(&base, &graph);
@@ -92,7 +109,8 @@ fn check_all(programs: impl FnOnce(&mut Tally) + Send + 'static) {
         programs(&mut tally);
         tally
     };
-    let Tally { pairs, unjustified, mut refuted } = thread::Builder::new().stack_size(web::STACK_SIZE).spawn(run).unwrap().join().unwrap();
+    let Tally { pairs, unjustified, mut refuted } =
+        thread::Builder::new().stack_size(web::STACK_SIZE).spawn(run).unwrap().join().unwrap();
     refuted.sort();
     refuted.dedup();
     println!("{pairs} pairs, {} refuted, {} unjustified: {unjustified:#?}", refuted.len(), unjustified.len());
@@ -115,9 +133,19 @@ fn racing_program(seed: u64) -> String {
             7 => format!("Promise.any([{}, {}])", inner(), inner()),
             8 => format!("Promise.all([{}, {}])", inner(), inner()),
             9 => format!("{}.then(() => {})", inner(), inner()),
-            10 => format!("new Promise((done) => {{ let flag; const once = () => flag || (flag = true, console.log('first {id}'), done()); {}.then(once); {}.then(once) }})", inner(), inner()),
-            11 => format!("new Promise((done) => {{ const timer = setTimeout(() => done(console.log('timeout {id}')), {ms}); {}.then(() => done(clearTimeout(timer))) }})", inner()),
-            _ => format!("((stop) => ({}.then(() => stop.abort()), fetch('?{id}', stop).then(() => console.log('reply {id}')).catch(() => {{}})))(new AbortController())", inner()),
+            10 => format!(
+                "new Promise((done) => {{ let flag; const once = () => flag || (flag = true, console.log('first {id}'), done()); {}.then(once); {}.then(once) }})",
+                inner(),
+                inner()
+            ),
+            11 => format!(
+                "new Promise((done) => {{ const timer = setTimeout(() => done(console.log('timeout {id}')), {ms}); {}.then(() => done(clearTimeout(timer))) }})",
+                inner()
+            ),
+            _ => format!(
+                "((stop) => ({}.then(() => stop.abort()), fetch('?{id}', stop).then(() => console.log('reply {id}')).catch(() => {{}})))(new AbortController())",
+                inner()
+            ),
         };
         if random.usize(..3) == 0 { body } else { format!("{body}.then(() => console.log({id}))") }
     }
@@ -130,7 +158,8 @@ fn racing_program(seed: u64) -> String {
 fn on_the_order_cases() {
     check_all(|tally| {
         for case in Case::all() {
-            let actions = case.actions().map(|path| browser::read_actions(&path).unwrap()).unwrap_or_default();
+            let actions =
+                case.actions().map(|path| browser::read_actions(&path).unwrap()).unwrap_or_default();
             check(&case.name, Source::Path(case.path), actions, tally);
         }
     });
@@ -140,7 +169,9 @@ fn on_the_order_cases() {
 fn on_generated_programs() {
     check_all(|tally| {
         let racing = (0..100).map(racing_program);
-        for (number, program) in generated_programs().into_iter().map(|(program, _)| program).chain(racing).enumerate() {
+        for (number, program) in
+            generated_programs().into_iter().map(|(program, _)| program).chain(racing).enumerate()
+        {
             check(&format!("program {number}"), Source::Code(program), Default::default(), tally);
         }
     });

@@ -122,7 +122,11 @@ impl Case {
 
     fn at(name: String, path: PathBuf) -> Option<Self> {
         let is_program = path.extension().is_some_and(|extension| extension == "js" || extension == "html");
-        is_program.then(|| Self { name, expected: fs::read_to_string(path.with_extension("expected")).unwrap(), path })
+        is_program.then(|| Self {
+            name,
+            expected: fs::read_to_string(path.with_extension("expected")).unwrap(),
+            path,
+        })
     }
 
     pub fn actions(&self) -> Option<PathBuf> {

@@ -12,6 +12,7 @@ mod watchdog;
 
 use std::{
     cell::{Cell, RefCell, RefMut},
+    collections::VecDeque,
     rc::Rc,
     sync::Arc,
     time::Duration,
@@ -19,7 +20,7 @@ use std::{
 
 use driver::{Mode, Thread};
 use engine::{Obj, WeakObj};
-use event_loop::{Clock, EventLoop, Time};
+use event_loop::{Clock, EventLoop, TaskId, Time};
 pub use limits::stop_at_limit;
 pub use mail::Mail;
 pub use main_loop::STACK_SIZE;
@@ -43,6 +44,8 @@ pub struct Agent {
     pub is_closing: Cell<bool>,
     /// How the user learns that the page may have changed.
     pub after_task: Cell<Option<fn()>>,
+    /// The timeouts of requests. They fire if the run lasts that long, but are no reason for it to.
+    pub deadlines: RefCell<VecDeque<TaskId>>,
     event_loop: RefCell<EventLoop<Task>>,
     budget: limits::Budget,
     random: RefCell<ChaCha8Rng>,
@@ -89,6 +92,7 @@ impl Agent {
             after_task: Cell::new(None),
             event_loop: RefCell::new(event_loop),
             random: RefCell::new(random),
+            deadlines: RefCell::default(),
             states: States::default(),
             globals: RefCell::default(),
             discarded_globals: RefCell::default(),

@@ -74,7 +74,11 @@ pub(super) fn report(agent: &Agent, end: Time) {
     if by_thread.is_empty() && !was_cut {
         return;
     }
-    let reason = if was_cut { "as --until asks" } else { "as only work that repeats for ever was left" };
+    let reason = match () {
+        () if was_cut => "as --until asks",
+        () if agent.has_only_deadlines() => "as only the deadlines of finished requests were left",
+        () => "as only work that repeats for ever was left",
+    };
     let mut note =
         Diagnostic::new(DiagnosticKind::Note, format!("stopped at {:.0} ms, {reason}", end.as_millis()));
     for (thread, tasks) in by_thread.iter() {

@@ -7,10 +7,13 @@ use std::{
 };
 
 use engine::{Enforced, Function, New, Obj, Opt, Result, This, Thrown, Trace, Value, interface, native};
-use event_loop::TaskSource;
+use event_loop::{TaskId, TaskSource};
 
 use super::events::{self, EVENT_TARGET, EventTarget};
-use crate::{agent::Task, html::GlobalScope};
+use crate::{
+    agent::{Task, agent},
+    html::GlobalScope,
+};
 
 #[derive(Default)]
 pub struct AbortSignal {
@@ -18,6 +21,8 @@ pub struct AbortSignal {
     reason: OnceCell<Value>,
     algorithms: RefCell<BTreeMap<u64, Function>>,
     added: Cell<u64>,
+    /// The task of `AbortSignal.timeout`.
+    timeout: Cell<Option<TaskId>>,
     /// The signals that this one follows, none of which follows another; `None` if it follows none.
     sources: RefCell<Option<Vec<Obj<AbortSignal>>>>,
     dependents: RefCell<Vec<Obj<AbortSignal>>>,
@@ -49,6 +54,13 @@ impl AbortSignal {
         self.added.update(|added| added + 1);
         self.algorithms.borrow_mut().insert(self.added.get(), algorithm);
         Ok(AbortHandle(self.added.get()))
+    }
+
+    /// The signal is a request's deadline. The request keeps the run going while it lasts, so the timeout need not.
+    pub fn serve_as_deadline(&self) {
+        let sources = self.sources.borrow();
+        let timeouts = sources.iter().flatten().map(|source| &source.timeout).chain([&self.timeout]);
+        agent().deadlines.borrow_mut().extend(timeouts.filter_map(Cell::take));
     }
 
     pub fn remove_algorithm(&self, AbortHandle(key): AbortHandle) {
@@ -105,7 +117,7 @@ fn timeout(Enforced(milliseconds): Enforced) -> Result<Obj<AbortSignal>> {
     let abort =
         move || AbortSignal::signal_abort(&timed, Some(Thrown::dom("TimeoutError", "signal timed out").0));
     let task = Task::new(&GlobalScope::current(), "AbortSignal.timeout", abort);
-    task.queue_after(Duration::from_millis(milliseconds), TaskSource::Timer);
+    signal.timeout.set(Some(task.queue_after(Duration::from_millis(milliseconds), TaskSource::Timer)));
     Ok(signal)
 }
 

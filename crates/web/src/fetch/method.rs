@@ -43,6 +43,7 @@ fn fetch(global: This<GlobalScope>, input: Value, init: Dictionary) -> Result<Va
     let transfer = asked.send(&global, move |progress| as_script(|| receive(&receiver, progress)));
     if let Some(signal) = signal.get() {
         // It stays for good: an abort also fails a body that has arrived and is still unread.
+        signal.serve_as_deadline();
         signal.add_algorithm((pending, transfer), |(pending, transfer), reason| {
             transfer.cancel();
             fail(pending, reason)
