@@ -111,3 +111,11 @@ fn an_untidy_file_gives_the_tidy_result() {
         assert_eq!(act(FORM, &untidy), result, "{untidy:?}");
     }
 }
+
+#[test]
+fn a_deep_page_can_be_clicked_and_typed_into() {
+    let page = "<body><script>let parent = document.body;
+        for (let depth = 0; depth < 50000; depth++) parent = parent.appendChild(document.createElement('div'));
+        parent.innerHTML = '<input id=deep onmouseenter=console.log(1) onchange=console.log(value)>'</script>";
+    act(page, "click #deep\ntype #deep x\npress Tab").exits(0).prints("1\nx\n");
+}

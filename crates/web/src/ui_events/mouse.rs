@@ -61,20 +61,34 @@ fn hovered() -> Option<Obj<Node>> {
     nodes.find(|node| node.is_connected() && node.window().is_some())
 }
 
+/// Those of the innermost `count` nodes of a chain that an `enter` or `leave` event is worth sending to. As in Chromium,
+/// that takes a listener of their own or a capturing one on a node, which keeps a deep page linear.
+fn audience<'a>(
+    chain: &'a [Obj<Node>],
+    count: usize,
+    event_type: &'static str,
+) -> impl DoubleEndedIterator<Item = &'a Obj<Node>> {
+    let captured =
+        chain.iter().rposition(|node| node.target.has_capturing_listener(event_type)).map_or(0, |at| at + 1);
+    let is_heard = move |(at, node): &(usize, &Obj<Node>)| {
+        node.is_connected()
+            && node.window().is_some()
+            && (*at < captured || node.target.has_listener(event_type))
+    };
+    chain[..count].iter().enumerate().filter(is_heard).map(|(_, node)| node)
+}
+
 /// Fires the boundary events, if the mouse was over something else.
 fn enter(target: &Obj<Node>) -> Result<()> {
     let (mouse, from) = (agent().state::<Mouse>(), hovered());
-    let mut left = mouse.hovered.nodes();
+    let left = mouse.hovered.nodes();
     if left.first() == Some(target) {
         return Ok(());
     }
     let is_still_there = left.first() == from.as_ref();
     mouse.hovered.set(ElementState::HOVER, with_tree(|tree| flat_ancestors(tree, target.id)))?;
-    let mut entered = mouse.hovered.nodes();
-    while left.pop_if(|last| entered.last() == Some(last)).is_some() {
-        entered.pop();
-    }
-    left.retain(|node| node.is_connected() && node.window().is_some());
+    let entered = mouse.hovered.nodes();
+    let shared = left.iter().rev().zip(entered.iter().rev()).take_while(|(old, new)| old == new).count();
     let leaving = Change { related: Some(target), ..Change::default() };
     let entering = Change { related: from.as_ref(), ..Change::default() };
     for [out, leave, over, enter] in [
@@ -82,9 +96,12 @@ fn enter(target: &Obj<Node>) -> Result<()> {
         ["mouseout", "mouseleave", "mouseover", "mouseenter"],
     ] {
         from.iter().filter(|_| is_still_there).try_for_each(|from| leaving.fire(from, out).map(drop))?;
-        left.iter().try_for_each(|node| leaving.fire(node, leave).map(drop))?;
+        audience(&left, left.len() - shared, leave)
+            .try_for_each(|node| leaving.fire(node, leave).map(drop))?;
         entering.fire(target, over)?;
-        entered.iter().rev().try_for_each(|node| entering.fire(node, enter).map(drop))?;
+        audience(&entered, entered.len() - shared, enter)
+            .rev()
+            .try_for_each(|node| entering.fire(node, enter).map(drop))?;
     }
     Ok(())
 }

@@ -279,6 +279,7 @@ impl Track {
         let mut failure = Diagnostic::new(kind, message);
         (failure.place, failure.source_line) = (Some(step.place), Some(step.text));
         match self.steps.len() - self.position.get() - 1 {
+            _ if self.is_timed => {}
             0 => {}
             1 => failure.notes.push("the action after it was not performed".into()),
             left => failure.notes.push(format!("the {left} actions after it were not performed")),

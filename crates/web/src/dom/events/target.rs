@@ -77,6 +77,10 @@ impl EventTarget {
             .map(|entry| entry.listener.serial)
     }
 
+    pub fn has_capturing_listener(&self, event_type: &'static str) -> bool {
+        self.find(&Key::literal(event_type), |listener| listener.options.capture).is_some()
+    }
+
     /// The next listener of a dispatch that has got as far as `after`.
     #[inline]
     pub(super) fn next_listener(&self, event_type: &Key, capture: bool, after: u64) -> Option<Listener> {
