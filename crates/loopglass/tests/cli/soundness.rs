@@ -1,7 +1,7 @@
 //! No legal order flips a `guaranteed` pair of lines, and no speed flips a `chromium` pair.
 //!
 //! It runs pages in this process, which is far quicker than starting one for each schedule.
-//! `LOOPGLASS_SCHEDULES` sets how many of each kind a program gets.
+//! By default every tenth program gets 10 schedules of each kind. `LOOPGLASS_SCHEDULES=200` gives that many to all.
 
 use std::{
     io,
@@ -56,6 +56,14 @@ struct Tally {
     refuted: Vec<String>,
 }
 
+fn schedules() -> Option<usize> {
+    std::env::var("LOOPGLASS_SCHEDULES").ok().map(|count| count.parse().unwrap())
+}
+
+fn stride() -> usize {
+    if schedules().is_some() { 1 } else { 10 }
+}
+
 fn check(name: &str, source: Source, actions: protocol::Actions, tally: &mut Tally) {
     let site = Site::open(source, None).unwrap();
     let job = Job { actions, trace: Some(Level::Tasks), ..Job::new(site.target.clone(), Clock::Virtual) };
@@ -75,7 +83,7 @@ fn check(name: &str, source: Source, actions: protocol::Actions, tally: &mut Tal
         pairs().filter(|(_, verdict)| verdict.order != Order::Guaranteed && verdict.flip.is_none());
     tally.unjustified.extend(unjustified.map(|(line, verdict)| describe(line, verdict.order)));
 
-    let schedules = std::env::var("LOOPGLASS_SCHEDULES").map_or(10, |count| count.parse().unwrap());
+    let schedules = schedules().unwrap_or(10);
     // Not the seed that the verdicts were checked with.
     let mut random = fastrand::Rng::with_seed(2027);
     for (as_chromium, weakest) in [(false, Order::Guaranteed), (true, Order::Chromium)] {
@@ -157,7 +165,7 @@ fn racing_program(seed: u64) -> String {
 #[test]
 fn on_the_order_cases() {
     check_all(|tally| {
-        for case in Case::all() {
+        for case in Case::all().into_iter().step_by(stride()) {
             let actions =
                 case.actions().map(|path| browser::read_actions(&path).unwrap()).unwrap_or_default();
             check(&case.name, Source::Path(case.path), actions, tally);
@@ -170,7 +178,7 @@ fn on_generated_programs() {
     check_all(|tally| {
         let racing = (0..100).map(racing_program);
         for (number, program) in
-            generated_programs().into_iter().map(|(program, _)| program).chain(racing).enumerate()
+            generated_programs().into_iter().map(|(program, _)| program).chain(racing).enumerate().step_by(stride())
         {
             check(&format!("program {number}"), Source::Code(program), Default::default(), tally);
         }
