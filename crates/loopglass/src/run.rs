@@ -133,7 +133,10 @@ impl Listener for Printer<'_> {
             Report::Console(line) => self.print(line),
             Report::Diagnostic(diagnostic) => self.diagnose(*diagnostic),
             Report::Snapshot(page) => match &mut self.document {
-                Some(document) => Ok(document.page = Some(page)),
+                Some(document) => {
+                    document.page = Some(page);
+                    Ok(())
+                }
                 None if self.stdout_is_terminal => {
                     write!(self.stdout, "{}", terminal::defuse(&page.to_string()))
                 }

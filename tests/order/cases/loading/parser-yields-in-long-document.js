@@ -1,5 +1,5 @@
 // A timer finds a long document half parsed, though nothing in it has to be waited for.
-const rows = 150_000;
+const rows = 60_000;
 const probe = `setTimeout(() => parent.console.log(document.readyState, document.querySelectorAll("br").length < ${rows}))`;
 const frame = Object.assign(document.createElement("iframe"), { hidden: true });
 frame.srcdoc = `<body><script>${probe}</script>${"<br>".repeat(rows)}`;

@@ -115,7 +115,8 @@ fn update(element: &Obj<Node>) -> Result<()> {
     let url = source_url(element);
     let cached = url.as_ref().and_then(|url| resources::cached(&loading.global, url, Destination::Image));
     if let Some(reply) = cached {
-        return Ok(finish_later(element, &loading, url.zip(Some(reply))));
+        finish_later(element, &loading, url.zip(Some(reply)));
+        return Ok(());
     }
     image.is_pending.set(true);
     // A script often sets several attributes in a row.
@@ -198,9 +199,10 @@ fn decode(this: ThisImage) -> Result<Value> {
     if !image.is_pending.get() {
         let settle = move || {
             let image = element.state::<Image>();
-            Ok(if !image.is_pending.get() {
-                settle_decodes(image, image.size.get().is_some())
-            })
+            if !image.is_pending.get() {
+                settle_decodes(image, image.size.get().is_some());
+            }
+            Ok(())
         };
         Task::new(&this.global(), "decode", settle).queue(TaskSource::DomManipulation);
     }

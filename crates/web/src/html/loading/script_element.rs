@@ -72,12 +72,15 @@ pub static STEPS: Steps = Steps {
         if names_source && change.new.is_some() { prepare_unless_parsed(script) } else { Ok(()) }
     }),
     cloned: Some(|original, copy| {
-        Ok(copy
-            .state::<ScriptState>()
+        copy.state::<ScriptState>()
             .already_started
-            .set(original.state::<ScriptState>().already_started.get()))
+            .set(original.state::<ScriptState>().already_started.get());
+        Ok(())
     }),
-    parsed_inertly: Some(|script| Ok(mark_as_started(script))),
+    parsed_inertly: Some(|script| {
+        mark_as_started(script);
+        Ok(())
+    }),
     ..Steps::NONE
 };
 
@@ -237,9 +240,12 @@ fn fetch(loading: &Loading, element: &Obj<Node>, kind: ScriptType, turn: Turn, s
     let decode = move |reply| decode_classic(&requested, reply, encoding.unwrap_or(UTF_8));
     match resources::cached(global, &url, Destination::Script) {
         Some(reply) => script.arrive_early(decode(reply)),
-        None => Ok(resources::fetch(global, label, url, Destination::Script, move |reply| {
-            script.arrive(decode(reply))
-        })),
+        None => {
+            resources::fetch(global, label, url, Destination::Script, move |reply| {
+                script.arrive(decode(reply))
+            });
+            Ok(())
+        }
     }
 }
 

@@ -83,10 +83,14 @@ impl PendingScript {
             Turn::Now => self.execute(),
             Turn::BlocksParser => loading.parser().map_or(Ok(()), |parser| parser.wake()),
             Turn::AfterParsing => loading.run_deferred_scripts(),
-            Turn::OnArrival => Ok(self.queue(&loading)),
+            Turn::OnArrival => {
+                self.queue(&loading);
+                Ok(())
+            }
             Turn::InOrder => {
                 let next = || loading.in_order_scripts.borrow_mut().pop_front_if(|script| script.is_ready());
-                Ok(std::iter::from_fn(next).for_each(|script| script.queue(&loading)))
+                std::iter::from_fn(next).for_each(|script| script.queue(&loading));
+                Ok(())
             }
         }
     }
@@ -94,7 +98,8 @@ impl PendingScript {
     /// For code that is there as the script is prepared, when the parser will look at it anyway.
     pub(super) fn arrive_early(self: Rc<Self>, code: std::result::Result<Code, LoadFailure>) -> Result<()> {
         if matches!(self.turn, Turn::BlocksParser | Turn::AfterParsing) {
-            return Ok(drop(self.code.replace(Some(code))));
+            self.code.replace(Some(code));
+            return Ok(());
         }
         self.arrive(code)
     }

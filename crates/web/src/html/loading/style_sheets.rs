@@ -168,7 +168,8 @@ impl Update {
                 update.read(url, reply);
             }
             update.missing.update(|missing| missing - 1);
-            Ok(update.finish_unless_waiting())
+            update.finish_unless_waiting();
+            Ok(())
         });
     }
 
@@ -249,7 +250,8 @@ pub(super) fn finished_parsing(style: &Obj<Node>) -> Result<()> {
     });
     start.inspect(|css| update.fetch_imports(css, &style.base_url()));
     update.block(parser.filter(|_| update.missing.get() > 0));
-    Ok(update.finish_unless_waiting())
+    update.finish_unless_waiting();
+    Ok(())
 }
 
 /// <https://html.spec.whatwg.org/#fetch-and-process-the-linked-resource>

@@ -62,7 +62,10 @@ pub fn load_script(loading: Rc<Loading>, url: Url) {
     loader::load(&global, label, Request::get(url.clone(), Destination::Script), move |reply| {
         let source = match SourceText::from_reply(&url, reply) {
             Ok(source) => source,
-            Err(failure) => return Ok(failure.report()),
+            Err(failure) => {
+                failure.report();
+                return Ok(());
+            }
         };
         if url.path().ends_with(".mjs") || source.needs_module() {
             target.is_module.set(true);
@@ -74,7 +77,10 @@ pub fn load_script(loading: Rc<Loading>, url: Url) {
         loading.current_script.take();
         match loading.parser() {
             Some(parser) => parser.leave_script(),
-            None => Ok(parse_the_rest(loading, 2)),
+            None => {
+                parse_the_rest(loading, 2);
+                Ok(())
+            }
         }
     });
 }
@@ -85,7 +91,10 @@ fn parse_the_rest(loading: Rc<Loading>, tasks: u32) {
     let go_on = move || match tasks {
         _ if loading.stage.get() != Stage::Parsing || loading.parser().is_some() => Ok(()),
         1 => loading.stop_parsing(),
-        _ => Ok(parse_the_rest(loading, tasks - 1)),
+        _ => {
+            parse_the_rest(loading, tasks - 1);
+            Ok(())
+        }
     };
     Task::new(&global, "parse", go_on).arrive_after(Duration::ZERO, agent().tab.new_id(), TaskSource::Parser);
 }

@@ -53,7 +53,8 @@ impl History {
                 format!("Failed to execute '{method}' on 'History': {reason}"),
             ));
         };
-        Ok(navigable.update_url(url, Some(state), handling))
+        navigable.update_url(url, Some(state), handling);
+        Ok(())
     }
 
     fn go(&self, delta: i32, label: &'static str) -> Result<()> {
@@ -61,7 +62,8 @@ impl History {
         if delta == 0 {
             navigable.navigate(navigable.entries.reload(&self.window))
         } else {
-            Ok(traverse_by(delta, label))
+            traverse_by(delta, label);
+            Ok(())
         }
     }
 }

@@ -25,10 +25,8 @@ fn follow(link: &Obj<Node>) -> Result<()> {
         return Ok(());
     };
     if let Some(name) = link.attribute(&local_name!("download")) {
-        return Ok(note_not_followed(
-            if name.is_empty() { url.as_str() } else { &name },
-            "a browser would download it",
-        ));
+        note_not_followed(if name.is_empty() { url.as_str() } else { &name }, "a browser would download it");
+        return Ok(());
     }
     navigate(link, link.attribute(&local_name!("target")), Request::get(url, Destination::Document))
 }

@@ -71,7 +71,8 @@ pub fn unload_removed() -> Result<()> {
         navigable.discard_windows();
         outcome?;
     }
-    Ok(HAS_REMOVED.set(false))
+    HAS_REMOVED.set(false);
+    Ok(())
 }
 
 fn about(name: &str) -> Url {

@@ -109,7 +109,8 @@ impl Navigable {
     /// Starts the run's first navigation.
     pub fn open(url: Url) -> Result<()> {
         let window = Window::install(url.clone(), url.origin())?.upcast();
-        Ok(Self::create(&window, None).request(Navigation::to(url, Handling::Replace, &window)))
+        Self::create(&window, None).request(Navigation::to(url, Handling::Replace, &window));
+        Ok(())
     }
 
     pub(super) fn navigate(self: &Rc<Self>, mut navigation: Navigation) -> Result<()> {
@@ -127,7 +128,10 @@ impl Navigable {
             && !matches!(navigation.handling, Handling::Revisit(_));
         match url.scheme() {
             _ if is_fragment => self.navigate_to_fragment(navigation.request.url, navigation.handling),
-            "javascript" => Ok(self.queue_javascript_url(navigation)),
+            "javascript" => {
+                self.queue_javascript_url(navigation);
+                Ok(())
+            }
             "about" | "blob" | "data" | "http" | "https" => {
                 self.warn_of_unloading()?;
                 if !window.is_discarded.get() {
@@ -136,7 +140,10 @@ impl Navigable {
                 }
                 Ok(())
             }
-            _ => Ok(note_not_followed(url.as_str(), "it is for another program")),
+            _ => {
+                note_not_followed(url.as_str(), "it is for another program");
+                Ok(())
+            }
         }
     }
 

@@ -159,9 +159,10 @@ impl Navigable {
             return self.finish_loading();
         };
         if self.documents_loaded.replace(self.documents_loaded.get() + 1) >= MOST_DOCUMENTS {
-            return Ok(stop_at_limit(format!(
+            stop_at_limit(format!(
                 "a page or frame was stopped after {MOST_DOCUMENTS} navigations, the last to {url}"
-            )));
+            ));
+            return Ok(());
         }
         let referrer = navigation.source.url.borrow().clone();
         let is_referred =
@@ -172,7 +173,8 @@ impl Navigable {
         let referrer = if is_referred { &referrer[..url::Position::AfterQuery] } else { "" };
         let loading = Loading::begin(&window, referrer.into());
         if let Some(script) = target::script_of(&url).filter(|_| self.container.is_none()) {
-            return Ok(target::load_script(loading, script));
+            target::load_script(loading, script);
+            return Ok(());
         }
         let document = load_document(&loading, content)?;
         if is_about(&url, "blank") || is_about(&url, "srcdoc") {
