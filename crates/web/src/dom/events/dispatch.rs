@@ -29,7 +29,7 @@ pub fn fire(target: &Obj<EventTarget>, event_type: &'static str) -> Result<()> {
 
 /// Returns whether no listener cancelled the event. <https://dom.spec.whatwg.org/#concept-event-dispatch>
 #[inline]
-pub fn dispatch(event: &Obj<Event>, target: &Obj<EventTarget>) -> Result<bool> {
+pub(super) fn dispatch(event: &Obj<Event>, target: &Obj<EventTarget>) -> Result<bool> {
     match target.downcast() {
         Some(node) => dispatch_in_tree(event, &node)?,
         None => dispatch_alone(event, target, target)?,

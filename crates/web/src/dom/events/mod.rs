@@ -12,7 +12,7 @@ mod target;
 pub use content_handlers::{
     attribute_changed, define_body_handlers, define_global_handlers, define_window_handlers,
 };
-pub use dispatch::{current_event, dispatch, fire};
+pub use dispatch::{current_event, fire};
 pub use event::{CUSTOM_EVENT, EVENT, Event, GlobalEvents};
 pub use handlers::{define_handlers, handler_of, set_handler};
 pub(crate) use kind::event_kind;

@@ -45,7 +45,7 @@ pub(super) fn build(event: &Event, start: &Obj<Node>, related: Option<NodeId>) -
         let (mut is_at_target, mut is_slot) = (true, false);
         loop {
             let seen = related.map(|related| tree.retarget(related, Some(node.id)));
-            if is_at_target && seen == Some(node.id) && related != Some(start.id) {
+            if is_at_target && seen == Some(node.id) && (related != Some(start.id) || !path.is_empty()) {
                 return Ok(path);
             }
             let shadow_root = tree.containing_shadow_root(node.id);
