@@ -93,11 +93,10 @@ pub(super) fn process(event: &Obj<Event>, target: &Obj<EventTarget>) {
             let returned = function.call(target.as_value(), slice::from_ref(event.as_value()))?;
             let Some(message): Option<JsString> = returned.to()? else { return Ok(()) };
             event.prevent_default();
-            if event.get("returnValue")?.is_truthy() {
-                Ok(())
-            } else {
-                Ok(event.set("returnValue", message.into_value()))
+            if !event.get("returnValue")?.is_truthy() {
+                event.set("returnValue", message.into_value());
             }
+            Ok(())
         });
         return;
     }

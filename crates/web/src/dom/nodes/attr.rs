@@ -76,7 +76,10 @@ pub fn set_node(element: &Node, attr: &Obj<Node>) -> Result<Option<Obj<Node>>> {
 pub(super) fn set_value(attr: NodeId, value: &str) -> Result<()> {
     match with_tree(|tree| tree.owner_element(attr).zip(name_of(tree, attr).cloned())) {
         Some((element, name)) => attributes::set_qualified(element, name, value),
-        None => Ok(with_tree_mut(|tree| tree.set_attr_value(attr, value.into()))),
+        None => {
+            with_tree_mut(|tree| tree.set_attr_value(attr, value.into()));
+            Ok(())
+        }
     }
 }
 

@@ -151,7 +151,10 @@ interface!(pub(super) SELECTION: "Selection", |members| {
     }
     for name in ["collapse", "setPosition"] {
         members.method(name, |this: Receiver, node: Option<Obj<Node>>, Opt(offset)| {
-            let Some(node) = node else { return Ok(set_range(&this, None, false)) };
+            let Some(node) = node else {
+                set_range(&this, None, false);
+                return Ok(());
+            };
             Point::checked(node, offset.unwrap_or(0)).and_then(|point| select(&this, point.clone(), point))
         });
     }
