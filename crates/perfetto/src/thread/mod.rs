@@ -1,24 +1,20 @@
 //! From one thread's events to slices, instants and arrows.
 
+mod remarks;
+
 use std::collections::VecDeque;
 
 use event_loop::{Priority, TaskSource, Time, Wait};
-use protocol::{
-    ConsoleLine, Diagnostic,
-    trace::{Event, Mark, MarkKind, MicrotaskKind, NameId, Scheduled, SiteId},
-};
+use protocol::trace::{Event, Mark, MarkKind, MicrotaskKind, NameId, Scheduled, SiteId};
 use rustc_hash::FxHashMap;
 
+use self::remarks::Remark;
 use crate::{
     packets::{Flow, Phase, Sequence, TrackEvent},
     reactions::Reactions,
     requests::Requests,
     words::{Interned, Word},
 };
-
-/// The most bytes of a line that name its instant, and the most that the instant holds.
-const TITLE_BYTES: usize = 80;
-const TEXT_BYTES: usize = 10_000;
 
 struct Task {
     label: NameId,
@@ -35,19 +31,6 @@ struct Microtask {
     registered: Mark,
     /// It was queued later than it was registered, which takes an arrow of its own.
     has_waited: bool,
-}
-
-/// A console line or a diagnostic.
-struct Remark {
-    level: String,
-    text: String,
-    site: String,
-}
-
-impl Remark {
-    fn new(level: impl std::fmt::Debug, text: &str, site: String) -> Self {
-        Self { level: format!("{level:?}"), text: text[..text.floor_char_boundary(TEXT_BYTES)].into(), site }
-    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -316,46 +299,8 @@ impl Thread {
         });
     }
 
-    pub fn print(&mut self, line: &ConsoleLine) {
-        let remark = Remark::new(line.level, &line.text, String::new());
-        if line.mark.index <= self.marks {
-            self.show(&remark, 0);
-        } else {
-            self.lines.push_back((line.mark.index, Time((line.time_ms * 1e6) as u64), remark));
-        }
-    }
-
-    pub fn diagnose(&mut self, diagnostic: &Diagnostic) {
-        // Code that fails in a loop need not make a single event.
-        self.show_diagnostics();
-        let site = diagnostic.place.as_ref().map(ToString::to_string).unwrap_or_default();
-        self.diagnostics.push(Remark::new(diagnostic.kind, &diagnostic.message, site));
-    }
-
-    fn show_line(&mut self, site: SiteId) {
-        while let Some((.., remark)) = self.lines.pop_front_if(|(mark, ..)| *mark <= self.marks) {
-            self.show(&remark, site);
-        }
-    }
-
-    fn show_diagnostics(&mut self) {
-        std::mem::take(&mut self.diagnostics).iter().for_each(|remark| self.show(remark, 0));
-    }
-
-    fn show(&mut self, Remark { level, text, site: place }: &Remark, site: SiteId) {
-        let title = text[..text.floor_char_boundary(TITLE_BYTES)].replace(char::is_control, " ");
-        self.instant(|instant| {
-            instant.name_once(&format!("{level}: {title}")).text(Word::Level, level);
-            instant.text(Word::Text, text).text(Word::Site, place).site(site)
-        });
-    }
-
     pub fn finish(&mut self, end: Time) {
-        while let Some((_, time, remark)) = self.lines.pop_front() {
-            self.time = self.time.max(time);
-            self.show(&remark, 0);
-        }
-        self.show_diagnostics();
+        self.show_remaining();
         self.end_all();
         self.requests.end_all(&mut self.sequence, self.time.max(end));
     }
