@@ -7,9 +7,12 @@ mod fork;
 mod input;
 mod process;
 mod renderer;
+#[cfg_attr(not(target_os = "linux"), path = "no_sandbox.rs")]
+mod sandbox;
 mod schedule;
 mod site;
 mod supervisor;
+mod verbose;
 
 pub use actions::{parse_selector, read_actions};
 pub use duration::parse_duration;
@@ -17,3 +20,4 @@ pub use input::InputError;
 pub use schedule::Schedule;
 pub use site::{Site, Source, checksum};
 pub use supervisor::{Browser, Listener};
+pub use verbose::be_verbose;

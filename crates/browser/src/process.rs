@@ -4,18 +4,14 @@ use std::{
     collections::VecDeque,
     io::{self, BufReader},
     net::Shutdown,
-    os::unix::net::UnixStream,
+    os::{fd::AsRawFd, unix::net::UnixStream},
 };
 
 use protocol::{Job, Report, ToBrowser};
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
 use signal_hook::low_level::signal_name;
 
-use crate::{
-    Site,
-    fork::{Side, fork},
-    renderer,
-};
+use crate::{Site, fork::fork, renderer};
 
 pub(crate) struct Process {
     pid: Pid,
@@ -34,11 +30,7 @@ pub(crate) enum Heard {
 impl Process {
     pub fn start(others: &mut Vec<Self>, alarm: &UnixStream) -> io::Result<()> {
         let (channel, far_end) = UnixStream::pair()?;
-        let Side::Browser(pid) = fork()? else {
-            // A renderer must not keep the browser's ends open, or none would notice the browser's death.
-            drop((channel, std::mem::take(others)));
-            renderer::main(far_end, alarm)
-        };
+        let pid = fork(&[far_end.as_raw_fd(), alarm.as_raw_fd()], || renderer::main(far_end, alarm))?;
         others.push(Self {
             pid,
             channel: BufReader::with_capacity(1 << 16, channel),

@@ -1,8 +1,9 @@
 //! Inside a renderer process. Pages run one after another on a thread of their own, and the first thread watches.
 
 use std::{
+    fs::File,
     io::{self, BufReader, BufWriter, Write},
-    os::unix::net::UnixStream,
+    os::unix::net::{UnixDatagram, UnixStream},
     panic,
     sync::Arc,
     thread,
@@ -19,7 +20,10 @@ use rustix::{
 use url::Url;
 use web::Tab;
 
-use crate::fork::exit;
+use crate::{
+    fork::{exit, load_time_zone},
+    sandbox, verbose,
+};
 
 /// How often output is handed over and the page's health is checked.
 const ROUND: Duration = Duration::from_millis(50);
@@ -111,8 +115,7 @@ impl Renderer {
             let message = "a task was stopped: it was stuck inside a single built-in operation".into();
             self.give_up(message, "if it does end, allow it more with --task-limit DURATION");
         }
-        let resident =
-            memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem).saturating_sub(BASE_MEMORY);
+        let resident = sandbox::resident_bytes().unwrap_or(0).saturating_sub(BASE_MEMORY);
         if resident > limits.memory_bytes() * (PROCESS_MEMORY_FACTOR + 1) + BASE_MEMORY {
             let message = format!("the page needs more than its {} MiB of memory", limits.memory_mib);
             self.give_up(message, "allow it more with --memory-limit MIB");
@@ -122,8 +125,27 @@ impl Renderer {
     }
 }
 
+/// Reads the little that pages need from files, and then gives up files for good.
+fn confine() {
+    load_time_zone();
+    web::read_system_zone();
+    let mechanisms = sandbox::enter();
+    verbose::say(|| {
+        let outcome = |is_refused| if is_refused { "refused" } else { "ALLOWED" };
+        format!(
+            "renderer {} is confined by {}; opening a file: {}; opening a socket: {}; memory cap: {}",
+            std::process::id(),
+            if mechanisms.is_empty() { "nothing".into() } else { mechanisms.join(" and ") },
+            outcome(File::open("/dev/null").is_err()),
+            outcome(UnixDatagram::unbound().is_err()),
+            if sandbox::resident_bytes().is_some() { "whole process" } else { "JavaScript heaps only" },
+        )
+    });
+}
+
 /// The renderer ends when `alarm` has something to read, or when the browser closes the channel.
 pub fn main(channel: UnixStream, alarm: &UnixStream) -> ! {
+    confine();
     let copy = || or_exit(channel.try_clone());
     let connection = Connection {
         reader: BufReader::new(copy()),

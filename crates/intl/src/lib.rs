@@ -24,6 +24,7 @@ mod segmenter;
 use engine::{IntoJs, Realm, Recipe, Result, Value};
 
 use crate::class::{constructor, define_methods};
+pub use crate::date::read_system_zone;
 
 /// Gives the current realm `Intl` and the locale-sensitive methods of its built-ins. All are made on first use.
 pub fn install() -> Result<()> {

@@ -63,6 +63,10 @@ pub struct JobOptions {
     /// The most memory that a thread's objects may take [default: 1024]
     #[arg(long, value_name = "MIB", value_parser = memory_parser())]
     memory_limit: Option<u32>,
+
+    /// Say which processes start, and what confines them
+    #[arg(long)]
+    verbose: bool,
 }
 
 /// Without an offset it is UTC, so that the instant is the same on every machine.
@@ -106,6 +110,9 @@ impl JobOptions {
     }
 
     pub fn prepare(self) -> Result<(Job, Site), Error> {
+        if self.verbose {
+            browser::be_verbose();
+        }
         let source = match (self.eval, self.target) {
             (Some(code), _) => Source::Code(code),
             (None, Some(path)) if path.as_os_str() != "-" => Source::Path(path),

@@ -28,3 +28,4 @@ mod xhr;
 
 pub use agent::{STACK_SIZE, Tab};
 pub use html::scripting::CodeCache;
+pub use intl::read_system_zone;

@@ -9,6 +9,7 @@ use std::rc::Rc;
 use engine::{IntoJs, Result, Thrown, Value};
 use icu_locale::{Locale, extensions::unicode::key};
 
+pub use self::zone::read_system_zone;
 use self::{pattern::Item, render::Renderer, zone::Zone};
 use crate::{
     class::{BoundMethod, Entries, Method, Service},

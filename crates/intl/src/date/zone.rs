@@ -1,6 +1,6 @@
 //! Time zones. The rules are compiled in.
 
-use std::{env, fs};
+use std::{env, fs, sync::OnceLock};
 
 use engine::{Result, Thrown};
 use icu_calendar::Gregorian;
@@ -18,6 +18,13 @@ pub type LocalTime = ZonedDateTime<Gregorian, TimeZoneInfo<AtTime>>;
 /// The Gregorian calendar repeats after 400 years.
 const CYCLE_SECONDS: i64 = 146_097 * 86_400;
 
+/// The system's setting. It is read once, so a process can do that before it gives up its access to files.
+pub fn read_system_zone() -> &'static str {
+    static SETTING: OnceLock<String> = OnceLock::new();
+    let linked = || fs::read_link("/etc/localtime").ok()?.into_os_string().into_string().ok();
+    SETTING.get_or_init(|| env::var("TZ").ok().or_else(linked).unwrap_or_default())
+}
+
 pub struct Zone {
     pub name: String,
     id: icu_time::TimeZone,
@@ -27,10 +34,7 @@ pub struct Zone {
 impl Zone {
     /// The zone that the C library, and so `Date`, uses.
     pub fn system() -> Self {
-        let setting = env::var("TZ")
-            .ok()
-            .or_else(|| fs::read_link("/etc/localtime").ok()?.into_os_string().into_string().ok());
-        let setting = setting.unwrap_or_default();
+        let setting = read_system_zone();
         let name = setting.rsplit("zoneinfo/").next().unwrap_or_default().trim_start_matches(':');
         let unnamed = |rules| Self { name: "Etc/Unknown".to_owned(), id: icu_time::TimeZone::UNKNOWN, rules };
         let utc = || Self { name: "UTC".to_owned(), id: TimeZoneInfo::utc().id(), rules: TimeZone::UTC };

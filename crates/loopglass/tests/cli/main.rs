@@ -11,6 +11,7 @@ mod missing_apis;
 mod order;
 mod pages;
 mod requests;
+mod sandbox;
 mod soundness;
 mod source_maps;
 mod sources;
