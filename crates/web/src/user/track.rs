@@ -155,7 +155,10 @@ impl Track {
         self.search.replace(Search::starting_at(now + pause.length()));
         match step.action {
             _ if step.at.is_some() && !self.is_timed => self.state.set(State::Blocked),
-            Action::Wait(length) => self.send("wait", Pause::Of(length), |track| Ok(track.finish_step())),
+            Action::Wait(length) => self.send("wait", Pause::Of(length), |track| {
+                track.finish_step();
+                Ok(())
+            }),
             Action::Press(keys) => {
                 let mut gesture = strokes::pressing(&keys);
                 gesture.iter_mut().take(1).for_each(|first| first.0 = pause);

@@ -45,7 +45,8 @@ pub static STEPS: Steps = Steps {
         Ok(())
     }),
     removed: Some(|control, _| {
-        Ok(control.existing_state::<ParsersForm>().into_iter().for_each(|form| drop(form.0.take())))
+        control.existing_state::<ParsersForm>().into_iter().for_each(|form| drop(form.0.take()));
+        Ok(())
     }),
     ..Steps::NONE
 };

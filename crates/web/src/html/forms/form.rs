@@ -68,8 +68,14 @@ fn reset_control(control: &Obj<Node>) -> Result<()> {
     pseudo_classes::set_interacted(control, false);
     match with_tree(|tree| tree.html_name(control.id).cloned()) {
         Some(local_name!("input")) => input::reset(control),
-        Some(local_name!("textarea")) => Ok(text_control::set_value(control, None)),
-        Some(local_name!("select")) => Ok(selectedness::reset(control.id)),
+        Some(local_name!("textarea")) => {
+            text_control::set_value(control, None);
+            Ok(())
+        }
+        Some(local_name!("select")) => {
+            selectedness::reset(control.id);
+            Ok(())
+        }
         Some(local_name!("output")) => output::reset(control),
         _ => enqueue_callback(control, Lifecycle::FormReset, Vec::new()),
     }

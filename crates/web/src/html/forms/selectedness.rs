@@ -19,36 +19,46 @@ struct IsDirty(Cell<bool>);
 engine::trace!(IsDirty {});
 
 pub static SELECT_STEPS: Steps = Steps {
-    children_changed: Some(|select| Ok(ensure_one_is_selected(select.id))),
+    children_changed: Some(|select| {
+        ensure_one_is_selected(select.id);
+        Ok(())
+    }),
     attribute_changed: Some(|select, change| {
         let was_redefined = change.is(&local_name!("multiple")) || change.is(&local_name!("size"));
-        Ok(if was_redefined && change.old != change.new {
-            normalize(select.id, true)
-        })
+        if was_redefined && change.old != change.new {
+            normalize(select.id, true);
+        }
+        Ok(())
     }),
-    cloned: Some(|_, copy| Ok(normalize(copy.id, false))),
+    cloned: Some(|_, copy| {
+        normalize(copy.id, false);
+        Ok(())
+    }),
     ..Steps::NONE
 };
 
 pub static GROUP_STEPS: Steps = Steps {
     children_changed: Some(|group| {
-        Ok(with_tree(|tree| select_of(tree, group.id)).into_iter().for_each(ensure_one_is_selected))
+        with_tree(|tree| select_of(tree, group.id)).into_iter().for_each(ensure_one_is_selected);
+        Ok(())
     }),
     ..Steps::NONE
 };
 
 pub static OPTION_STEPS: Steps = Steps {
     inserted: Some(|option| {
-        Ok(if with_tree(|tree| tree.is_checked(option.id)) {
-            deselect_others(option.id)
-        })
+        if with_tree(|tree| tree.is_checked(option.id)) {
+            deselect_others(option.id);
+        }
+        Ok(())
     }),
     attribute_changed: Some(|option, change| {
         let is_dirty = option.existing_state::<IsDirty>().is_some_and(|dirty| dirty.0.get());
         let was_toggled = change.is(&local_name!("selected")) && change.old.is_some() != change.new.is_some();
-        Ok(if was_toggled && !is_dirty {
-            set_selectedness(option.id, change.new.is_some())
-        })
+        if was_toggled && !is_dirty {
+            set_selectedness(option.id, change.new.is_some());
+        }
+        Ok(())
     }),
     ..Steps::NONE
 };

@@ -181,8 +181,10 @@ pub fn define(members: &mut Members, interface: &'static Interface) {
                 exposing_selection(this.check(interface)?).map_or(Ok(Value::NULL), |it| get(selection(&it)))
             },
             move |this: Unchecked, value: Value| {
-                receive(this)
-                    .and_then(|control| Ok(select_range(&control, set(selection(&control), &value)?, true)))
+                receive(this).and_then(|control| {
+                    select_range(&control, set(selection(&control), &value)?, true);
+                    Ok(())
+                })
             },
         );
     }

@@ -17,7 +17,10 @@ receiver!(ThisTextArea: html "textarea");
 
 pub static STEPS: Steps = Steps {
     cloned: Some(text_control::copy_value),
-    children_changed: Some(|_| Ok(pseudo_classes::invalidate())),
+    children_changed: Some(|_| {
+        pseudo_classes::invalidate();
+        Ok(())
+    }),
     ..Steps::NONE
 };
 

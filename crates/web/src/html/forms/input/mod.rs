@@ -73,7 +73,10 @@ fn attribute_changed(input: &Obj<Node>, change: &AttributeChange) -> Result<()> 
         "type" => type_changed(input, InputType::from_attribute(change.old)),
         "checked" if change.old.is_some() != change.new.is_some() => checkedness::follow_attribute(input),
         "name" | "form" => checkedness::uncheck_others(input),
-        "min" | "max" | "step" if type_of(input) == InputType::Range => Ok(sanitize_again(input)),
+        "min" | "max" | "step" if type_of(input) == InputType::Range => {
+            sanitize_again(input);
+            Ok(())
+        }
         _ => Ok(()),
     }
 }
@@ -88,9 +91,12 @@ fn sanitize_again(input: &Obj<Node>) {
 fn type_changed(input: &Obj<Node>, old: InputType) -> Result<()> {
     let new = type_of(input);
     if new.mode() == ValueMode::Value {
-        return Ok(if new != old {
-            sanitize_again(input)
-        });
+        return {
+            if new != old {
+                sanitize_again(input);
+            }
+            Ok(())
+        };
     }
     let text = input.existing_state::<Text>().and_then(|state| state.dirty.take());
     if let Some(text) = text.filter(|text| !text.is_empty() && new.mode() != ValueMode::Filename) {
@@ -124,7 +130,10 @@ fn invalid_state(message: &str) -> Thrown {
 
 fn assign_value(this: ThisInput, NullAsEmpty(value): NullAsEmpty, _: CeReactions) -> Result<()> {
     match type_of(&this).mode() {
-        ValueMode::Value => Ok(set_value(&this, Some(&value.text()))),
+        ValueMode::Value => {
+            set_value(&this, Some(&value.text()));
+            Ok(())
+        }
         ValueMode::Default | ValueMode::DefaultOn => {
             attributes::set(this.id, local_name!("value"), &value.text())
         }
@@ -138,7 +147,10 @@ fn assign_value(this: ThisInput, NullAsEmpty(value): NullAsEmpty, _: CeReactions
 fn assign_number(this: ThisInput, number: f64) -> Result<()> {
     match type_of(&this) {
         _ if number.is_infinite() => Err(Thrown::type_error("The value provided is infinite.")),
-        kind if kind.is_numeric() => Ok(set_value(&this, Some(&kind.format(number)))),
+        kind if kind.is_numeric() => {
+            set_value(&this, Some(&kind.format(number)));
+            Ok(())
+        }
         _ => Err(invalid_state("This input element does not support Number values.")),
     }
 }
@@ -156,7 +168,8 @@ fn assign_date(this: ThisInput, date: Option<Object>) -> Result<()> {
         Some(_) => return Err(Thrown::type_error("The provided value is not a Date.")),
         None => f64::NAN,
     };
-    Ok(set_value(&this, Some(&kind.format_time_value(milliseconds))))
+    set_value(&this, Some(&kind.format_time_value(milliseconds)));
+    Ok(())
 }
 
 /// The value after so many steps, unless it stays.
@@ -172,7 +185,8 @@ fn step(input: &Obj<Node>, count: f64) -> Result<()> {
     bounds_of(input)
         .step
         .ok_or_else(|| invalid_state("This form element does not have an allowed value step."))?;
-    Ok(stepped_value(input, count).iter().for_each(|value| set_value(input, Some(value))))
+    stepped_value(input, count).iter().for_each(|value| set_value(input, Some(value)));
+    Ok(())
 }
 
 html_interface!(pub HTML_INPUT_ELEMENT: "HTMLInputElement", [
