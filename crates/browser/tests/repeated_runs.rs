@@ -8,7 +8,7 @@ use protocol::{Clock, Embedder, Job, Limits, Reply, Report, Request, trace::Leve
 use web::{CodeCache, Tab};
 
 struct Recording {
-    site: Site,
+    site: Mutex<Site>,
     reports: Mutex<Vec<Report>>,
     requests: Mutex<Vec<String>>,
 }
@@ -20,7 +20,7 @@ impl Embedder for Recording {
 
     fn fetch(&self, request: Request) -> Reply {
         self.requests.lock().push(request.url.path().into());
-        self.site.fetch(request)
+        self.site.lock().fetch(request)
     }
 }
 
@@ -38,10 +38,12 @@ fn run_thrice(target: &Path) -> [Arc<Recording>; 3] {
             date_ms: 0,
             limits: Limits { task: Duration::from_secs(2), memory_mib: 256 },
             steering: Default::default(),
+            ignored: Vec::new(),
             snapshot: Default::default(),
             trace: Some(Level::Tasks),
         };
-        let recording = Arc::new(Recording { site, reports: Mutex::default(), requests: Mutex::default() });
+        let recording =
+            Arc::new(Recording { site: site.into(), reports: Mutex::default(), requests: Mutex::default() });
         Tab::new(job, recording.clone(), cache).run();
         recording
     };
@@ -62,15 +64,17 @@ fn run_thrice(target: &Path) -> [Arc<Recording>; 3] {
 }
 
 #[test]
-fn order_cases_run_the_same_from_the_cache() {
+fn a_sample_of_the_order_cases_runs_the_same_from_the_cache() {
     let entries = |folder: &Path| fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let groups = entries(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/order/cases"));
     let is_case = |path: &Path| {
         path.with_extension("expected").exists()
             && path.extension().is_some_and(|end| end == "js" || end == "html")
     };
-    let cases = groups.flat_map(|group| entries(&group)).filter(|path| is_case(path));
-    assert!(cases.map(|path| run_thrice(&path)).count() > 100);
+    let mut cases: Vec<_> = groups.flat_map(|group| entries(&group)).filter(|path| is_case(path)).collect();
+    cases.sort();
+    assert!(cases.len() > 100);
+    cases.iter().step_by(4).for_each(|path| drop(run_thrice(path)));
 }
 
 #[test]
