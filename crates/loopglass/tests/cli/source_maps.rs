@@ -34,7 +34,7 @@ fn run(comment: &str, map: &str, options: &str) -> (Outcome, Folder) {
         ("dist/slow.actions", "latency .map 5000"),
     ]);
     (
-        folder.loopglass(&format!("run dist/app.js --actions dist/slow.actions {options}").trim()).exits(1),
+        folder.loopglass(format!("run dist/app.js --actions dist/slow.actions {options}").trim()).exits(1),
         folder,
     )
 }
