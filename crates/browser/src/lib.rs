@@ -5,6 +5,7 @@ mod duration;
 #[allow(unsafe_code)]
 mod fork;
 mod input;
+mod network;
 mod process;
 mod renderer;
 #[cfg_attr(not(target_os = "linux"), path = "no_sandbox.rs")]
@@ -17,6 +18,7 @@ mod verbose;
 pub use actions::{parse_selector, read_actions};
 pub use duration::parse_duration;
 pub use input::InputError;
+pub use net::{AllowedHost, har::Run as RecordedRun};
 pub use schedule::Schedule;
 pub use site::{Site, Source, checksum};
 pub use supervisor::{Browser, Listener};

@@ -54,11 +54,14 @@ impl Process {
         self.assigned.extend(positions);
     }
 
-    pub fn listen(&mut self, site: &Site) -> Heard {
+    pub fn listen(&mut self, site: &Site, alarm: &UnixStream) -> Heard {
         match protocol::receive(&mut self.channel) {
             Ok(ToBrowser::Report(report)) => Heard::Report(report),
-            Ok(ToBrowser::Fetch(request)) => protocol::send(&mut self.socket(), &site.fetch(request))
-                .map_or(Heard::Gone, |()| Heard::Request),
+            Ok(ToBrowser::Ask(ask)) => {
+                let (is_answered, answer) = (ask.is_answered(), site.ask(ask, alarm));
+                let sent = if is_answered { protocol::send(&mut self.socket(), &answer) } else { Ok(()) };
+                sent.map_or(Heard::Gone, |()| Heard::Request)
+            }
             Err(_) => Heard::Gone,
         }
     }

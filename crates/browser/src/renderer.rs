@@ -11,7 +11,9 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use protocol::{Clock, Diagnostic, DiagnosticKind, Embedder, Job, Limits, Reply, Report, Request, ToBrowser};
+use protocol::{
+    Answer, Ask, Clock, Diagnostic, DiagnosticKind, Embedder, Job, Limits, Part, Report, ToBrowser,
+};
 use rustc_hash::FxHashMap;
 use rustix::{
     event::{PollFd, PollFlags, poll},
@@ -39,8 +41,8 @@ struct Connection {
     writer: BufWriter<UnixStream>,
     /// On the real clock, a line is shown when it is printed.
     clock: Clock,
-    /// Spares later runs the round trip, and shows them the same files. A site's reply depends on the URL alone.
-    replies: FxHashMap<Url, Reply>,
+    /// Spares later runs the round trip, and shows them the same files. Only for constant answers.
+    replies: FxHashMap<Url, Answer>,
     cached_bytes: usize,
 }
 
@@ -64,19 +66,27 @@ impl Embedder for Renderer {
         }
     }
 
-    fn fetch(&self, request: Request) -> Reply {
+    fn ask(&self, ask: Ask) -> Answer {
         let Connection { reader, writer, replies, cached_bytes, .. } = &mut *self.connection.lock();
-        if let Some(reply) = replies.get(&request.url) {
-            return reply.clone();
+        let url = match &ask {
+            Ask::Open { request, .. } if request.method == "GET" => Some(request.url.clone()),
+            _ => None,
+        };
+        if let Some(answer) = url.as_ref().and_then(|url| replies.get(url)) {
+            return answer.clone();
         }
-        let url = request.url.clone();
-        or_exit(protocol::send(writer, &ToBrowser::Fetch(request)).and_then(|()| writer.flush()));
-        let reply: Reply = or_exit(protocol::receive(reader));
-        *cached_bytes += 512 + url.as_str().len() + reply.as_ref().map_or(0, |response| response.body.len());
-        if *cached_bytes <= CACHE_BYTES {
-            replies.insert(url, reply.clone());
+        let is_answered = ask.is_answered();
+        or_exit(protocol::send(writer, &ToBrowser::Ask(ask)).and_then(|()| writer.flush()));
+        let answer: Answer = if is_answered { or_exit(protocol::receive(reader)) } else { Answer::default() };
+        let is_whole = matches!(answer.parts.last(), Some((_, Part::End)));
+        if let Some(url) = url.filter(|_| answer.is_constant && is_whole) {
+            let size = |(_, part): &(_, Part)| if let Part::Chunk(chunk) = part { chunk.len() } else { 256 };
+            *cached_bytes += url.as_str().len() + answer.parts.iter().map(size).sum::<usize>();
+            if *cached_bytes <= CACHE_BYTES {
+                replies.insert(url, answer.clone());
+            }
         }
-        reply
+        answer
     }
 }
 

@@ -183,7 +183,7 @@ impl Schedule {
     }
 
     pub fn limits(&self) -> Limits {
-        Limits { task: self.task_limit_ms.0, memory_mib: self.memory_limit_mib }
+        Limits { task: self.task_limit_ms.0, memory_mib: self.memory_limit_mib, ..Limits::default() }
     }
 
     pub fn actions(&self) -> Result<Actions, InputError> {
@@ -192,7 +192,8 @@ impl Schedule {
 
     /// `actions` are those that the replay will have.
     pub fn into_steering(self, site: &Site, actions: &Actions) -> Steering {
-        let is_same_page = self.target == site.target.url().as_str()
+        let is_same_page = !site.is_live()
+            && self.target == site.target.url().as_str()
             && self.files.iter().all(|(path, checksum)| site.checksum(path) == *checksum);
         Steering {
             page_has_changed: !is_same_page || lines_of(actions) != self.actions,

@@ -1,4 +1,4 @@
-//! A folder, served to the page as a static site. No socket is involved.
+//! What a page can reach: a folder, served as a static site with no socket involved, and the network.
 
 use std::{
     cell::RefCell,
@@ -6,17 +6,19 @@ use std::{
     fs,
     hash::Hasher,
     io,
+    os::unix::net::UnixStream,
     path::{Component, Path, PathBuf},
 };
 
 use bytes::Bytes;
 use percent_encoding::percent_decode_str;
-use protocol::{Destination, NetworkError, Reply, Request, Response, Target};
+use protocol::{Answer, Ask, Destination, NetworkError, Reply, Request, Response, Target};
 use url::Url;
 
 use crate::{
     InputError,
     input::{read_file, read_to_limit},
+    network::Network,
 };
 
 const ORIGIN: &str = "http://localhost/";
@@ -25,13 +27,15 @@ const INDEX: &str = "index.html";
 /// Where the page or script comes from.
 pub enum Source {
     Path(PathBuf),
+    Url(Url),
     StandardInput,
     Code(String),
 }
 
 pub struct Site {
-    /// With no symbolic link in it.
-    root: PathBuf,
+    pub network: RefCell<Network>,
+    /// With no symbolic link in it. A target that is on a server has no folder.
+    root: Option<PathBuf>,
     /// The root as the user would write it.
     shown_root: PathBuf,
     pub target: Target,
@@ -46,6 +50,7 @@ impl Site {
         // Relative to the file's URL.
         let mut reference = String::new();
         let (path, body) = match source {
+            Source::Url(url) => return Ok(Self::on_server(url)),
             Source::Code(code) => (root.unwrap_or(Path::new("")).join("[eval]"), code.into_bytes()),
             Source::StandardInput => {
                 let body = read_to_limit(io::stdin(), 0)
@@ -85,7 +90,8 @@ impl Site {
             Target::Script(url)
         };
         Ok(Self {
-            root,
+            network: RefCell::default(),
+            root: Some(root),
             shown_root: shown_root.into(),
             target,
             target_body: body.into(),
@@ -93,14 +99,40 @@ impl Site {
         })
     }
 
-    /// The query is ignored, and every method is answered with the file.
-    pub fn fetch(&self, Request { url, destination, .. }: Request) -> Reply {
-        if url.origin() != origin().origin() {
-            return Err(NetworkError(format!(
-                "a page reaches only its own folder, which is served at {}",
-                origin().origin().ascii_serialization()
-            )));
+    fn on_server(url: Url) -> Self {
+        let mut network = Network::default();
+        network.policy.home = Some(url.clone());
+        Self {
+            network: network.into(),
+            root: None,
+            shown_root: PathBuf::new(),
+            target: if content_type(Path::new(url.path())) == "text/javascript" {
+                Target::Script(url)
+            } else {
+                Target::Page(url)
+            },
+            target_body: Bytes::new(),
+            code_served: RefCell::default(),
         }
+    }
+
+    /// Whether the page's code comes from a server, where it may have changed.
+    pub(crate) fn is_live(&self) -> bool {
+        self.root.is_none() && !self.network.borrow().is_replaying()
+    }
+
+    /// Waiting for a server ends when `alarm` has something to read.
+    pub(crate) fn ask(&self, ask: Ask, alarm: &UnixStream) -> Answer {
+        match ask {
+            Ask::Open { request, .. } if self.root.is_some() && request.url.origin() == origin().origin() => {
+                Answer { is_constant: true, ..self.fetch(request).into() }
+            }
+            ask => self.network.borrow_mut().ask(ask, alarm),
+        }
+    }
+
+    /// A file of the folder. The query is ignored, and every method is answered with the file.
+    pub fn fetch(&self, Request { url, destination, .. }: Request) -> Reply {
         if matches!(destination, Destination::Document | Destination::Script) && !url.path().ends_with(".map")
         {
             self.code_served.borrow_mut().insert(url.path().into());
@@ -146,13 +178,17 @@ impl Site {
                 |part| matches!(part, Component::Normal(name) if !name.as_encoded_bytes().starts_with(b".")),
             )
         };
-        let path = self.root.join(Some(relative_path(url.path())).filter(|path| is_visible(path))?);
+        let root = self.root.as_ref()?;
+        let path = root.join(Some(relative_path(url.path())).filter(|path| is_visible(path))?);
         let path = fs::canonicalize(with_index(path)).ok()?;
-        (path.strip_prefix(&self.root).is_ok_and(is_visible) && path.is_file()).then_some(path)
+        (path.strip_prefix(root).is_ok_and(is_visible) && path.is_file()).then_some(path)
     }
 
     /// Rewrites the site's URLs in a message of ours as the paths that the user knows.
     pub fn localize(&self, text: &str) -> String {
+        if self.root.is_none() {
+            return text.into();
+        }
         let mut pieces = text.split(ORIGIN);
         let start = pieces.next().unwrap_or_default().to_owned();
         pieces.fold(start, |text, piece| {

@@ -78,13 +78,17 @@ impl<'a> Browser<'a> {
             let index = self.next_to_speak(listener)?;
             let renderer = &mut self.renderers[index];
             let job = renderer.assigned.front().copied().unwrap_or_default();
-            match renderer.listen(self.site) {
+            match renderer.listen(self.site, &self.alarm) {
                 Heard::Request => {}
                 Heard::Report(report) => {
-                    renderer.assigned.pop_front_if(|_| matches!(report, Report::Finished { .. }));
+                    if matches!(report, Report::Finished { .. }) {
+                        renderer.assigned.pop_front();
+                        self.site.network.borrow_mut().end_run();
+                    }
                     listener.report(job, report)?;
                 }
                 Heard::Gone => {
+                    self.site.network.borrow_mut().end_run();
                     waiting.extend(renderer.assigned.iter().skip(1));
                     self.renderers
                         .swap_remove(index)
@@ -97,7 +101,13 @@ impl<'a> Browser<'a> {
 
     fn hand_out(&mut self, waiting: &mut VecDeque<usize>, jobs: &[Job]) -> io::Result<()> {
         while !waiting.is_empty() && !self.is_interrupted() {
-            let share = (waiting.len() / self.most_renderers / 2).clamp(1, MOST_JOBS_AT_ONCE);
+            // The run that reaches the servers goes alone, since the others replay it.
+            let is_first = self.site.network.borrow().needs_first_run();
+            if is_first && self.renderers.iter().any(|renderer| !renderer.assigned.is_empty()) {
+                break;
+            }
+            let most = if is_first { 1 } else { MOST_JOBS_AT_ONCE };
+            let share = (waiting.len() / self.most_renderers / 2).clamp(1, most);
             match self.renderers.iter().position(|renderer| renderer.assigned.is_empty()) {
                 Some(index) => self.renderers[index].assign(waiting.drain(..share).collect(), jobs),
                 None if self.renderers.len() < self.most_renderers => {

@@ -4,7 +4,7 @@ use std::{fs, path::Path, sync::Arc, thread, time::Duration};
 
 use loopglass_browser::{Site, Source, read_actions};
 use parking_lot::Mutex;
-use protocol::{Clock, Embedder, Job, Limits, Reply, Report, Request, trace::Level};
+use protocol::{Answer, Ask, Clock, Embedder, Job, Limits, Report, trace::Level};
 use web::{CodeCache, Tab};
 
 struct Recording {
@@ -18,9 +18,10 @@ impl Embedder for Recording {
         self.reports.lock().push(report);
     }
 
-    fn fetch(&self, request: Request) -> Reply {
+    fn ask(&self, ask: Ask) -> Answer {
+        let Ask::Open { request, .. } = ask else { unreachable!("a file comes whole") };
         self.requests.lock().push(request.url.path().into());
-        self.site.lock().fetch(request)
+        self.site.lock().fetch(request).into()
     }
 }
 
@@ -36,7 +37,7 @@ fn run_thrice(target: &Path) -> [Arc<Recording>; 3] {
             until: None,
             seed: 1,
             date_ms: 0,
-            limits: Limits { task: Duration::from_secs(2), memory_mib: 256 },
+            limits: Limits { task: Duration::from_secs(2), memory_mib: 256, ..Limits::default() },
             steering: Default::default(),
             ignored: Vec::new(),
             snapshot: Default::default(),

@@ -2,6 +2,7 @@
 
 mod diagnostics;
 mod explore;
+mod network;
 mod options;
 mod reruns;
 mod run;

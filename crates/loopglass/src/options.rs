@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum, builder::RangedI64ValueParser};
 use jiff::{Timestamp, civil::DateTime, tz::TimeZone};
 use protocol::{Job, Limits};
 
-use crate::Error;
+use crate::{Error, network::NetworkOptions};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Clock {
@@ -19,7 +19,7 @@ enum Clock {
 
 #[derive(Args)]
 pub struct JobOptions {
-    /// A script (.js, .mjs, .ts, .jsx, .tsx), a page, a folder with an index.html, or - for standard input.
+    /// A script (.js, .mjs, .ts, .jsx, .tsx), a page, a folder with an index.html, a URL, or - for standard input.
     /// A path may end in ?query or #fragment
     #[arg(required_unless_present = "eval", conflicts_with = "eval")]
     target: Option<PathBuf>,
@@ -67,11 +67,22 @@ pub struct JobOptions {
     /// Say which processes start, and what confines them
     #[arg(long)]
     verbose: bool,
+
+    /// The most real time to wait for one resource, and for all slow replies and open connections together [default: 10s]
+    #[arg(long, value_name = "DURATION", value_parser = parse_duration, help_heading = "Network")]
+    net_timeout: Option<Duration>,
+
+    #[command(flatten)]
+    pub network: NetworkOptions,
 }
 
 /// Without an offset it is UTC, so that the instant is the same on every machine.
 fn parse_date(text: &str) -> Result<Timestamp, jiff::Error> {
     text.parse().or_else(|_| TimeZone::UTC.to_timestamp(text.parse::<DateTime>()?))
+}
+
+fn is_url(target: &str) -> bool {
+    target.split_once("://").is_some_and(|(scheme, _)| matches!(&*scheme.to_lowercase(), "http" | "https"))
 }
 
 fn memory_parser() -> RangedI64ValueParser<u32> {
@@ -96,6 +107,7 @@ impl JobOptions {
         target
             .into_iter()
             .chain(self.root.as_ref().map(|root| format!("--root {}", word(root))))
+            .chain(self.network.arguments())
             .collect::<Vec<_>>()
             .join(" ")
     }
@@ -113,22 +125,29 @@ impl JobOptions {
         if self.verbose {
             browser::be_verbose();
         }
-        let source = match (self.eval, self.target) {
+        let source = match (self.eval, &self.target) {
             (Some(code), _) => Source::Code(code),
-            (None, Some(path)) if path.as_os_str() != "-" => Source::Path(path),
+            (None, Some(path)) if let Some(text) = path.to_str().filter(|text| is_url(text)) => Source::Url(
+                text.parse()
+                    .map_err(|error| InputError::Unusable(format!("{text} is not a URL: {error}")))?,
+            ),
+            (None, Some(path)) if path.as_os_str() != "-" => Source::Path(path.clone()),
             _ => Source::StandardInput,
         };
         let site = Site::open(source, self.root.as_deref())?;
         let schedule = self.schedule.as_deref().map(Schedule::read).transpose()?;
+        let recorded = self.network.apply(&site, self.schedule.as_deref())?;
         let actions =
             self.actions.as_deref().map(read_actions).or_else(|| schedule.as_ref().map(Schedule::actions));
         let (actions, limits) = (
             actions.transpose()?.unwrap_or_default(),
             schedule.as_ref().map(Schedule::limits).unwrap_or_default(),
         );
-        let seed = self.seed.or(schedule.as_ref().map(|schedule| schedule.seed));
+        let seed =
+            self.seed.or(schedule.as_ref().map(|schedule| schedule.seed)).or(recorded.map(|run| run.seed));
         let date_ms =
             self.date.map(Timestamp::as_millisecond).or(schedule.as_ref().map(|schedule| schedule.date_ms));
+        let date_ms = date_ms.or(recorded.map(|run| run.date_ms).filter(|date| Job::DATE_MS.contains(date)));
         let job = Job {
             target: site.target.clone(),
             clock: match self.clock {
@@ -142,6 +161,7 @@ impl JobOptions {
             limits: Limits {
                 task: self.task_limit.unwrap_or(limits.task),
                 memory_mib: self.memory_limit.unwrap_or(limits.memory_mib),
+                network: self.net_timeout.unwrap_or(limits.network),
             },
             steering: schedule.map(|schedule| schedule.into_steering(&site, &actions)).unwrap_or_default(),
             actions,

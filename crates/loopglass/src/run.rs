@@ -71,6 +71,7 @@ struct Printer<'a> {
 
 impl Run {
     pub fn execute(self) -> Result<Status, Error> {
+        let network = self.job.network.clone();
         let (mut job, site) = self.job.prepare()?;
         job.snapshot = self.print.map(|print| match print {
             Print::Text => SnapshotKind::Text,
@@ -88,8 +89,9 @@ impl Run {
             status: Status::Fine,
         };
         let mut browser = Browser::new(&site, 1)?;
-        self.trace.run(&mut browser, job, &mut printer)?;
+        self.trace.run(&mut browser, job.clone(), &mut printer)?;
         browser.close(&mut printer)?;
+        network.finish(&site, &job)?;
         if browser.is_interrupted() {
             printer.status = Status::Interrupted;
         }

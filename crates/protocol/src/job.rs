@@ -81,11 +81,13 @@ pub struct Limits {
     pub task: Duration,
     /// The most that the JavaScript heap of one thread may hold.
     pub memory_mib: u32,
+    /// The most real time for which the clock waits for one resource, and for all late replies together.
+    pub network: Duration,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { task: Duration::from_secs(2), memory_mib: 1024 }
+        Self { task: Duration::from_secs(2), memory_mib: 1024, network: Duration::from_secs(10) }
     }
 }
 

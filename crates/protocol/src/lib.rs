@@ -4,6 +4,7 @@
 
 mod actions;
 mod channel;
+mod exchange;
 mod job;
 mod keyboard;
 mod network;
@@ -14,6 +15,7 @@ pub mod trace;
 
 pub use actions::{Action, Actions, Latency, Step, Verb};
 pub use channel::{receive, send};
+pub use exchange::{Answer, Ask, Head, Message, Part, Turn};
 pub use job::{Clock, Job, Limits, Target};
 pub use keyboard::Key;
 pub use network::{Destination, NetworkError, Reply, Request, Response};
@@ -25,8 +27,7 @@ pub use steering::{Change, Departure, Steering, TaskName};
 #[derive(Debug, Serialize, Deserialize)]
 pub enum ToBrowser {
     Report(Report),
-    /// Answered with a [`Reply`].
-    Fetch(Request),
+    Ask(Ask),
 }
 
 /// The outside, as a tab sees it. Any of the tab's threads may call it.
@@ -34,5 +35,5 @@ pub trait Embedder: Send + Sync {
     fn report(&self, report: Report);
 
     /// Takes no page time: the caller models the latency.
-    fn fetch(&self, request: Request) -> Reply;
+    fn ask(&self, ask: Ask) -> Answer;
 }

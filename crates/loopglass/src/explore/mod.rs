@@ -18,6 +18,7 @@ use trace::counted;
 
 use crate::{
     Error, Status, diagnostics,
+    network::recording_of,
     options::JobOptions,
     reruns::{Reruns, cores},
     terminal,
@@ -83,6 +84,7 @@ impl Explore {
     pub fn execute(self) -> Result<Status, Error> {
         let (started, target) = (Instant::now(), self.job.target_arguments());
         self.job.refuse_for_a_search()?;
+        let network = self.job.network.clone();
         let (job, site) = self.job.prepare()?;
         let job = Job { ignored: self.ignore, ..job };
         let options = explore::Options {
@@ -109,11 +111,15 @@ impl Explore {
             _ if reruns.0.is_interrupted() => Status::Interrupted,
             _ => worst.unwrap_or_default(),
         };
-        let schedules = exploration
+        network.finish(&site, &job)?;
+        let schedules: Vec<_> = exploration
             .findings
             .iter()
             .map(|finding| save(finding, &site, &self.save))
             .collect::<io::Result<_>>()?;
+        if site.network.borrow().has_recorded() {
+            schedules.iter().try_for_each(|path| network.save(&site, &job, &recording_of(path)))?;
+        }
         let results = Results {
             job: &job,
             site: &site,

@@ -66,6 +66,7 @@ impl Listener for FirstRun {
 
 impl Why {
     pub fn execute(self) -> Result<Status, Error> {
+        let network = self.job.network.clone();
         let (job, site) = self.job.prepare()?;
         let job = Job { trace: Some(Level::Tasks), ..job };
         let (mut browser, mut first_run) = (Browser::new(&site, cores())?, FirstRun(Builder::default()));
@@ -85,6 +86,7 @@ impl Why {
             self.reruns.unwrap_or(usize::MAX),
             &mut reruns,
         )?;
+        network.finish(&site, &job)?;
         let words = Words::new(&graph, job.target.url().as_str());
         let diagnostics: Vec<_> = graph
             .diagnostics

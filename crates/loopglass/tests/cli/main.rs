@@ -8,6 +8,7 @@ mod dom;
 mod guide;
 mod limits;
 mod missing_apis;
+mod network;
 mod order;
 mod pages;
 mod requests;

@@ -11,7 +11,7 @@ use std::{
 };
 
 use browser::{Site, Source};
-use protocol::{Clock, Embedder, Job, Reply, Report, Request, trace::Level};
+use protocol::{Answer, Ask, Clock, Embedder, Job, Report, trace::Level};
 use trace::{Builder, Graph, Matching, Order, Runner};
 
 use crate::support::{Case, generated_programs};
@@ -26,8 +26,9 @@ impl Embedder for Page {
         self.reports.lock().unwrap().push(report);
     }
 
-    fn fetch(&self, request: Request) -> Reply {
-        self.site.lock().unwrap().fetch(request)
+    fn ask(&self, ask: Ask) -> Answer {
+        let Ask::Open { request, .. } = ask else { unreachable!("a file comes whole") };
+        self.site.lock().unwrap().fetch(request).into()
     }
 }
 
@@ -177,8 +178,12 @@ fn on_the_order_cases() {
 fn on_generated_programs() {
     check_all(|tally| {
         let racing = (0..100).map(racing_program);
-        for (number, program) in
-            generated_programs().into_iter().map(|(program, _)| program).chain(racing).enumerate().step_by(stride())
+        for (number, program) in generated_programs()
+            .into_iter()
+            .map(|(program, _)| program)
+            .chain(racing)
+            .enumerate()
+            .step_by(stride())
         {
             check(&format!("program {number}"), Source::Code(program), Default::default(), tally);
         }

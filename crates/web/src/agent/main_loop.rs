@@ -8,6 +8,7 @@ use event_loop::{Clock, Patience, Step, TaskSource, Time};
 
 use super::{AGENT, Agent, Mail, Tab, Task, host::Host, pending, spend};
 use crate::{
+    fetch::patience,
     html::scripting::{perform_microtask_checkpoint, report_exception},
     recorder,
 };
@@ -54,7 +55,10 @@ impl Agent {
             if self.thread.has_mail() {
                 self.open_mail(now);
             }
-            self.thread.set_needed(self.has_reason_to_go_on(now));
+            if now >= self.network.get().due {
+                patience::tick(self, now);
+            }
+            self.thread.set_needed(self.network.get().is_awaited || self.has_reason_to_go_on(now));
             if self.thread.must_stop() {
                 break;
             }
@@ -67,13 +71,15 @@ impl Agent {
         }
         self.event_loop().end_task(self.now());
         pending::record(self);
+        patience::report_open(self);
     }
 
     fn sleep_until(&self, time: Time) {
         if self.tab.driver.mode() == Mode::Real {
             recorder::flush();
         }
-        self.thread.sleep_until(time);
+        let network = self.network.get();
+        self.thread.sleep_until(if network.is_awaited { time.min(network.due) } else { time });
     }
 
     pub(super) fn has_only_deadlines(&self) -> bool {

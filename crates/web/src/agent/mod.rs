@@ -46,6 +46,7 @@ pub struct Agent {
     pub after_task: Cell<Option<fn()>>,
     /// The timeouts of requests. They fire if the run lasts that long, but are no reason for it to.
     pub deadlines: RefCell<VecDeque<TaskId>>,
+    pub network: Cell<crate::fetch::patience::Watch>,
     event_loop: RefCell<EventLoop<Task>>,
     budget: limits::Budget,
     random: RefCell<ChaCha8Rng>,
@@ -90,6 +91,7 @@ impl Agent {
             script_depth: Cell::new(0),
             is_closing: Cell::new(false),
             after_task: Cell::new(None),
+            network: Cell::default(),
             event_loop: RefCell::new(event_loop),
             random: RefCell::new(random),
             deadlines: RefCell::default(),

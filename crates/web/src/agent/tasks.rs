@@ -36,7 +36,9 @@ impl Label {
         match (self.detail.as_deref(), self.timeout_ms) {
             (Some(url), _) if url.starts_with("blob:") || url.starts_with("data:") => url[..5].into(),
             (Some(detail), _) => {
-                detail.strip_prefix("http://localhost").unwrap_or(detail).chars().take(200).collect()
+                let origin = agent().tab.job.target.url().origin().ascii_serialization();
+                let path = detail.strip_prefix(&origin).filter(|path| path.starts_with('/'));
+                path.unwrap_or(detail).chars().take(200).collect()
             }
             (None, timeout) => timeout.map(|timeout| format!("{timeout} ms")).unwrap_or_default(),
         }

@@ -3,9 +3,10 @@
 use engine::{Opt, Result, This, Thrown};
 
 use super::{
-    Payload,
+    Payload, Rules,
     body_init::BodyInit,
-    header_list::HeaderList,
+    header_list::{HeaderList, is_safe_without_cors},
+    request::RequestMode,
     transfer::{Address, Asked},
 };
 use crate::html::navigator::Navigator;
@@ -27,7 +28,11 @@ fn send_beacon(this: This<Navigator>, url: String, Opt(data): Opt<Option<BodyIni
     let mut headers = HeaderList::default();
     headers.suggest_content_type(payload.content_type.as_deref());
     let (method, address) = ("POST".into(), Address::new(url));
-    Asked { api: "sendBeacon", method, address, headers, body: Ok(payload.bytes) }.send_and_forget();
+    let is_simple =
+        headers.get("content-type").is_none_or(|value| is_safe_without_cors("content-type", &value));
+    let rules =
+        Rules { mode: if is_simple { RequestMode::NoCors } else { RequestMode::Cors }, ..Rules::UNCHECKED };
+    Asked { api: "sendBeacon", method, address, headers, body: Ok(payload.bytes), rules }.send_and_forget();
     Ok(true)
 }
 

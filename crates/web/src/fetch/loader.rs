@@ -8,10 +8,14 @@ use encoding_rs::Encoding;
 use engine::{Obj, Result};
 use event_loop::{TaskId, TaskSource, Time};
 use parking_lot::Mutex;
-use protocol::{Destination, NetworkError, Reply, Request, Response, Target};
+use protocol::{Destination, Head, NetworkError, Part, Reply, Request, Response};
 use rustc_hash::FxHashMap;
 use url::{Position, Url};
 
+use super::{
+    exchange::Exchange,
+    flow::{self, Flow, Rules},
+};
 use crate::{
     agent::{Label, Task, agent},
     html::GlobalScope,
@@ -36,32 +40,60 @@ pub fn obtain(request: Request) -> (Reply, Duration) {
         "blob" => (read_blob_url(request.url), LOCAL_LATENCY),
         "data" => (read_data_url(request.url), LOCAL_LATENCY),
         _ => {
-            let rule = agent
-                .tab
-                .job
-                .actions
-                .latencies
-                .iter()
-                .find(|rule| request.url.as_str().contains(&rule.url_part));
-            // Page time starts when the target has come.
-            let (Target::Page(target) | Target::Script(target)) = &agent.tab.job.target;
-            let is_target = request.url == *target && agent.now() < Time::default() + NETWORK_LATENCY;
-            let usual = if is_target && request.destination != Destination::Empty {
-                Duration::ZERO
-            } else {
-                NETWORK_LATENCY
-            };
-            let latency = usual + rule.map_or(Duration::ZERO, |rule| rule.delay);
-            (agent.tab.embedder.fetch(request), latency)
+            let latency = latency(&request);
+            let mut flow =
+                Flow::start(&GlobalScope::current(), request, Rules::UNCHECKED, agent.tab.job.limits.network);
+            let reply = collect(|| flow.next(true));
+            flow.store_cookies();
+            (reply.map(|(head, body)| response(flow.request.url, head, body)), latency + flow.delay)
         }
     }
+}
+
+/// Of a request that leaves the browser.
+pub(super) fn latency(request: &Request) -> Duration {
+    let agent = agent();
+    let rule =
+        agent.tab.job.actions.latencies.iter().find(|rule| request.url.as_str().contains(&rule.url_part));
+    // Page time starts when the target has come.
+    let is_target =
+        request.url == *agent.tab.job.target.url() && agent.now() < Time::default() + NETWORK_LATENCY;
+    let usual =
+        if is_target && request.destination != Destination::Empty { Duration::ZERO } else { NETWORK_LATENCY };
+    usual + rule.map_or(Duration::ZERO, |rule| rule.delay)
+}
+
+fn collect(mut next: impl FnMut() -> Option<Part>) -> std::result::Result<(Head, Bytes), NetworkError> {
+    let (mut head, mut chunks) = (None, Vec::new());
+    loop {
+        match (next(), head) {
+            (Some(Part::Head(received)), _) => head = Some(received),
+            (Some(Part::Chunk(chunk)), received) => (head, _) = (received, chunks.push(chunk)),
+            (Some(Part::End), Some(head)) => {
+                return Ok((
+                    head,
+                    if let [body] = &chunks[..] { body.clone() } else { chunks.concat().into() },
+                ));
+            }
+            (Some(Part::Failed(error)), _) => return Err(error),
+            _ => return Err(NetworkError(flow::timed_out())),
+        }
+    }
+}
+
+fn response(url: Url, Head { status, headers }: Head, body: Bytes) -> Response {
+    Response { url, status, headers, body }
 }
 
 /// For our own use, such as a source map: it takes no page time, and the page does not hear of it.
 pub fn peek(url: Url) -> Option<Response> {
     let reply = match url.scheme() {
         "data" => read_data_url(url),
-        "http" | "https" => agent().tab.embedder.fetch(Request::get(url, Destination::Empty)),
+        "http" | "https" => {
+            let request = Request::get(url.clone(), Destination::Empty);
+            let mut exchange = Exchange::open_in_turn(request, None, agent().tab.job.limits.network);
+            collect(|| exchange.next(true)).map(|(head, body)| response(url, head, body))
+        }
         _ => return None,
     };
     successful(reply).ok()
@@ -115,11 +147,11 @@ pub fn block_on(url: &Url, wait: Duration) {
 /// The response if its status is a success, or else why not.
 pub fn successful(reply: Reply) -> std::result::Result<Response, String> {
     let response = reply.map_err(|NetworkError(reason)| reason)?;
-    match response.status {
-        _ if response.is_ok() => Ok(response),
-        404 => Err("not found (404)".into()),
-        status => Err(format!("the server answered {status}")),
-    }
+    if response.is_ok() { Ok(response) } else { Err(describe_status(response.status)) }
+}
+
+pub(super) fn describe_status(status: u16) -> String {
+    if status == 404 { "not found (404)".into() } else { format!("the server answered {status}") }
 }
 
 pub fn mime_type(response: &Response) -> Option<Mime> {

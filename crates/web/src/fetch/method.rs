@@ -28,8 +28,9 @@ fn fetch(global: This<GlobalScope>, input: Value, init: Dictionary) -> Result<Va
         Some(Body::Feed(feed)) => Ok(feed.drain()?),
         Some(Body::Stream(_)) => Err("a request whose body is a stream needs HTTP/2"),
     };
-    let headers = message.headers.list().clone();
-    let asked = Asked { api: "fetch", method: settings.method, address: settings.address, headers, body };
+    let (headers, rules) = (message.headers.list().clone(), settings.rules());
+    let asked =
+        Asked { api: "fetch", method: settings.method, address: settings.address, headers, body, rules };
     // Chromium refuses it without a task.
     if !asked.address.is_fetchable() {
         asked.send_and_forget();
@@ -61,7 +62,7 @@ type Pending = (Deferred, Obj<Download>);
 
 fn receive(pending @ (deferred, download): &Pending, progress: Progress) -> Result<()> {
     match progress {
-        Progress::Sent => Ok(()),
+        Progress::Sent | Progress::Message(_) | Progress::Closed { .. } => Ok(()),
         Progress::Head(head) => {
             let body = head.has_body.then(|| Download::open(download).map(Body::Feed)).transpose()?;
             deferred.settle(Obj::new(Response::received(head, body)));
@@ -69,7 +70,7 @@ fn receive(pending @ (deferred, download): &Pending, progress: Progress) -> Resu
         }
         Progress::Chunk(chunk) => download.push(&chunk),
         Progress::End => download.finish(),
-        Progress::Failed => fail(pending, failure().0),
+        Progress::Failed(_) => fail(pending, failure().0),
     }
 }
 

@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use engine::{Dictionary, FromJs, New, Obj, Result, This, Thrown, Value, enumeration, interface, native};
 
 use super::{
+    Rules,
     body::{self, Body, Message},
     body_init::BodyInit,
     header_list,
@@ -24,7 +25,7 @@ enumeration!(
     }
 );
 enumeration!(
-    enum RequestCredentials {
+    pub enum RequestCredentials {
         Omit = "omit",
         SameOrigin = "same-origin",
         Include = "include",
@@ -36,7 +37,7 @@ enumeration!(
     }
 );
 enumeration!(
-    enum RequestMode {
+    pub enum RequestMode {
         Navigate = "navigate",
         SameOrigin = "same-origin",
         NoCors = "no-cors",
@@ -51,7 +52,7 @@ enumeration!(
     }
 );
 enumeration!(
-    enum RequestRedirect {
+    pub enum RequestRedirect {
         Follow = "follow",
         Error = "error",
         Manual = "manual",
@@ -88,6 +89,10 @@ pub(super) struct Settings {
 }
 
 impl Settings {
+    pub fn rules(&self) -> Rules {
+        Rules { mode: self.mode, credentials: self.credentials, redirect: self.redirect }
+    }
+
     fn for_url(text: &str) -> Result<Self> {
         let url = GlobalScope::current().parse_url(text);
         let url = url.ok_or_else(|| Thrown::type_error(format!("Failed to parse URL from {text}")))?;

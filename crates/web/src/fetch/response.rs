@@ -38,8 +38,12 @@ native!(Response: RESPONSE, trace { message });
 impl Response {
     pub fn received(head: Head, body: Option<Body>) -> Self {
         let text = head.status_text().into();
-        let Head { status: code, url, is_redirected, headers, .. } = head;
-        let status = Status { kind: "basic", code, text, url: Some(url), is_redirected };
+        let Head { kind, status: code, url, is_redirected, headers, .. } = head;
+        let status = if kind == "opaque" {
+            Status::made(kind, code, text)
+        } else {
+            Status { kind, code, text, url: Some(url), is_redirected }
+        };
         Self { status, message: Message::new(Headers::new(headers, Guard::Immutable), body) }
     }
 

@@ -1,40 +1,47 @@
-//! One request of `fetch` or `XMLHttpRequest`, as the tasks in which its reply arrives.
+//! One request that a script makes, and the parts in which it learns of the reply.
 
-use std::{cell::RefCell, rc::Rc, time::Duration};
+use std::time::Duration;
 
 use bytes::Bytes;
 use engine::{Obj, Result};
-use event_loop::{TaskId, TaskSource};
-use protocol::{Destination, DiagnosticKind, NetworkError, Reply, Request};
+use protocol::{Answer, Destination, DiagnosticKind, Message, NetworkError, Part, Reply, Request};
 use url::Url;
 
+pub use super::receiver::Transfer;
 use super::{
+    exchange::Exchange,
+    flow::{self, Flow, Rules},
     header_list::{HeaderList, is_forbidden_in_response},
-    loader,
+    loader, patience,
+    receiver::Receiver,
 };
 use crate::{
-    agent::{self, Label, Origin, Task, agent, spend},
-    html::{GlobalScope, scripting::LoadFailure},
+    agent::{Label, Origin, agent, spend},
+    html::{GlobalScope, scripting::LoadFailure, storage::cookies},
 };
 
 const TIME_PER_REQUEST: Duration = Duration::from_micros(50);
 
 /// A response without its body.
 pub struct Head {
+    /// <https://fetch.spec.whatwg.org/#concept-response-type>
+    pub kind: &'static str,
     pub url: Url,
     pub is_redirected: bool,
     pub status: u16,
     pub headers: HeaderList,
     pub has_body: bool,
+    cookies: Vec<String>,
+    warning: Option<LoadFailure>,
 }
 
 impl Head {
+    /// The usual phrase, whatever the server wrote.
     pub fn status_text(&self) -> &'static str {
-        match self.status {
-            200 => "OK",
-            404 => "Not Found",
-            _ => "",
-        }
+        http::StatusCode::from_u16(self.status)
+            .ok()
+            .and_then(|code| code.canonical_reason())
+            .unwrap_or_default()
     }
 }
 
@@ -50,7 +57,28 @@ pub enum Progress {
     Head(Head),
     Chunk(Bytes),
     End,
-    Failed,
+    Failed(LoadFailure),
+    /// A socket has these two in place of a body.
+    Message(Message),
+    Closed {
+        code: u16,
+        reason: String,
+    },
+}
+
+impl Progress {
+    /// Stores its cookies, and gives the warning that Chromium's console would.
+    pub(super) fn take_effect(&self, origin: &Origin) {
+        let warning = match self {
+            Self::Head(head) => {
+                head.cookies.iter().for_each(|cookie| cookies::store(&flow::as_http(&head.url), cookie));
+                head.warning.as_ref()
+            }
+            Self::Failed(failure) => Some(failure),
+            _ => None,
+        };
+        warning.inspect(|failure| agent().diagnose(failure.diagnostic(DiagnosticKind::Warning, origin)));
+    }
 }
 
 /// A parsed URL. An object URL keeps its blob even if it is then revoked.
@@ -87,73 +115,79 @@ pub struct Asked {
     pub headers: HeaderList,
     /// An error says why it cannot be sent.
     pub body: std::result::Result<Bytes, &'static str>,
+    pub rules: Rules,
 }
 
 impl Asked {
-    /// The reply, and its latency unless it is made without leaving the thread.
-    fn obtain(&self) -> (Reply, Option<Duration>) {
-        spend(TIME_PER_REQUEST);
-        let refuse = |reason: &str| (Err(NetworkError(reason.into())), None);
-        match (&self.body, &self.address.blob) {
-            _ if !self.address.is_fetchable() => refuse("its scheme cannot be fetched"),
-            (Err(reason), _) => refuse(reason),
-            (_, Some(_)) if self.method != "GET" => refuse("an object URL allows only GET"),
-            (_, Some((reply, latency))) => (reply.clone(), Some(*latency)),
-            (Ok(body), None) => {
-                let (reply, latency) = loader::obtain(Request {
-                    method: self.method.clone(),
-                    url: without_fragment(&self.address.url),
-                    destination: Destination::Empty,
-                    headers: self.headers.combined(),
-                    body: body.clone(),
-                });
-                (reply, Some(latency).filter(|_| self.address.url.scheme() != "data"))
-            }
-        }
+    pub(super) fn get(api: &'static str, address: Address, headers: HeaderList, rules: Rules) -> Self {
+        Self { api, method: "GET".into(), address, headers, body: Ok(Bytes::new()), rules }
     }
 
-    /// The parts of the reply, and the warning that Chromium's console would give.
-    fn split(&self, reply: Reply) -> (Vec<Progress>, Option<LoadFailure>) {
-        let is_bad = reply.as_ref().map_or(true, |response| response.status >= 400);
-        let reason = is_bad.then(|| loader::successful(reply.clone()).err()).flatten();
-        let warning = reason.map(|reason| LoadFailure { url: self.address.url.clone(), reason });
-        let Ok(protocol::Response { url, status, headers, body }) = reply else {
-            return (vec![Progress::Failed], warning);
+    /// The reply, and its latency unless it is made without leaving the thread. `wait` is in real time.
+    fn obtain(self, global: &GlobalScope, wait: Duration) -> (Reading, Option<Duration>) {
+        spend(TIME_PER_REQUEST);
+        let url = without_fragment(&self.address.url);
+        let local = |reply: Reply, latency| (Source::Local(Answer::from(reply).parts.into_iter()), latency);
+        let refuse = |reason: &str| local(Err(NetworkError(reason.into())), None);
+        let (source, latency) = match (&self.body, &self.address.blob) {
+            _ if !self.address.is_fetchable() && self.api != "WebSocket" => {
+                refuse("its scheme cannot be fetched")
+            }
+            (Err(reason), _) => refuse(reason),
+            (_, Some(_)) if self.method != "GET" => refuse("an object URL allows only GET"),
+            (_, Some((reply, latency))) => local(reply.clone(), Some(*latency)),
+            _ if url.scheme() == "data" => {
+                local(loader::obtain(Request::get(url.clone(), Destination::Empty)).0, None)
+            }
+            _ if agent().sync().is_none() => refuse("the run has ended"),
+            (Ok(body), None) => {
+                let (method, headers, body) = (self.method.clone(), self.headers.combined(), body.clone());
+                let request =
+                    Request { method, url: url.clone(), destination: Destination::Empty, headers, body };
+                let latency = loader::latency(&request);
+                let flow = Flow::start(global, request, self.rules, wait);
+                patience::note_wait(&url, flow.waited);
+                let latency = latency + flow.delay;
+                (Source::Network(flow.into()), Some(latency))
+            }
         };
-        let has_body = self.method != "HEAD" && !is_null_body_status(status);
-        let headers = headers.into_iter().filter(|(name, _)| !is_forbidden_in_response(name)).collect();
-        let parts = [
-            self.body.as_ref().is_ok_and(|sent| !sent.is_empty()).then_some(Progress::Sent),
-            Some(Progress::Head(Head {
-                is_redirected: url != without_fragment(&self.address.url),
-                url,
-                status,
-                headers,
-                has_body,
-            })),
-            (has_body && !body.is_empty()).then_some(Progress::Chunk(body)),
-            Some(Progress::End),
-        ];
-        (parts.into_iter().flatten().collect(), warning)
+        let reading = Reading {
+            source,
+            url,
+            is_sending: self.body.is_ok_and(|body| !body.is_empty()),
+            has_body: self.method != "HEAD",
+            has_head: false,
+            is_stream: false,
+            is_over: false,
+        };
+        (reading, latency)
     }
 
     /// The page hears nothing of the reply. The user is warned at once of a failure.
     pub fn send_and_forget(self) {
-        warn(self.split(self.obtain().0).1, &Origin::here());
+        let (mut reading, _) = self.obtain(&GlobalScope::current(), agent().tab.job.limits.network);
+        let origin = Origin::here();
+        reading.take(true).iter().for_each(|part| part.take_effect(&origin));
     }
 
     /// Holds up the thread until the reply has come. `None` if `timeout` passed first.
-    pub fn send_blocking(self, timeout: Option<Duration>) -> Option<Vec<Progress>> {
-        let (reply, latency) = self.obtain();
+    pub fn send_blocking(self, global: &GlobalScope, timeout: Option<Duration>) -> Option<Vec<Progress>> {
+        let limit = agent().tab.job.limits.network;
+        let (mut reading, latency) = self.obtain(global, timeout.unwrap_or(limit).min(limit));
+        let mut parts = reading.take(true);
+        if !reading.is_over && timeout.is_none() {
+            parts.extend(reading.time_out());
+        }
         if let Some(latency) = latency {
+            let latency = if reading.is_over { latency } else { Duration::MAX };
             let wait = timeout.map_or(latency, |timeout| timeout.min(latency));
-            loader::block_on(&self.address.url, wait);
+            loader::block_on(&reading.url, wait);
             if wait < latency {
                 return None;
             }
         }
-        let (parts, warning) = self.split(reply);
-        warn(warning, &Origin::here());
+        let origin = Origin::here();
+        parts.iter().for_each(|part| part.take_effect(&origin));
         Some(parts)
     }
 
@@ -163,76 +197,85 @@ impl Asked {
         global: &Obj<GlobalScope>,
         on_progress: impl Fn(Progress) -> Result<()> + 'static,
     ) -> Transfer {
-        let (reply, latency) = self.obtain();
-        let (parts, warning) = self.split(reply);
-        let receiver = Rc::new(Receiver {
-            global: global.clone(),
-            label: Label::detailed(self.api, &self.address.url),
-            origin: Origin::here(),
-            warning: warning.into(),
-            transfer: Transfer::default(),
-            on_progress: Box::new(on_progress),
-        });
-        match latency {
-            Some(latency) => receiver.arrive(parts, latency),
-            None => receiver.queue_in_turn(parts.into_iter()),
-        }
-        receiver.transfer.clone()
+        let label = Label::detailed(self.api, &self.address.url);
+        Receiver::start(global, label, self.obtain(global, patience::first_wait()), Box::new(on_progress))
     }
 }
 
-fn warn(warning: Option<LoadFailure>, origin: &Origin) {
-    warning.inspect(|failure| agent().diagnose(failure.diagnostic(DiagnosticKind::Warning, origin)));
+enum Source {
+    Local(std::vec::IntoIter<(Duration, Part)>),
+    Network(Box<Flow>),
 }
 
-/// The means to stop a reply.
-#[derive(Clone, Default)]
-pub struct Transfer(Rc<RefCell<Vec<TaskId>>>);
+/// A reply that is being turned into [`Progress`].
+pub(super) struct Reading {
+    source: Source,
+    url: Url,
+    is_sending: bool,
+    has_body: bool,
+    pub has_head: bool,
+    /// It is not expected to end.
+    pub is_stream: bool,
+    pub is_over: bool,
+}
 
-engine::trace!(Transfer {});
-
-impl Transfer {
-    pub fn cancel(&self) {
-        self.0.take().into_iter().for_each(agent::cancel);
+impl Reading {
+    pub fn exchange(&mut self) -> Option<&mut Exchange> {
+        if let Source::Network(flow) = &mut self.source { flow.exchange.as_mut() } else { None }
     }
-}
 
-/// Only tasks hold it.
-struct Receiver {
-    global: Obj<GlobalScope>,
-    label: Label,
-    origin: Origin,
-    warning: RefCell<Option<LoadFailure>>,
-    transfer: Transfer,
-    on_progress: Box<dyn Fn(Progress) -> Result<()>>,
-}
+    fn failure(&self, reason: String) -> LoadFailure {
+        LoadFailure { url: self.url.clone(), reason }
+    }
 
-impl Receiver {
-    /// `rest` is queued as the task starts.
-    fn task(self: &Rc<Self>, part: Progress, rest: std::vec::IntoIter<Progress>) -> Task {
-        let this = self.clone();
-        let steps = move || {
-            warn(this.warning.take(), &this.origin);
-            this.queue_in_turn(rest);
-            (this.on_progress)(part)
+    pub fn time_out(&mut self) -> Vec<Progress> {
+        self.is_over = true;
+        vec![Progress::Failed(self.failure(flow::timed_out()))]
+    }
+
+    fn head(&mut self, head: protocol::Head) -> Head {
+        (self.has_head, self.is_stream) = (true, head.opens_a_stream());
+        let protocol::Head { status, headers } = head;
+        self.has_body &= status != 0 && !is_null_body_status(status);
+        let (kind, url, is_redirected, cookies) = match &mut self.source {
+            Source::Local(_) => ("basic", self.url.clone(), false, Vec::new()),
+            Source::Network(flow) => (
+                flow.kind,
+                without_fragment(&flow.request.url),
+                flow.redirects > 0,
+                std::mem::take(&mut flow.cookies),
+            ),
         };
-        Task::new(&self.global, self.label.clone(), steps).asked_for_at(&self.origin)
+        let headers = headers.into_iter().filter(|(name, _)| !is_forbidden_in_response(name)).collect();
+        let warning = (status >= 400).then(|| self.failure(loader::describe_status(status)));
+        Head { kind, url, is_redirected, status, headers, has_body: self.has_body, cookies, warning }
     }
 
-    fn arrive(self: &Rc<Self>, parts: Vec<Progress>, latency: Duration) {
-        let channel = agent().tab.new_id();
-        for part in parts {
-            let id =
-                self.task(part, Default::default()).arrive_after(latency, channel, TaskSource::Networking);
-            self.transfer.0.borrow_mut().push(id);
+    /// What is due. To one who `blocks`, all that has come is.
+    pub fn take(&mut self, blocks: bool) -> Vec<Progress> {
+        let mut taken = Vec::new();
+        while !self.is_over {
+            let part = match &mut self.source {
+                Source::Local(parts) => parts.next().map(|(_, part)| part),
+                Source::Network(flow) => flow.next(blocks),
+            };
+            let Some(part) = part else { break };
+            self.is_over = part.is_last();
+            match part {
+                Part::Head(head) => {
+                    taken.extend(self.is_sending.then_some(Progress::Sent));
+                    taken.push(Progress::Head(self.head(head)));
+                }
+                Part::Chunk(chunk) if self.has_body && !chunk.is_empty() => {
+                    taken.push(Progress::Chunk(chunk))
+                }
+                Part::Chunk(_) | Part::Sent(_) => {}
+                Part::End => taken.push(Progress::End),
+                Part::Failed(NetworkError(reason)) => taken.push(Progress::Failed(self.failure(reason))),
+                Part::Received(message) => taken.push(Progress::Message(message)),
+                Part::Closed { code, reason } => taken.push(Progress::Closed { code, reason }),
+            }
         }
-    }
-
-    /// For a reply that Chromium makes without leaving the thread.
-    fn queue_in_turn(self: &Rc<Self>, mut parts: std::vec::IntoIter<Progress>) {
-        if let Some(part) = parts.next() {
-            let id = self.task(part, parts).queue(TaskSource::Networking);
-            self.transfer.0.borrow_mut().push(id);
-        }
+        taken
     }
 }

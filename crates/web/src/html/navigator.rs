@@ -4,7 +4,7 @@ use engine::{Interface, IntoJs, Members, Obj, Result, This, Value, interface, na
 
 use super::GlobalScope;
 
-const USER_AGENT: &str = "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) HeadlessChrome/156.0.0.0 Safari/537.36";
+pub const USER_AGENT: &str = "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) HeadlessChrome/156.0.0.0 Safari/537.36";
 const LANGUAGES: [&str; 2] = ["en-US", "en"];
 /// Not this machine's, so that a run is the same everywhere.
 const PROCESSORS: u32 = 4;

@@ -132,7 +132,8 @@ pub(super) fn send(this: &Xhr, payload: Option<Payload>) -> Result<()> {
     headers.suggest_content_type(payload.as_ref().and_then(|payload| payload.content_type.as_deref()));
     let body = payload.map(|payload| payload.bytes).unwrap_or_default();
     let size = address.is_fetchable().then_some(body.len());
-    let asked = Asked { api: "XMLHttpRequest", method, address, headers, body: Ok(body) };
+    let rules = crate::fetch::Rules::cors(this.with_credentials.get());
+    let asked = Asked { api: "XMLHttpRequest", method, address, headers, body: Ok(body), rules };
     if this.is_synchronous.get() {
         return send_blocking(this, asked);
     }
@@ -157,11 +158,13 @@ fn send_blocking(this: &Xhr, asked: Asked) -> Result<()> {
         format!("Failed to execute 'send' on 'XMLHttpRequest': Failed to load '{}'.", asked.address.url);
     let timeout = Some(Duration::from_millis(this.timeout.get().into())).filter(|timeout| !timeout.is_zero());
     this.state.set(State::Done);
-    for part in asked.send_blocking(timeout).ok_or_else(|| Thrown::dom("TimeoutError", &failure))? {
+    for part in
+        asked.send_blocking(&this.global, timeout).ok_or_else(|| Thrown::dom("TimeoutError", &failure))?
+    {
         match part {
-            Progress::Sent => {}
+            Progress::Sent | Progress::Message(_) | Progress::Closed { .. } => {}
             Progress::Chunk(chunk) => this.received.borrow_mut().bytes.extend_from_slice(&chunk),
-            Progress::Failed => return Err(Thrown::dom("NetworkError", failure)),
+            Progress::Failed(_) => return Err(Thrown::dom("NetworkError", failure)),
             Progress::Head(_) | Progress::End => receive(this, part)?,
         }
     }
@@ -208,8 +211,8 @@ fn receive(this: &Xhr, progress: Progress) -> Result<()> {
                 fire_last(&this.upcast(), "load", progress)?;
             }
         }
-        Progress::Failed => fail(this, "error")?,
-        Progress::Chunk(_) | Progress::End => {}
+        Progress::Failed(_) => fail(this, "error")?,
+        Progress::Chunk(_) | Progress::End | Progress::Message(_) | Progress::Closed { .. } => {}
     }
     Ok(())
 }

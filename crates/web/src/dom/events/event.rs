@@ -97,6 +97,11 @@ impl Event {
         Self { is_trusted: Cell::new(true), ..Self::new(kind, Key::literal(event_type)) }
     }
 
+    /// The same, for a type that a server has chosen.
+    pub fn trusted_of_type(kind: &'static EventKind, event_type: &str) -> Result<Self> {
+        Ok(Self { is_trusted: Cell::new(true), ..Self::new(kind, event_type.into_js()?.to()?) })
+    }
+
     pub fn cancelable(self) -> Self {
         self.cancelable.set(true);
         self

@@ -133,6 +133,7 @@ impl Navigable {
     fn report(&self, origin: &Origin, failure: &LoadFailure) {
         match &self.container {
             Some((container, _)) => resources::warn(container, origin, failure),
+            None if self.is_initial.get() => failure.report(),
             None => agent().diagnose(failure.diagnostic(DiagnosticKind::Warning, origin)),
         }
     }
@@ -142,7 +143,7 @@ impl Navigable {
         self: &Rc<Self>,
         Arrival { navigation, reply, origin, base_url }: Arrival,
     ) -> Result<()> {
-        let url = navigation.request.url.clone();
+        let url = reply.as_ref().map_or(&navigation.request.url, |response| &response.url).clone();
         if let Err(reason) = loader::successful(reply.clone()) {
             self.report(&origin, &LoadFailure { url: url.clone(), reason });
         }

@@ -1,9 +1,10 @@
-//! `document.cookie`. <https://httpwg.org/http-extensions/draft-ietf-httpbis-rfc6265bis.html>
+//! The tab's cookies, for requests and `document.cookie`. <https://httpwg.org/http-extensions/draft-ietf-httpbis-rfc6265bis.html>
 
-use std::{cell::RefCell, cmp::Reverse, time::Duration};
+use std::{cmp::Reverse, time::Duration};
 
 use jiff::{civil::DateTime, tz::Offset};
-use url::Url;
+use parking_lot::Mutex;
+use url::{Host, Origin, Url};
 
 use crate::{
     agent::{agent, spend},
@@ -22,16 +23,42 @@ struct Cookie {
     domain: String,
     is_host_only: bool,
     path: String,
+    is_secure: bool,
+    is_http_only: bool,
+    /// `SameSite=None`
+    crosses_sites: bool,
     /// As `Date.now()` counts.
     expires: f64,
 }
 
 /// Oldest first.
 #[derive(Default)]
-struct Jar(RefCell<Vec<Cookie>>);
+struct Jar(Mutex<Vec<Cookie>>);
 
 fn is_within_domain(host: &str, domain: &str) -> bool {
     host.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+}
+
+/// <https://w3c.github.io/webappsec-secure-contexts/#is-origin-trustworthy>
+fn is_trustworthy(url: &Url) -> bool {
+    url.scheme() == "https"
+        || match url.host() {
+            Some(Host::Domain(name)) => is_within_domain(name, "localhost"),
+            Some(Host::Ipv4(address)) => address.is_loopback(),
+            Some(Host::Ipv6(address)) => address.is_loopback(),
+            None => false,
+        }
+}
+
+/// Without a list of public suffixes, a site is taken to be a domain's last two labels.
+fn is_same_site(a: &Origin, b: &Origin) -> bool {
+    match (a, b) {
+        (Origin::Tuple(_, Host::Domain(a), _), Origin::Tuple(_, Host::Domain(b), _)) => {
+            a.rsplit('.').take(2).eq(b.rsplit('.').take(2))
+        }
+        (Origin::Tuple(_, a, _), Origin::Tuple(_, b, _)) => a == b,
+        _ => false,
+    }
 }
 
 /// The lenient reading of the standard's "Dates" section: each token is whichever part it first fits.
@@ -62,7 +89,7 @@ fn parse_date(text: &str) -> Option<f64> {
 }
 
 impl Cookie {
-    /// `None` if a script at `url` may not set it.
+    /// `None` if `url` may not set it.
     fn parse(text: &str, url: &Url, now: f64) -> Option<Self> {
         let (host, mut parts) = (url.host_str()?, text.split(';'));
         let pair = parts.next()?;
@@ -75,11 +102,13 @@ impl Cookie {
             domain: host.into(),
             is_host_only: true,
             path: folder.unwrap_or("/").into(),
+            is_secure: false,
+            is_http_only: false,
+            crosses_sites: false,
             expires: f64::INFINITY,
         };
-        let (mut max_age, mut is_secure) = (None, false);
-        let mut must_be_secure =
-            ["__Secure-", "__Host-"].iter().any(|prefix| cookie.name.starts_with(prefix));
+        let mut max_age = None;
+        let must_be_secure = ["__Secure-", "__Host-"].iter().any(|prefix| cookie.name.starts_with(prefix));
         for part in parts {
             let (key, value) = part.split_once('=').unwrap_or((part, ""));
             match (key.trim_ascii().to_ascii_lowercase().as_str(), value.trim_ascii()) {
@@ -90,9 +119,9 @@ impl Cookie {
                     cookie.domain = domain.trim_start_matches('.').to_ascii_lowercase();
                     cookie.is_host_only = false;
                 }
-                ("samesite", policy) => must_be_secure |= policy.eq_ignore_ascii_case("none"),
-                ("secure", _) => is_secure = true,
-                ("httponly", _) => return None,
+                ("samesite", policy) => cookie.crosses_sites = policy.eq_ignore_ascii_case("none"),
+                ("secure", _) => cookie.is_secure = true,
+                ("httponly", _) => cookie.is_http_only = true,
                 _ => {}
             }
         }
@@ -100,7 +129,8 @@ impl Cookie {
         let is_valid = (1..=LARGEST_COOKIE).contains(&(cookie.name.len() + cookie.value.len()))
             && !text.contains(|c: char| c.is_ascii_control() && c != '\t')
             && is_within_domain(host, &cookie.domain)
-            && (is_secure || !must_be_secure);
+            && (cookie.domain == host || cookie.domain.contains('.'))
+            && if cookie.is_secure { is_trustworthy(url) } else { !must_be_secure && !cookie.crosses_sites };
         is_valid.then_some(cookie)
     }
 
@@ -108,16 +138,31 @@ impl Cookie {
         let host = url.host_str().unwrap_or_default();
         let below = url.path().strip_prefix(&self.path);
         below.is_some_and(|rest| rest.is_empty() || rest.starts_with('/') || self.path.ends_with('/'))
+            && (!self.is_secure || is_trustworthy(url))
             && if self.is_host_only { host == self.domain } else { is_within_domain(host, &self.domain) }
     }
 }
 
 pub fn read(url: &Url) -> String {
     spend(ACCESS_TIME);
-    let (jar, now) = (agent().state::<Jar>(), engine::date_now());
-    let jar = jar.0.borrow();
+    serialize(url, |cookie| !cookie.is_http_only)
+}
+
+/// The `Cookie` header. `site` is the origin that asks, unless the user is taken to the URL.
+pub fn for_request(url: &Url, site: Option<&Origin>) -> String {
+    serialize(url, |cookie| cookie.crosses_sites || site.is_none_or(|site| is_same_site(site, &url.origin())))
+}
+
+fn serialize(url: &Url, is_wanted: impl Fn(&Cookie) -> bool) -> String {
+    let jar = agent().tab.state::<Jar>();
+    // Reading the date takes page time, which a request without cookies is spared.
+    if jar.0.lock().is_empty() {
+        return String::new();
+    }
+    let now = engine::date_now();
+    let jar = jar.0.lock();
     let mut cookies: Vec<_> =
-        jar.iter().filter(|cookie| cookie.expires > now && cookie.is_for(url)).collect();
+        jar.iter().filter(|cookie| cookie.expires > now && cookie.is_for(url) && is_wanted(cookie)).collect();
     cookies.sort_by_key(|cookie| Reverse(cookie.path.len()));
     let pair = |Cookie { name, value, .. }: &Cookie| {
         if name.is_empty() { value.clone() } else { format!("{name}={value}") }
@@ -127,12 +172,24 @@ pub fn read(url: &Url) -> String {
 
 pub fn write(url: &Url, text: &str) {
     spend(ACCESS_TIME);
-    let (jar, now) = (agent().state::<Jar>(), engine::date_now());
+    set(url, text, true);
+}
+
+/// For a `Set-Cookie` header.
+pub fn store(url: &Url, text: &str) {
+    set(url, text, false);
+}
+
+fn set(url: &Url, text: &str, is_by_script: bool) {
+    let (jar, now) = (agent().tab.state::<Jar>(), engine::date_now());
     let Some(cookie) = Cookie::parse(text, url, now) else { return };
     recorder::touch(("cookie", &cookie.name));
-    let mut jar = jar.0.borrow_mut();
+    let mut jar = jar.0.lock();
     let is_replaced =
         |old: &Cookie| (&old.name, &old.domain, &old.path) == (&cookie.name, &cookie.domain, &cookie.path);
+    if is_by_script && (cookie.is_http_only || jar.iter().any(|old| old.is_http_only && is_replaced(old))) {
+        return;
+    }
     // In Chromium a cookie keeps its age only if its value stays the same.
     match jar.iter_mut().find(|old| is_replaced(old) && old.value == cookie.value) {
         Some(old) => *old = cookie,

@@ -1,0 +1,7 @@
+//! Pages on servers, all of which are the tests' own, on loopback.
+
+mod failures;
+mod http;
+mod recordings;
+mod server;
+mod streams;
