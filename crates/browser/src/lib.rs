@@ -8,6 +8,7 @@ mod input;
 mod network;
 mod process;
 mod renderer;
+mod routes;
 #[cfg_attr(not(target_os = "linux"), path = "no_sandbox.rs")]
 mod sandbox;
 mod schedule;
@@ -19,6 +20,7 @@ pub use actions::{parse_selector, read_actions};
 pub use duration::parse_duration;
 pub use input::InputError;
 pub use net::{AllowedHost, har::Run as RecordedRun};
+pub use routes::Routes;
 pub use schedule::Schedule;
 pub use site::{Site, Source, checksum};
 pub use supervisor::{Browser, Listener};

@@ -175,8 +175,8 @@ impl Network {
     }
 }
 
-/// Playwright records no preflights. The request itself is still checked, and goes nowhere.
-fn allow_preflight(request: &Request) -> Option<Answer> {
+/// For stand-ins that know nothing of preflights: routes, and what Playwright records.
+pub(crate) fn allow_preflight(request: &Request) -> Option<Answer> {
     let echo = |asked: &str, allowed: &str| {
         let (_, value) = request.headers.iter().find(|(name, _)| name == asked)?;
         Some((format!("access-control-allow-{allowed}"), value.clone()))

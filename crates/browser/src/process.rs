@@ -28,9 +28,11 @@ pub(crate) enum Heard {
 }
 
 impl Process {
-    pub fn start(others: &mut Vec<Self>, alarm: &UnixStream) -> io::Result<()> {
+    pub fn start(others: &mut Vec<Self>, site: &Site, alarm: &UnixStream) -> io::Result<()> {
         let (channel, far_end) = UnixStream::pair()?;
-        let pid = fork(&[far_end.as_raw_fd(), alarm.as_raw_fd()], || renderer::main(far_end, alarm))?;
+        let pid = fork(&[far_end.as_raw_fd(), alarm.as_raw_fd()], || {
+            renderer::main(far_end, alarm, site.routes.clone())
+        })?;
         others.push(Self {
             pid,
             channel: BufReader::with_capacity(1 << 16, channel),

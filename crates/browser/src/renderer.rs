@@ -23,7 +23,9 @@ use url::Url;
 use web::Tab;
 
 use crate::{
+    Routes,
     fork::{exit, load_time_zone},
+    routes::Backend,
     sandbox, verbose,
 };
 
@@ -49,6 +51,8 @@ struct Connection {
 struct Renderer {
     connection: Mutex<Connection>,
     running: Mutex<Option<(Arc<Tab>, Limits)>>,
+    routes: Option<Routes>,
+    backend: Mutex<Option<Backend>>,
 }
 
 /// With the browser gone, nobody is left to tell.
@@ -67,6 +71,12 @@ impl Embedder for Renderer {
     }
 
     fn ask(&self, ask: Ask) -> Answer {
+        if let Ask::Open { request, turn: Some(_), .. } = &ask
+            && Routes::are_offered(request)
+            && let Some(answer) = self.backend.lock().as_ref().and_then(|backend| backend.answer(request))
+        {
+            return answer;
+        }
         let Connection { reader, writer, replies, cached_bytes, .. } = &mut *self.connection.lock();
         let url = match &ask {
             Ask::Open { request, .. } if request.method == "GET" => Some(request.url.clone()),
@@ -98,9 +108,12 @@ impl Renderer {
         while let Ok(jobs) = protocol::receive::<Vec<Job>>(&mut reader) {
             for job in jobs {
                 self.connection.lock().clock = job.clock;
+                *self.backend.lock() =
+                    self.routes.as_ref().map(|routes| Backend::start(routes, &job, self.clone()));
                 let (limits, tab) = (job.limits, Tab::new(job, self.clone(), code_cache.clone()));
                 *self.running.lock() = Some((tab.clone(), limits));
                 tab.run();
+                self.backend.lock().take();
                 // Most renderers have one job, which is spared the cost of filling it.
                 code_cache.get_or_insert_default();
             }
@@ -154,7 +167,7 @@ fn confine() {
 }
 
 /// The renderer ends when `alarm` has something to read, or when the browser closes the channel.
-pub fn main(channel: UnixStream, alarm: &UnixStream) -> ! {
+pub fn main(channel: UnixStream, alarm: &UnixStream, routes: Option<Routes>) -> ! {
     confine();
     let copy = || or_exit(channel.try_clone());
     let connection = Connection {
@@ -164,7 +177,12 @@ pub fn main(channel: UnixStream, alarm: &UnixStream) -> ! {
         replies: FxHashMap::default(),
         cached_bytes: 0,
     };
-    let renderer = Arc::new(Renderer { connection: Mutex::new(connection), running: Mutex::new(None) });
+    let renderer = Arc::new(Renderer {
+        connection: Mutex::new(connection),
+        running: Mutex::new(None),
+        routes,
+        backend: Mutex::new(None),
+    });
     let pages = panic::AssertUnwindSafe(renderer.clone());
     let run = move || exit(panic::catch_unwind(move || Arc::clone(&pages).run_jobs()).is_err().into());
     or_exit(thread::Builder::new().name("page".into()).stack_size(web::STACK_SIZE).spawn(run));

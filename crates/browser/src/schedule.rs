@@ -7,7 +7,7 @@ use std::{collections::BTreeMap, path::Path, time::Duration};
 use protocol::{Actions, Change, Departure, Job, Limits, Place, Steering, TaskName};
 use serde::{Deserialize, Serialize};
 
-use crate::{InputError, Site, actions::parse_actions, duration::LONGEST, input::read_text};
+use crate::{InputError, Routes, Site, actions::parse_actions, duration::LONGEST, input::read_text};
 
 const VERSION: u64 = 1;
 const MOST_DEPARTURES: usize = 10_000;
@@ -35,6 +35,8 @@ pub struct Schedule {
     #[serde(default)]
     user_is_early: bool,
     departures: Vec<StoredDeparture>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub routes: Option<Routes>,
     /// The page's URL, and a checksum of each document and script, to tell whether it has been edited.
     target: String,
     files: BTreeMap<String, String>,
@@ -142,6 +144,7 @@ impl Schedule {
             actions: lines_of(&job.actions),
             user_is_early: job.steering.user_is_early,
             departures: job.steering.departures.iter().map(Into::into).collect(),
+            routes: site.routes.clone(),
             target: job.target.url().to_string(),
             files: site.code_served().into_iter().map(|path| (path.clone(), site.checksum(&path))).collect(),
         }

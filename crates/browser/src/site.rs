@@ -16,7 +16,7 @@ use protocol::{Answer, Ask, Destination, NetworkError, Reply, Request, Response,
 use url::Url;
 
 use crate::{
-    InputError,
+    InputError, Routes,
     input::{read_file, read_to_limit},
     network::Network,
 };
@@ -34,6 +34,7 @@ pub enum Source {
 
 pub struct Site {
     pub network: RefCell<Network>,
+    pub routes: Option<Routes>,
     /// With no symbolic link in it. A target that is on a server has no folder.
     root: Option<PathBuf>,
     /// The root as the user would write it.
@@ -91,6 +92,7 @@ impl Site {
         };
         Ok(Self {
             network: RefCell::default(),
+            routes: None,
             root: Some(root),
             shown_root: shown_root.into(),
             target,
@@ -104,6 +106,7 @@ impl Site {
         network.policy.home = Some(url.clone());
         Self {
             network: network.into(),
+            routes: None,
             root: None,
             shown_root: PathBuf::new(),
             target: if content_type(Path::new(url.path())) == "text/javascript" {

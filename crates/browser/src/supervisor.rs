@@ -111,7 +111,7 @@ impl<'a> Browser<'a> {
             match self.renderers.iter().position(|renderer| renderer.assigned.is_empty()) {
                 Some(index) => self.renderers[index].assign(waiting.drain(..share).collect(), jobs),
                 None if self.renderers.len() < self.most_renderers => {
-                    Process::start(&mut self.renderers, &self.alarm)?
+                    Process::start(&mut self.renderers, self.site, &self.alarm)?
                 }
                 None => break,
             }

@@ -2,7 +2,7 @@
 
 use std::{io, path::PathBuf, time::Duration};
 
-use browser::{InputError, Schedule, Site, Source, parse_duration, read_actions};
+use browser::{InputError, Routes, Schedule, Site, Source, parse_duration, read_actions};
 use clap::{Args, ValueEnum, builder::RangedI64ValueParser};
 use jiff::{Timestamp, civil::DateTime, tz::TimeZone};
 use protocol::{Job, Limits};
@@ -67,6 +67,10 @@ pub struct JobOptions {
     /// Say which processes start, and what confines them
     #[arg(long)]
     verbose: bool,
+
+    /// A module whose default export takes a Request and returns a Response, in place of a backend
+    #[arg(long, value_name = "FILE", help_heading = "Network")]
+    routes: Option<PathBuf>,
 
     /// The most real time to wait for one resource, and for all slow replies and open connections together [default: 10s]
     #[arg(long, value_name = "DURATION", value_parser = parse_duration, help_heading = "Network")]
@@ -134,8 +138,10 @@ impl JobOptions {
             (None, Some(path)) if path.as_os_str() != "-" => Source::Path(path.clone()),
             _ => Source::StandardInput,
         };
-        let site = Site::open(source, self.root.as_deref())?;
+        let mut site = Site::open(source, self.root.as_deref())?;
         let schedule = self.schedule.as_deref().map(Schedule::read).transpose()?;
+        let routes = self.routes.as_deref().map(Routes::read).transpose()?;
+        site.routes = routes.or_else(|| schedule.as_ref()?.routes.clone());
         let recorded = self.network.apply(&site, self.schedule.as_deref())?;
         let actions =
             self.actions.as_deref().map(read_actions).or_else(|| schedule.as_ref().map(Schedule::actions));

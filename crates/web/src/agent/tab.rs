@@ -52,6 +52,11 @@ impl Tab {
         });
     }
 
+    /// Ends the run from another thread.
+    pub fn stop(&self) {
+        self.driver.stop();
+    }
+
     /// The tab's `T`, made on first use.
     pub(crate) fn state<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
         let state =

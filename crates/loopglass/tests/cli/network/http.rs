@@ -104,6 +104,7 @@ fn https_needs_a_certificate_that_is_trusted() {
     let certificate = folder.0.path().join("cert.pem");
     let key = PrivateKeyDer::from_pem_file(folder.0.path().join("key.pem")).unwrap();
     let chain = vec![CertificateDer::from_pem_file(&certificate).unwrap()];
+    #[allow(deprecated, reason = "it is the provider that the product uses")]
     let config =
         Arc::new(ServerConfig::builder().with_no_client_auth().with_single_cert(chain, key).unwrap());
     let server = Server::behind(

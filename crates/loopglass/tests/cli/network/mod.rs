@@ -3,5 +3,6 @@
 mod failures;
 mod http;
 mod recordings;
+mod routes;
 mod server;
 mod streams;
