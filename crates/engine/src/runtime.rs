@@ -2,10 +2,11 @@
 
 use std::{
     cell::{Cell, RefCell},
+    mem::ManuallyDrop,
     rc::Rc,
 };
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::{
     Function, Host, Key, Observer, Result, Thrown, Value,
@@ -31,7 +32,6 @@ impl Default for Limits {
     }
 }
 
-#[derive(Default)]
 struct Runtime {
     host: RefCell<Option<Rc<dyn Host>>>,
     observer: RefCell<Option<Rc<dyn Observer>>>,
@@ -44,7 +44,18 @@ struct Runtime {
 }
 
 thread_local! {
-    static RUNTIME: Runtime = Runtime::default();
+    /// `run` empties it. With no destructor and a constant start, each use is a plain load.
+    static RUNTIME: ManuallyDrop<Runtime> = const {
+        ManuallyDrop::new(Runtime {
+            host: RefCell::new(None),
+            observer: RefCell::new(None),
+            granted: Cell::new(0),
+            halted: Cell::new(false),
+            kept: RefCell::new(FxHashMap::with_hasher(FxBuildHasher)),
+            survivors: Cell::new(0),
+            names: RefCell::new(FxHashMap::with_hasher(FxBuildHasher)),
+        })
+    };
 }
 
 /// Runs `body` with a fresh runtime on this thread, and frees the runtime afterwards.
@@ -93,11 +104,14 @@ pub fn observe(observer: Option<Rc<dyn Observer>>, calls: bool) {
 /// Property names that are literals in our code are interned once.
 #[inline]
 pub(crate) fn with_name<R>(name: &'static str, read: impl FnOnce(ffi::Atom) -> R) -> R {
-    let atom = RUNTIME.with(|runtime| {
-        let mut names = runtime.names.borrow_mut();
-        names.entry((name.as_ptr().addr(), name.len())).or_insert_with(|| Key::new(name)).atom()
-    });
-    read(atom)
+    #[cold]
+    fn intern(identity: (usize, usize), name: &str) -> ffi::Atom {
+        let key = Key::new(name);
+        RUNTIME.with(|runtime| runtime.names.borrow_mut().entry(identity).or_insert(key).atom())
+    }
+    let identity = (name.as_ptr().addr(), name.len());
+    let known = RUNTIME.with(|runtime| runtime.names.borrow().get(&identity).map(Key::atom));
+    read(known.unwrap_or_else(|| intern(identity, name)))
 }
 
 /// Units of work so far: one for each turn of a loop, two for each call, and what was [`charge`]d.

@@ -31,7 +31,7 @@ impl Agent {
     ) {
         thread.wait_to_start();
         let limits = engine::Limits { heap_bytes: tab.job.limits.memory_bytes(), stack_bytes: SCRIPT_STACK };
-        AGENT.set(Some(Rc::new(Self::new(tab, thread))));
+        AGENT.with(|agent| agent.replace(Some(Rc::new(Self::new(tab, thread)))));
         engine::run(limits, Host, || {
             let agent = super::agent();
             // The first two steps fail only at the memory limit, which has then been reported.
@@ -46,7 +46,7 @@ impl Agent {
             agent.release_roots();
         });
         crate::dom::nodes::store::reset();
-        AGENT.take();
+        AGENT.with(|agent| agent.take());
     }
 
     fn run_event_loop(&self) {
@@ -90,7 +90,7 @@ impl Agent {
     }
 
     fn has_reason_to_go_on(&self, now: Time) -> bool {
-        if self.tab.job.until.is_none() && self.has_only_deadlines() {
+        if !self.deadlines.borrow().is_empty() && self.tab.job.until.is_none() && self.has_only_deadlines() {
             return false;
         }
         let event_loop = self.event_loop();

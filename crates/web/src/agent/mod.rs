@@ -13,6 +13,7 @@ mod watchdog;
 use std::{
     cell::{Cell, RefCell, RefMut},
     collections::VecDeque,
+    mem::ManuallyDrop,
     rc::Rc,
     sync::Arc,
     time::Duration,
@@ -57,13 +58,14 @@ pub struct Agent {
 }
 
 thread_local! {
-    static AGENT: RefCell<Option<Rc<Agent>>> = const { RefCell::new(None) };
+    /// `Agent::run` empties it. With no destructor, each use is a plain load.
+    static AGENT: ManuallyDrop<RefCell<Option<Rc<Agent>>>> = const { ManuallyDrop::new(RefCell::new(None)) };
 }
 
 /// <https://tc39.es/ecma262/#surrounding-agent>
 #[inline]
 pub fn agent() -> Rc<Agent> {
-    AGENT.with_borrow(|agent| agent.clone()).expect("script runs only inside Agent::run")
+    AGENT.with(|agent| agent.borrow().clone()).expect("script runs only inside Agent::run")
 }
 
 /// Counts native work, as the time that Chromium takes for it.

@@ -7,19 +7,41 @@ use std::{
 
 use engine::{FromJs, Members, Obj, Opt, Rest, Result, This, Value};
 use event_loop::{EventLoop, TaskId};
-use rustc_hash::FxHashMap;
 
 use super::{
     GlobalScope,
     scripting::{self, Callback, SourceText},
 };
-use crate::agent::{Label, Origin, Task, cancel};
+use crate::agent::{Label, Origin, Task, agent, cancel};
 
 /// <https://html.spec.whatwg.org/#map-of-settimeout-and-setinterval-ids>
 #[derive(Default)]
 struct Timers {
     last_id: Cell<i32>,
-    tasks: RefCell<FxHashMap<i32, TaskId>>,
+    /// By id. A timer that has fired stays until the list is tidied, as cancelling its task does nothing.
+    tasks: RefCell<Vec<(i32, TaskId)>>,
+}
+
+impl Timers {
+    fn position(&self, id: i32) -> std::result::Result<usize, usize> {
+        let tasks = self.tasks.borrow();
+        let is_newest = tasks.last().is_none_or(|&(last, _)| last < id);
+        if is_newest { Err(tasks.len()) } else { tasks.binary_search_by_key(&id, |&(id, _)| id) }
+    }
+
+    fn assign(&self, id: i32, task: TaskId) {
+        let position = self.position(id);
+        let mut tasks = self.tasks.borrow_mut();
+        match position {
+            Ok(position) => tasks[position].1 = task,
+            Err(position) => tasks.insert(position, (id, task)),
+        }
+        let agent = agent();
+        let event_loop = agent.event_loop();
+        if tasks.len() > 16 + 2 * event_loop.len() {
+            tasks.retain(|&(_, task)| event_loop.is_pending(task));
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -62,7 +84,6 @@ impl Timer {
 
     fn fire(self) {
         let global = GlobalScope::current();
-        let timers = global.state::<Timers>();
         let next_beat = self.repeats.then(|| {
             let origin = if let Handler::Function(callback) = &self.handler {
                 &callback.origin
@@ -71,10 +92,9 @@ impl Timer {
             };
             self.clone().into_task(&global).asked_for_at(origin).put(EventLoop::repeat_timer)
         });
-        match next_beat.flatten() {
-            Some(task) => timers.tasks.borrow_mut().insert(self.id, task),
-            None => timers.tasks.borrow_mut().remove(&self.id),
-        };
+        if let Some(task) = next_beat.flatten() {
+            global.state::<Timers>().assign(self.id, task);
+        }
         match &self.handler {
             Handler::Function(callback) => callback.invoke(self.name(), global.as_value(), &self.arguments),
             Handler::Code(code) => {
@@ -100,12 +120,13 @@ fn set(
     let task = task.put(|event_loop, now, task| {
         event_loop.set_timer(now, global.id, Duration::from_millis(timeout_ms.into()), task)
     });
-    timers.tasks.borrow_mut().insert(id, task);
+    timers.assign(id, task);
     id
 }
 
 fn clear(global: This<GlobalScope>, Opt(id): Opt<i32>) {
-    let task = global.state::<Timers>().tasks.borrow_mut().remove(&id.unwrap_or(0));
+    let timers = global.state::<Timers>();
+    let task = timers.position(id.unwrap_or(0)).map(|position| timers.tasks.borrow()[position].1);
     task.into_iter().for_each(cancel);
 }
 

@@ -143,8 +143,9 @@ fn invoke(event: &Obj<Event>, target: &Obj<EventTarget>, capture: bool, in_shado
     let next = |after| {
         target.next_listener(&event.event_type.borrow(), capture, after).filter(|next| next.serial <= last)
     };
-    while let Some(Listener { serial, callback, global, options }) =
-        next(reached).filter(|_| !event.stops_immediately.get())
+    while reached < last
+        && !event.stops_immediately.get()
+        && let Some(Listener { serial, callback, global, options }) = next(reached)
     {
         reached = serial;
         if options.once {

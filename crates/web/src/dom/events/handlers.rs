@@ -88,7 +88,7 @@ pub(super) fn process(event: &Obj<Event>, target: &Obj<EventTarget>) {
     let Some(handler) = current(target, &event_type).filter(|handler| handler.value.is_function()) else {
         return;
     };
-    if event_type.is("beforeunload") && event.kind.inherits_from(&BEFORE_UNLOAD_EVENT) {
+    if event.kind.inherits_from(&BEFORE_UNLOAD_EVENT) && event_type.is("beforeunload") {
         handler.invoke_with("event handler", |function| {
             let returned = function.call(target.as_value(), slice::from_ref(event.as_value()))?;
             let Some(message): Option<JsString> = returned.to()? else { return Ok(()) };

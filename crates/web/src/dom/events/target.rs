@@ -85,9 +85,18 @@ impl EventTarget {
     #[inline]
     pub(super) fn next_listener(&self, event_type: &Key, capture: bool, after: u64) -> Option<Listener> {
         let entries = self.entries.borrow();
-        let mut rest = entries.range(entries.partition_point(|entry| entry.listener.serial <= after)..);
-        rest.find(|entry| entry.event_type == *event_type && entry.listener.options.capture == capture)
-            .map(|entry| entry.listener.clone())
+        // Most targets have so few listeners that a search for the place would only cost time.
+        let start = if entries.len() > 8 {
+            entries.partition_point(|entry| entry.listener.serial <= after)
+        } else {
+            0
+        };
+        let is_next = |entry: &&Entry| {
+            entry.listener.serial > after
+                && entry.event_type == *event_type
+                && entry.listener.options.capture == capture
+        };
+        (start..entries.len()).map(|index| &entries[index]).find(is_next).map(|entry| entry.listener.clone())
     }
 
     pub(super) fn remove(&self, serial: u64) {

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::{Buffer, Item, Serialized, Text, Transferred, data_clone_error, platform_objects};
 use crate::{agent::spend, html::messaging::MessagePort, recorder, streams::ShippedStream};
 
+const USUAL_OBJECTS: usize = 28;
 const TIME_PER_CALL: Duration = Duration::from_micros(1);
 const TIME_PER_ITEM: Duration = Duration::from_nanos(60);
 const BYTES_PER_NANOSECOND: usize = 4;
@@ -38,6 +39,10 @@ impl<T: Text> Serialized<T> {
             posted: Default::default(),
         };
         let mut serializer = Serializer { output, seen: FxHashMap::default(), shapes: FxHashMap::default() };
+        if value.is_object() {
+            serializer.seen.reserve(USUAL_OBJECTS);
+            serializer.output.items.reserve(USUAL_OBJECTS);
+        }
         for (index, object) in transfer.iter().enumerate() {
             if serializer.position_of(object).is_some() {
                 return Err(data_clone_error(format!(
