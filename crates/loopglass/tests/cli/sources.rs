@@ -14,7 +14,7 @@ fn a_script_is_classic_unless_its_syntax_needs_a_module() {
 fn modules_import_modules_and_json() {
     let folder = Folder::with(&[
         ("app/main.js", "import { b } from './b.js'; import data from '../data.json' with { type: 'json' };
-            export const a = 'a'; console.log(b(), data.n, import.meta.url, (await import('./b.js')).b === b)"),
+            export const a = 'a'; import('./b.js').then((again) => console.log(b(), data.n, import.meta.url, again.b === b))"),
         ("app/b.js", "import { a } from './main.js'; export const b = () => a + 'b'"),
         ("data.json", r#"{"n": 1}"#),
     ]);
