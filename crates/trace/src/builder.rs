@@ -187,7 +187,8 @@ impl Builder {
             }
             Event::CallbackStarted { api, event, registered, site } => {
                 let (registered, site) = (self.moment(registered), thread.site(site));
-                self.enter_part_of_frame(thread, time, registered, &site);
+                let requested_at = site.clone().filter(|_| &*thread.name(api) == "requestAnimationFrame");
+                self.enter_part_of_frame(thread, time, registered, &requested_at);
                 let received = thread.current.and_then(|task| self.graph.tasks[task].received);
                 let identity = self.next_identity((
                     self.identity_of(registered),
@@ -277,6 +278,7 @@ impl Builder {
         thread.last_callback = None;
     }
 
+    /// `site` is where the page requested the frame. A listener that runs in a frame did not request it.
     fn enter_part_of_frame(
         &mut self,
         thread: &mut Thread,
@@ -288,8 +290,9 @@ impl Builder {
             return;
         };
         let (task, point) = (&self.graph.tasks[current], self.graph.moments[registered].point);
-        let is_same_part =
-            task.part_of.is_some() && self.graph.parent(current) == Some(self.graph.task_at(point));
+        let is_same_part = task.part_of.is_some()
+            && task.site.is_some() == site.is_some()
+            && self.graph.parent(current) == Some(self.graph.task_at(point));
         let Some(run) = task.run.clone().filter(|_| task.source == TaskSource::Rendering && !is_same_part)
         else {
             return;

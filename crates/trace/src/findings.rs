@@ -232,9 +232,7 @@ fn delayed_by(words: &Words, long: TaskId) -> String {
         ))
     };
     let parts = [
-        describe("input", |task| {
-            task.source == TaskSource::UserInteraction && (task.run.is_none() || task.ran_script())
-        }),
+        describe("input", |task| task.source == TaskSource::UserInteraction && &*task.label != "wait"),
         describe("timer", |task| task.source == TaskSource::Timer),
         describe("frame", |task| task.wait == Wait::Frame),
     ];

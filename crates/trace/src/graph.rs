@@ -201,6 +201,18 @@ impl Graph {
         std::iter::successors(Some(task), |&task| self.parent(task))
     }
 
+    /// The first task of the user's gesture that this one is part of, as that is the one that waits; or else itself.
+    pub fn head_of_gesture(&self, task: TaskId) -> TaskId {
+        let is_input = |task: TaskId| self.tasks[task].source == TaskSource::UserInteraction;
+        let earlier = |&link: &TaskId| {
+            let follows_at_once = is_input(link) && self.tasks[link].due == self.tasks[link].created_at;
+            self.parent(link).filter(|&parent| {
+                follows_at_once && is_input(parent) && self.tasks[parent].detail == self.tasks[link].detail
+            })
+        };
+        std::iter::successors(Some(task), earlier).last().unwrap_or(task)
+    }
+
     /// The span that directly led to this one.
     pub fn cause(&self, span: SpanId) -> Option<SpanId> {
         let Span { kind, task, outer, .. } = &self.spans[span];

@@ -171,7 +171,7 @@ impl<'a> Prover<'a> {
         let is_in_line = match (first.wait, second.wait) {
             _ if matches!(first.source, TaskSource::Port(_)) => is_same_lane,
             (Wait::Arrival { channel: a }, Wait::Arrival { channel: b }) => a == b && is_same_lane,
-            (Wait::Frame, Wait::Frame) => first.part_of.is_some() && second.part_of.is_some(),
+            (Wait::Frame, Wait::Frame) => first.site.is_some() && second.site.is_some(),
             (Wait::Idle { .. }, Wait::Idle { has_timeout }) => !has_timeout,
             (Wait::Timeout(a), Wait::Timeout(b)) => {
                 is_same_lane && first.priority() >= second.priority() && self.times_out_first((x, a), (y, b))

@@ -97,6 +97,11 @@ impl Words<'_> {
         })
     }
 
+    fn loads_script(&self, task: TaskId) -> bool {
+        let task = &self.graph.tasks[task];
+        matches!(task.source, TaskSource::Networking | TaskSource::Parser) && task.start() - task.due < LATE
+    }
+
     fn noun(&self, span: &Span) -> &'static str {
         match span.kind {
             SpanKind::Task => "task",
@@ -142,6 +147,9 @@ impl Words<'_> {
                 if self.graph.tasks[span.task].site.is_none() && span.start.0 < LATE.as_nanos() as u64 =>
             {
                 format!("{} starts", self.title(span))
+            }
+            (SpanKind::Script { .. }, _) if self.loads_script(span.task) => {
+                format!("{} starts, at {}", self.title(span), at(span.start))
             }
             (SpanKind::Callback { api, event: None }, _)
                 if **api == *self.graph.tasks[span.task].label
@@ -203,8 +211,8 @@ impl Words<'_> {
     /// The task, when it ran, and what it waited behind.
     fn timing(&self, id: TaskId) -> String {
         let (name, task) = (self.task(id), &self.graph.tasks[id]);
-        let whole = self.graph.whole(id);
-        let (due, start) = (task.due, self.graph.tasks[whole].start());
+        let whole = self.graph.head_of_gesture(self.graph.whole(id));
+        let (due, start) = (self.graph.tasks[whole].due, self.graph.tasks[whole].start());
         let mut text = match task.wait {
             Wait::Idle { .. } => return format!("{name}, at {}", at(start)),
             _ if start - due >= LATE => {

@@ -78,7 +78,7 @@ impl<'a> Words<'a> {
         match (&**label, source, wait) {
             ("setTimeout", ..) => format!("the {detail} timer{from}"),
             ("setInterval", ..) => format!("the {detail} interval{from}"),
-            (_, _, Wait::Frame) if task.part_of.is_some() => {
+            (_, _, Wait::Frame) if task.site.is_some() => {
                 format!("the frame requested{}", self.located("on", &task.site))
             }
             (_, _, Wait::Frame) => "the frame".into(),

@@ -167,6 +167,18 @@ fn findings_have_their_line() {
 }
 
 #[test]
+fn a_click_during_a_long_task_is_shown_waiting() {
+    let example = Case::examples().into_iter().find(|example| example.name == "02-blocking").unwrap();
+    let report = example.run("why", &["--json", "--reruns", "0"]).json();
+    assert!(
+        field(&report, "lines", "reason")[2]
+            .ends_with("arrived at 1,000 ms, ran at 2,100 ms: line 7 held the thread"),
+        "{report:#}"
+    );
+    assert!(field(&report, "findings", "message")[0].ends_with("delayed 1 input by 1,100 ms"), "{report:#}");
+}
+
+#[test]
 fn a_run_that_fails_or_hits_a_limit_is_explained_that_far() {
     for (end, code) in [("throw 1", 1), ("for (;;);", 3)] {
         let outcome =
