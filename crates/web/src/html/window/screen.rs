@@ -28,7 +28,9 @@ pub(super) fn define(members: &mut Members) {
     let sizes =
         [("innerWidth", WIDTH), ("innerHeight", HEIGHT), ("outerWidth", WIDTH), ("outerHeight", HEIGHT)];
     let corner = ["screenX", "screenY", "screenLeft", "screenTop"].map(|name| (name, 0));
-    for (name, value) in sizes.into_iter().chain(corner).chain([("devicePixelRatio", 1)]) {
+    // Nothing can scroll the page, so it stays at the top.
+    let offsets = ["scrollX", "scrollY", "pageXOffset", "pageYOffset"].map(|name| (name, 0));
+    for (name, value) in sizes.into_iter().chain(corner).chain(offsets).chain([("devicePixelRatio", 1)]) {
         members.replaceable(name, move || value);
     }
     members.replaceable("screen", |this: This<GlobalScope>| {
