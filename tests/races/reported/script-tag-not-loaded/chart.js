@@ -1,0 +1,1 @@
+window.bar = (size) => "#".repeat(size);
