@@ -4,6 +4,7 @@
 
 use std::{collections::BTreeMap, path::Path, time::Duration};
 
+use event_loop::Patience;
 use protocol::{Actions, Change, Departure, Job, Limits, Place, Steering, TaskName};
 use serde::{Deserialize, Serialize};
 
@@ -35,11 +36,21 @@ pub struct Schedule {
     #[serde(default)]
     user_is_early: bool,
     departures: Vec<StoredDeparture>,
+    /// For a page that never rests: when the search took it to have settled.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    settle: Option<Settle>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub routes: Option<Routes>,
     /// The page's URL, and a checksum of each document and script, to tell whether it has been edited.
     target: String,
     files: BTreeMap<String, String>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Settle {
+    repeats: u16,
+    ms: Milliseconds,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -144,6 +155,10 @@ impl Schedule {
             actions: lines_of(&job.actions),
             user_is_early: job.steering.user_is_early,
             departures: job.steering.departures.iter().map(Into::into).collect(),
+            settle: job.steering.settle.map(|Patience { repeats, span }| Settle {
+                repeats: repeats.try_into().unwrap_or(u16::MAX),
+                ms: Milliseconds(span),
+            }),
             routes: site.routes.clone(),
             target: job.target.url().to_string(),
             files: site.code_served().into_iter().map(|path| (path.clone(), site.checksum(&path))).collect(),
@@ -203,6 +218,9 @@ impl Schedule {
             is_replay: true,
             user_is_early: self.user_is_early,
             departures: self.departures.into_iter().map(Into::into).collect(),
+            settle: self
+                .settle
+                .map(|Settle { repeats, ms }| Patience { repeats: repeats.into(), span: ms.0 }),
             ..Steering::default()
         }
     }

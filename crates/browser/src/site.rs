@@ -36,7 +36,7 @@ pub struct Site {
     pub network: RefCell<Network>,
     pub routes: Option<Routes>,
     /// With no symbolic link in it. A target that is on a server has no folder.
-    root: Option<PathBuf>,
+    pub root: Option<PathBuf>,
     /// The root as the user would write it.
     shown_root: PathBuf,
     pub target: Target,

@@ -2,13 +2,16 @@
 //!
 //! The [`oracle`] learns from undisturbed runs what is normal. The [`search`] adds [`moves`] to runs that it has seen,
 //! few at first. A run that breaks is made as small as it can be by [`shrink`], and told as a [`story`].
+//! Its [`turns`](mod@turns) are what a test needs to bring it about in a real browser.
 
 mod moves;
 mod oracle;
 mod search;
+mod sentences;
 mod shrink;
 mod story;
 mod text;
+mod turns;
 
 use std::{
     io,
@@ -21,6 +24,7 @@ use protocol::{Diagnostic, Job};
 use search::Search;
 pub use story::Finding;
 use trace::{Graph, Runner};
+pub use turns::{Event, Turn, turns};
 
 /// The first batch is small, so that an easy bug is found soon.
 const BATCH_SIZES: (usize, usize) = (8, 64);
@@ -41,6 +45,8 @@ pub struct Exploration {
     /// Wrong text comes last. Otherwise those that Chromium can produce come first.
     pub findings: Vec<Finding>,
     pub coverage: Coverage,
+    /// The turns of the undisturbed run.
+    pub usual: Vec<Turn>,
 }
 
 #[derive(Clone, Copy, Default, serde::Serialize)]
@@ -48,7 +54,7 @@ pub struct Coverage {
     /// With those that learnt what is normal, and those that shrank findings.
     pub runs: u64,
     pub distinct_orders: u64,
-    /// Runs in which an action had lost its target.
+    /// Runs in which an action had lost its target, or that failed as undisturbed runs with other seeds do.
     pub inconclusive: u64,
     pub single_departures: u64,
     pub single_departures_tried: u64,
@@ -91,10 +97,11 @@ pub fn explore(
             return Ok(Exploration {
                 undisturbed,
                 coverage: Coverage { runs: lab.runs, ..Coverage::default() },
-                findings: Vec::new(),
+                ..Exploration::default()
             });
         }
     };
+    let usual = turns(&base, &oracle.job).unwrap_or_default();
     let (mut search, mut findings) = (Search::new(&oracle.job, base, options.max_delay), Vec::new());
     let (mut batch_size, mut inconclusive) = (BATCH_SIZES.0, 0);
     let most_findings = if options.stop_at_first { 1 } else { MOST_FINDINGS };
@@ -120,7 +127,7 @@ pub fn explore(
                     if findings.len() < most_findings && is_news(&findings, &symptom, job, &graph) =>
                 {
                     let found_after = started.elapsed();
-                    let shrunk = shrink::shrink(job.clone(), graph, symptom, &mut oracle, &mut lab)?;
+                    let shrunk = shrink::shrink(job.clone(), graph, &mut oracle, &mut lab)?;
                     shrunk
                         .into_iter()
                         .for_each(|shrunk| merge(&mut findings, story::tell(shrunk, &oracle, found_after)));
@@ -135,13 +142,14 @@ pub fn explore(
     Ok(Exploration {
         undisturbed: Vec::new(),
         findings,
+        usual,
         coverage: Coverage { runs: lab.runs, inconclusive, ..search.coverage() },
     })
 }
 
 /// Whether the run shows a new bug, or a known one in a better way.
 fn is_news(findings: &[Finding], symptom: &Symptom, job: &Job, graph: &Graph) -> bool {
-    let rank = story::rank(story::chromium_can(graph), &job.steering);
+    let rank = story::rank(graph, &job.steering);
     findings.iter().filter(|known| known.shows(symptom)).all(|known| rank < known.rank())
 }
 

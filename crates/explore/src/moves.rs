@@ -13,6 +13,8 @@ use trace::{Graph, Task, TaskId, chromium_can};
 const NUDGE: Duration = Duration::from_micros(1);
 /// Tasks that follow each other more closely than this are one burst, and its end is the likelier place to matter.
 const PAUSE: Duration = Duration::from_millis(2);
+/// A reply that can come this much sooner has a `latency` line.
+pub const NOTICEABLE: Duration = Duration::from_millis(10);
 /// Of tasks that are all alike, such as an interval's, only the first few are moved or passed.
 const MOST_ALIKE: u32 = 8;
 const MOST_ALIKE_INPUTS: u32 = 40;
@@ -142,16 +144,28 @@ fn add_delays(graph: &Graph, id: TaskId, landmarks: &[Landmark], max_delay: Dura
     }
 }
 
+/// The task, and the parts of its reply that were sent with it. A reply is only as fast as its last part.
+pub fn parts(graph: &Graph, id: TaskId) -> impl Iterator<Item = TaskId> {
+    let head = &graph.tasks[id];
+    let is_reply = head.is_arrival() && head.source == TaskSource::Networking;
+    (id..graph.tasks.len())
+        .take_while(move |&part| part == id || (is_reply && graph.tasks[part].wait == head.wait))
+}
+
 fn add_hastenings(graph: &Graph, id: TaskId, landmarks: &[Landmark], moves: &mut Vec<Move>) {
     let task = &graph.tasks[id];
-    if !task.is_arrival() || matches!(task.source, TaskSource::Port(_)) {
+    if !task.is_arrival()
+        || matches!(task.source, TaskSource::Port(_))
+        || (id > 0 && parts(graph, id - 1).nth(1) == Some(id))
+    {
         return;
     }
     let passed =
         landmarks.iter().filter(|landmark| task.created_at < landmark.start && landmark.start < task.due);
     for (index, landmark) in passed.filter(|landmark| graph.tasks[landmark.task].run.is_some()).enumerate() {
         let amount = if index == 0 { task.due - task.created_at } else { task.due - landmark.start + NUDGE };
-        let rank = u8::from(index > 0) + if task.source == TaskSource::UserInteraction { 0 } else { 3 };
+        let is_likely = task.source == TaskSource::UserInteraction || amount >= NOTICEABLE;
+        let rank = u8::from(index > 0) + if is_likely { 0 } else { 3 };
         moves.push(Move { task: id, change: Change::Hasten(amount), rank });
     }
 }

@@ -94,7 +94,7 @@ pub struct Oracle {
     pub expected: Expected,
     /// Failures that come with another seed or date, and so are no race.
     by_chance: Vec<Symptom>,
-    knows_what_varies: bool,
+    pub knows_what_varies: bool,
 }
 
 fn failures(graph: &Graph) -> impl Iterator<Item = Symptom> {
@@ -173,7 +173,7 @@ impl Oracle {
                 self.expected.allow(text, is_hurried);
             }
         }
-        self.knows_what_varies = true;
+        self.knows_what_varies = !lab.is_stopped;
         Ok(())
     }
 

@@ -13,7 +13,7 @@ use trace::Graph;
 
 use crate::{
     Coverage,
-    moves::{Move, moves, order_of},
+    moves::{Move, moves, order_of, parts},
     story::departure_count,
 };
 
@@ -147,10 +147,11 @@ impl Search {
         *promise -= i32::from(!is_undisturbed && !from_root);
         self.coverage.single_departures_tried += u64::from(is_undisturbed);
         let mut steering = attempt.steering.clone();
-        steering.departures.push(graph.departure(task, change));
         let since = if let Change::Hasten(_) = change {
+            steering.departures.extend(parts(graph, task).map(|part| graph.departure(part, change)));
             graph.tasks[task].created_at
         } else {
+            steering.departures.push(graph.departure(task, change));
             graph.tasks[task].start()
         };
         Some(Attempt { steering, since: since + Duration::from_nanos(1) })

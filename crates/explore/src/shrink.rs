@@ -3,7 +3,7 @@
 use std::{io, time::Duration};
 
 use protocol::{Change, Job};
-use trace::{Graph, chromium_can};
+use trace::{Graph, TaskId, chromium_can};
 
 use crate::{
     Kind, Lab, Symptom,
@@ -24,6 +24,8 @@ pub struct Shrunk {
     pub symptom: Symptom,
     /// The same with each amount at its least. Each task there has only just passed the one that matters.
     pub closest: Option<Graph>,
+    /// For each departure: the closest run, but with just too little of it.
+    pub spared: Vec<Graph>,
 }
 
 struct Shrinker<'a, 'b> {
@@ -33,20 +35,15 @@ struct Shrinker<'a, 'b> {
 }
 
 /// `None` if the symptom turns out to be normal.
-pub fn shrink(
-    job: Job,
-    graph: Graph,
-    symptom: Symptom,
-    oracle: &mut Oracle,
-    lab: &mut Lab,
-) -> io::Result<Option<Shrunk>> {
+pub fn shrink(job: Job, graph: Graph, oracle: &mut Oracle, lab: &mut Lab) -> io::Result<Option<Shrunk>> {
     oracle.learn_what_varies(lab)?;
-    let Outcome::Broken(symptom) =
-        (if lab.is_stopped { Outcome::Broken(symptom) } else { oracle.judge(&graph) })
-    else {
+    let Outcome::Broken(symptom) = oracle.judge(&graph) else { return Ok(None) };
+    if symptom.kind() == Kind::Text && !oracle.knows_what_varies {
+        // The user stopped the search before a clock could be told from a race.
         return Ok(None);
-    };
-    let mut shrinker = Shrinker { best: Shrunk { job, graph, symptom, closest: None }, oracle, lab };
+    }
+    let mut shrinker =
+        Shrinker { best: Shrunk { job, graph, symptom, closest: None, spared: Vec::new() }, oracle, lab };
     shrinker.drop_departures()?;
     shrinker.prefer_chromium()?;
     shrinker.reduce_amounts()?;
@@ -70,7 +67,7 @@ impl Shrinker<'_, '_> {
         let Outcome::Broken(symptom) = self.oracle.judge(&graph) else { return Ok(false) };
         let is_same = symptom.is_like(&self.best.symptom);
         if is_same {
-            self.best = Shrunk { job, graph, symptom, closest: self.best.closest.take() };
+            (self.best.job, self.best.graph, self.best.symptom) = (job, graph, symptom);
         }
         Ok(is_same)
     }
@@ -106,7 +103,11 @@ impl Shrinker<'_, '_> {
                 continue;
             };
             let arrival = graph.ancestry(task).take(3).find(|&link| graph.tasks[link].is_arrival());
-            let mut substitutes = Vec::from_iter(arrival.map(|arrival| graph.departure(arrival, change)));
+            let as_late = |arrival: TaskId| {
+                let lead = graph.tasks[task].created_at - graph.tasks[arrival].due;
+                graph.departure(arrival, change.with_amount(change.amount() + lead))
+            };
+            let mut substitutes = Vec::from_iter(arrival.map(as_late));
             for amount in [change.amount(), LONG_STALL] {
                 substitutes.extend(
                     graph.tasks[task].site.is_some().then(|| graph.departure(task, Change::Stall(amount))),
@@ -134,6 +135,7 @@ impl Shrinker<'_, '_> {
     }
 
     fn reduce_amounts(&mut self) -> io::Result<()> {
+        let mut short_amounts = Vec::new();
         for index in 0..self.count() {
             let mut too_small = Duration::ZERO;
             while self.amount(index) - too_small > PRECISION && !self.lab.is_stopped {
@@ -142,7 +144,15 @@ impl Shrinker<'_, '_> {
                     too_small = middle;
                 }
             }
+            short_amounts.push(too_small);
         }
+        let spare = |(index, amount): (usize, Duration)| {
+            let mut job = self.best.job.clone();
+            job.steering.departures[index].change = job.steering.departures[index].change.with_amount(amount);
+            job
+        };
+        self.best.spared =
+            self.lab.run(&short_amounts.into_iter().enumerate().map(spare).collect::<Vec<_>>())?;
         self.best.closest = self.lab.run_one(&self.best.job)?;
         for index in (0..self.count()).rev() {
             let whole_ms = Duration::from_millis(self.amount(index).as_millis() as u64);

@@ -2,11 +2,10 @@
 
 use std::time::Duration;
 
-use event_loop::TaskSource;
-use protocol::{Change, Job, Steering};
-use trace::{Graph, TaskId, Words, milliseconds};
+use protocol::{Job, Steering};
+use trace::Graph;
 
-use crate::{Symptom, moves::has_effect, oracle::Oracle, shrink::Shrunk};
+use crate::{Symptom, oracle::Oracle, sentences::Teller, shrink::Shrunk, turns::unforced};
 
 /// One bug.
 pub struct Finding {
@@ -37,11 +36,11 @@ pub fn chromium_can(graph: &Graph) -> bool {
         .all(|task| task.departures.iter().all(|&(_, change)| trace::chromium_can(task, change)))
 }
 
-/// Lower makes the better report. An early user says less about the cause than a late reply does.
-pub type Rank = (bool, usize, bool);
+/// Lower makes the better report. A late reply is one that a test can force, and says more than an early user does.
+pub type Rank = (bool, usize, bool, bool);
 
-pub fn rank(chromium_can: bool, steering: &Steering) -> Rank {
-    (!chromium_can, departure_count(steering), steering.user_is_early)
+pub fn rank(graph: &Graph, steering: &Steering) -> Rank {
+    (!chromium_can(graph), departure_count(steering), unforced(graph).is_some(), steering.user_is_early)
 }
 
 impl Finding {
@@ -50,7 +49,7 @@ impl Finding {
     }
 
     pub(crate) fn rank(&self) -> Rank {
-        rank(self.chromium_can, &self.job.steering)
+        rank(&self.graph, &self.job.steering)
     }
 
     pub(crate) fn shows(&self, symptom: &Symptom) -> bool {
@@ -73,19 +72,14 @@ impl Finding {
 }
 
 pub fn tell(
-    Shrunk { job, graph, symptom, closest }: Shrunk,
+    Shrunk { job, graph, symptom, closest, spared }: Shrunk,
     oracle: &Oracle,
     found_after: Duration,
 ) -> Finding {
-    let closest = closest.as_ref().unwrap_or(&graph);
-    let words = Words::new(closest, job.target.url().as_str());
-    let early = job.steering.user_is_early.then(|| "the user started before the page had loaded".to_owned());
-    let sentence = |index: usize| {
-        let task = closest.departed(index)?;
-        let change =
-            closest.tasks[task].departures.iter().find(|(position, _)| *position as usize == index)?.1;
-        Some(describe(closest, &words, task, change))
-    };
+    let home = job.target.url().as_str();
+    let broken = Teller::new(closest.as_ref().unwrap_or(&graph), home);
+    let sentence = |index| broken.departure(index, spared.get(index).map(|graph| Teller::new(graph, home)));
+    let early = job.steering.user_is_early.then(|| broken.early_user());
     let story = early.into_iter().chain((0..job.steering.departures.len()).filter_map(sentence)).collect();
     let (chromium_can, expected_text) = (chromium_can(&graph), oracle.expected.text().into());
     Finding {
@@ -97,42 +91,5 @@ pub fn tell(
         expected_text,
         found_after,
         other_symptoms: Vec::new(),
-    }
-}
-
-fn describe(graph: &Graph, words: &Words, id: TaskId, change: Change) -> String {
-    let (tasks, amount) = (&graph.tasks, milliseconds(change.amount().max(Duration::from_micros(100))));
-    let is_moved = |other: &TaskId| graph.ancestry(*other).any(|link| link == id);
-    let (moved, others): (Vec<_>, Vec<_>) =
-        graph.ran().filter(|&other| has_effect(&tasks[other])).partition(is_moved);
-    // The amount is the least that breaks the page, so the pair that matters is the one that has only just swapped.
-    let swap = |&task: &TaskId| {
-        let position = others.partition_point(|&other| tasks[other].start() < tasks[task].start());
-        let other =
-            *others.get(if let Change::Delay(_) = change { position.checked_sub(1)? } else { position })?;
-        let (first, second) =
-            (tasks[task].start().min(tasks[other].start()), tasks[task].start().max(tasks[other].start()));
-        Some((second - first, task, other))
-            .filter(|(gap, ..)| *gap <= change.amount() + tasks[other].duration())
-    };
-    let closest = moved.iter().filter_map(swap).min();
-    let subject = if tasks[id].source == TaskSource::UserInteraction {
-        closest.map_or(id, |(_, task, _)| task)
-    } else {
-        id
-    };
-    let verb = if tasks[subject].source == TaskSource::Networking { "arrived" } else { "came" };
-    let passing = |side: &str| {
-        closest.map(|(.., other)| format!(" {side} {},", words.runner(other))).unwrap_or_default()
-    };
-    match change {
-        Change::Delay(_) => {
-            format!("{} {verb}{} {amount} later than usual", words.task(subject), passing("after"))
-        }
-        Change::Hasten(_) => {
-            format!("{} {verb}{} {amount} sooner than usual", words.task(subject), passing("before"))
-        }
-        Change::Stall(_) => format!("the thread stalled for {amount} just before making {}", words.task(id)),
-        Change::Slow(_) => format!("{} took {amount} longer", words.runner(id)),
     }
 }

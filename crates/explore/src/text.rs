@@ -1,6 +1,6 @@
 //! Comparing how a page ends with how it should, word by word, leaving out the words that vary anyway.
 
-use std::ops::Range;
+use std::{collections::BTreeSet, ops::Range};
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
@@ -20,6 +20,8 @@ pub struct Difference {
     pub actual: Vec<String>,
     /// All the lines of the undisturbed page that differ.
     pub lines: Vec<usize>,
+    /// What differs, as runs of letters and digits and as single other characters, in lower case.
+    pub words: BTreeSet<String>,
 }
 
 /// The words, and the line of each.
@@ -30,10 +32,31 @@ fn split(text: &str) -> (Vec<&str>, Vec<usize>) {
         .unzip()
 }
 
+fn tokens(word: &str) -> impl Iterator<Item = String> {
+    let runs = word.split(|character: char| !character.is_alphanumeric()).filter(|run| !run.is_empty());
+    runs.chain(word.matches(|character: char| !character.is_alphanumeric())).map(str::to_lowercase)
+}
+
+/// The word with each of its numbers as `0`.
+fn shape(word: &&str) -> Vec<char> {
+    let mut shape: Vec<_> =
+        word.chars().map(|character| if character.is_numeric() { '0' } else { character }).collect();
+    shape.dedup_by(|a, b| (*a, *b) == ('0', '0'));
+    shape
+}
+
+/// Words are paired by their shape, or else a time or a count that recurs by chance would pair the wrong lines.
 fn changes(old: &[&str], new: &[&str]) -> impl Iterator<Item = (Range<usize>, Range<usize>)> + use<> {
-    let operations =
-        capture_diff_slices(Algorithm::Myers, old, new).into_iter().map(|operation| operation.as_tag_tuple());
-    operations.filter(|(tag, ..)| *tag != DiffTag::Equal).map(|(_, old, new)| (old, new))
+    let [old_shapes, new_shapes] = [old, new].map(|words| words.iter().map(shape).collect::<Vec<_>>());
+    let mut changes = Vec::new();
+    for operation in capture_diff_slices(Algorithm::Myers, &old_shapes, &new_shapes) {
+        match operation.as_tag_tuple() {
+            (DiffTag::Equal, was, is) => changes
+                .extend(was.zip(is).filter(|&(a, b)| old[a] != new[b]).map(|(a, b)| (a..a + 1, b..b + 1))),
+            (_, was, is) => changes.push((was, is)),
+        }
+    }
+    changes.into_iter()
 }
 
 /// The lines that a range of words is on. An empty range takes the line that it splits, if any.
@@ -99,6 +122,11 @@ impl Expected {
             expected: show(&self.text, lines_of(&old_lines, &(first.0.start..last.0.end))),
             actual: show(text, lines_of(&new_lines, &(first.1.start..last.1.end))),
             lines: unexplained.iter().filter_map(touched).flatten().collect(),
+            words: unexplained
+                .iter()
+                .flat_map(|(was, is)| old[was.clone()].iter().chain(&new[is.clone()]))
+                .flat_map(|word| tokens(word))
+                .collect(),
         })
     }
 }

@@ -1,17 +1,19 @@
 //! `loopglass explore`
 
+mod playwright;
 mod report;
 
 use std::{
-    fs, io,
+    fs,
+    io::{self, Write},
     num::NonZeroUsize,
     path::{Path, PathBuf},
     time::{Duration, Instant},
 };
 
 use browser::{Browser, Schedule, Site, parse_duration, parse_selector};
-use clap::Args;
-use explore::{Exploration, Finding};
+use clap::{Args, ValueEnum};
+use explore::{Exploration, Finding, Turn};
 use indicatif::{ProgressBar, ProgressStyle};
 use protocol::Job;
 use trace::counted;
@@ -26,6 +28,12 @@ use crate::{
 
 const DEFAULT_RUNS: u64 = 3000;
 const DEFAULT_TIME: Duration = Duration::from_secs(30);
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Export {
+    /// A test that holds back replies and times the user in real Chromium
+    Playwright,
+}
 
 #[derive(Args)]
 #[command(mut_arg("clock", |clock| clock.hide(true)), mut_arg("schedule", |schedule| schedule.hide(true)))]
@@ -61,9 +69,20 @@ pub struct Explore {
     #[arg(long, value_name = "DIR", default_value = "loopglass-schedules")]
     save: PathBuf,
 
+    /// Also save a test for each finding, beside its schedule
+    #[arg(long, value_enum, value_name = "FORMAT")]
+    export: Option<Export>,
+
     /// Print the report as one JSON document
     #[arg(long)]
     json: bool,
+}
+
+/// The files of one finding.
+struct Saved {
+    schedule: PathBuf,
+    /// If one was asked for: the test, or why there is none.
+    test: Option<Result<PathBuf, String>>,
 }
 
 /// All that there is to say of a search.
@@ -72,11 +91,12 @@ struct Results<'a> {
     site: &'a Site,
     exploration: Exploration,
     /// For each finding.
-    schedules: Vec<PathBuf>,
+    saved: Vec<Saved>,
     /// The arguments that name the target again.
     target: String,
     max_delay: Duration,
     elapsed: Duration,
+    was_interrupted: bool,
     status: Status,
 }
 
@@ -96,7 +116,13 @@ impl Explore {
         let mut reruns = Reruns(Browser::new(&site, self.jobs.map_or_else(cores, usize::from).min(256))?);
         let bar = ProgressBar::new(1000)
             .with_style(ProgressStyle::with_template("{bar:30} {msg}").map_err(io::Error::other)?);
+        // A search that may be long, and has no terminal for its bar, leaves a line in the log.
+        let mut owes_a_line = bar.is_hidden() && self.time.is_some() && !self.json && !self.first;
         let mut show_progress = |runs: u64, findings: usize| {
+            if findings > 0 && std::mem::take(&mut owes_a_line) {
+                writeln!(io::stderr(), "Found a race. The search goes on; Ctrl-C ends it with a report.")
+                    .ok();
+            }
             let share =
                 (runs as f64 / options.runs as f64).max(started.elapsed().div_duration_f64(options.time));
             bar.set_position((share * 1000.0) as u64);
@@ -112,22 +138,24 @@ impl Explore {
             _ => worst.unwrap_or_default(),
         };
         network.finish(&site, &job)?;
-        let schedules: Vec<_> = exploration
+        let usual = self.export.map(|Export::Playwright| &*exploration.usual);
+        let saved: Vec<_> = exploration
             .findings
             .iter()
-            .map(|finding| save(finding, &site, &self.save))
+            .map(|finding| save(finding, usual, &site, &self.save))
             .collect::<io::Result<_>>()?;
         if site.network.borrow().has_recorded() {
-            schedules.iter().try_for_each(|path| network.save(&site, &job, &recording_of(path)))?;
+            saved.iter().try_for_each(|saved| network.save(&site, &job, &recording_of(&saved.schedule)))?;
         }
         let results = Results {
             job: &job,
             site: &site,
             exploration,
-            schedules,
+            saved,
             target,
             max_delay: self.max_delay,
             elapsed: started.elapsed(),
+            was_interrupted: reruns.0.is_interrupted(),
             status,
         };
         if self.json {
@@ -139,11 +167,11 @@ impl Explore {
     }
 }
 
-/// A file is named by its content, so no earlier schedule is ever overwritten.
-fn save(finding: &Finding, site: &Site, folder: &Path) -> io::Result<PathBuf> {
-    let story = finding.story.iter().cloned().chain([report::summarize(&finding.symptom)]).collect();
+/// A file is named by its content, so no earlier schedule is ever overwritten. With `usual`, a test is saved too.
+fn save(finding: &Finding, usual: Option<&[Turn]>, site: &Site, folder: &Path) -> io::Result<Saved> {
+    let story: Vec<_> = finding.story.iter().cloned().chain([report::summarize(&finding.symptom)]).collect();
     let mut text = Vec::new();
-    terminal::write_json(&mut text, &Schedule::of(&finding.job, site, story))?;
+    terminal::write_json(&mut text, &Schedule::of(&finding.job, site, story.clone()))?;
     let page = finding
         .job
         .target
@@ -163,7 +191,18 @@ fn save(finding: &Finding, site: &Site, folder: &Path) -> io::Result<PathBuf> {
         if stem.is_empty() { "page" } else { &stem },
         &browser::checksum(&text)[..8]
     ));
-    let unwritable = |error| io::Error::other(format!("cannot write {}: {error}", path.display()));
-    fs::create_dir_all(folder).and_then(|()| fs::write(&path, text)).map_err(unwritable)?;
-    Ok(path)
+    let write =
+        |path: PathBuf, text: &[u8]| match fs::create_dir_all(folder).and_then(|()| fs::write(&path, text)) {
+            Ok(()) => Ok(path),
+            Err(error) => Err(io::Error::other(format!("cannot write {}: {error}", path.display()))),
+        };
+    let schedule = write(path, &text)?;
+    let Some(usual) = usual else { return Ok(Saved { schedule, test: None }) };
+    let root = site.root.as_ref().map(|root| playwright::relative(folder, root)).transpose()?;
+    let test = match playwright::test(finding, usual, &story, root.as_deref()) {
+        Ok(_) if site.routes.is_some() => Err("its replies come from a routes file, which a test cannot run".into()),
+        Ok(test) => Ok(write(schedule.with_extension("spec.mjs"), test.as_bytes())?),
+        Err(reason) => Err(reason),
+    };
+    Ok(Saved { schedule, test: Some(test) })
 }

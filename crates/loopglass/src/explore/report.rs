@@ -2,7 +2,7 @@
 
 use std::{
     io::{self, Write},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use clap::builder::styling::Style;
@@ -11,7 +11,7 @@ use protocol::{Diagnostic, Place};
 use serde::Serialize;
 use trace::{counted, milliseconds};
 
-use super::Results;
+use super::{Results, Saved};
 use crate::{
     diagnostics,
     options::shell_word,
@@ -36,6 +36,10 @@ pub struct Document<'a> {
 struct FindingEntry<'a> {
     kind: Kind,
     schedule: &'a Path,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    test: Option<&'a PathBuf>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    not_exported: Option<&'a String>,
     message: String,
     place: Option<Place>,
     story: &'a [String],
@@ -50,7 +54,8 @@ fn quote(lines: &[String]) -> String {
     if text.is_empty() {
         "nothing".into()
     } else {
-        format!("\"{cut}{}\"", if cut.len() < text.len() { "…" } else { "" })
+        let mark = if cut.contains('"') { '`' } else { '"' };
+        format!("{mark}{cut}{}{mark}", if cut.len() < text.len() { "…" } else { "" })
     }
 }
 
@@ -85,15 +90,19 @@ impl Results<'_> {
 
     pub(super) fn document(&self) -> Document<'_> {
         let findings =
-            self.exploration.findings.iter().zip(&self.schedules).map(|(finding, schedule)| FindingEntry {
-                kind: finding.symptom.kind(),
-                schedule,
-                message: summarize(&finding.symptom),
-                place: self.failure(finding).and_then(|failure| failure.place),
-                story: &finding.story,
-                departures: finding.departure_count(),
-                chromium_can: finding.chromium_can,
-                found_after_seconds: finding.found_after.as_secs_f64(),
+            self.exploration.findings.iter().zip(&self.saved).map(|(finding, Saved { schedule, test })| {
+                FindingEntry {
+                    kind: finding.symptom.kind(),
+                    schedule,
+                    test: test.as_ref().and_then(|test| test.as_ref().ok()),
+                    not_exported: test.as_ref().and_then(|test| test.as_ref().err()),
+                    message: summarize(&finding.symptom),
+                    place: self.failure(finding).and_then(|failure| failure.place),
+                    story: &finding.story,
+                    departures: finding.departure_count(),
+                    chromium_can: finding.chromium_can,
+                    found_after_seconds: finding.found_after.as_secs_f64(),
+                }
             });
         Document {
             seed: self.job.seed,
@@ -117,9 +126,8 @@ impl Results<'_> {
             )?;
             return out.flush();
         }
-        for (number, (finding, schedule)) in (1..).zip(self.exploration.findings.iter().zip(&self.schedules))
-        {
-            self.print_finding(out, number, finding, schedule)?;
+        for (number, (finding, saved)) in (1..).zip(self.exploration.findings.iter().zip(&self.saved)) {
+            self.print_finding(out, number, finding, saved)?;
         }
         self.print_coverage(out)?;
         out.flush()
@@ -130,7 +138,7 @@ impl Results<'_> {
         out: &mut impl Write,
         number: usize,
         finding: &Finding,
-        schedule: &Path,
+        Saved { schedule, test }: &Saved,
     ) -> io::Result<()> {
         let title = match finding.symptom.kind() {
             Kind::Error => "an uncaught error",
@@ -161,14 +169,22 @@ impl Results<'_> {
             }
         };
         paragraph(out, "  ", style, who)?;
-        let (command, extra) =
-            if finding.symptom.kind() == Kind::Text { ("run", " --print text") } else { ("run", "") };
+        let extra = if finding.symptom.kind() == Kind::Text { " --print text" } else { "" };
         let replay = format!(
-            "loopglass {command} {} --schedule {}{extra}",
+            "loopglass run {} --schedule {}{extra}",
             self.target,
             shell_word(&schedule.to_string_lossy())
         );
-        writeln!(out, "  Replay it, or put `why` for `run`:\n    {}\n", defuse(&replay))
+        writeln!(out, "  Replay it, or put `why` for `run`:\n    {}", defuse(&replay))?;
+        match test {
+            Some(Ok(path)) => {
+                let path = shell_word(&path.to_string_lossy());
+                writeln!(out, "  Force it in Chromium:\n    npx playwright test {}", defuse(&path))?
+            }
+            Some(Err(reason)) => paragraph(out, "  ", DIM, &format!("It was not exported: {reason}."))?,
+            None => {}
+        }
+        writeln!(out)
     }
 
     fn print_coverage(&self, out: &mut impl Write) -> io::Result<()> {
@@ -208,8 +224,10 @@ impl Results<'_> {
             ),
         };
         covered.extend((inconclusive > 0).then(|| {
-            format!(" Inconclusive, as an action lost its target: {}.", counted(inconclusive, "run"))
+            let runs = counted(inconclusive, "run");
+            format!(" Inconclusive, as an action lost its target or the page also fails by chance: {runs}.")
         }));
+        covered.extend(self.was_interrupted.then_some(" The search was interrupted."));
         covered.extend(
             self.exploration
                 .findings
