@@ -1,5 +1,5 @@
 import { QueryClient, QueryClientProvider, useQuery } from "@tanstack/react-query";
-import { useEffect, useRef } from "react";
+import { useEffect, useRef, useState } from "react";
 import { createRoot } from "react-dom/client";
 import { createBrowserRouter, Link, useLoaderData, useNavigate, useSearchParams } from "react-router";
 import { RouterProvider } from "react-router/dom";
@@ -20,7 +20,9 @@ function Shelf() {
   const filter = search.get("q") ?? "";
   const { data = [], status } = useQuery(books);
   const timer = useRef();
+  const [typed, setTyped] = useState(filter);
   const type = ({ target: { value } }) => {
+    setTyped(value);
     clearTimeout(timer.current);
     timer.current = setTimeout(() => setSearch({ q: value }, { replace: true }), 250);
   };
@@ -29,7 +31,7 @@ function Shelf() {
   return (
     <>
       <input id="query" defaultValue={filter} onChange={type} />
-      <ul>
+      <ul inert={typed !== filter}>
         {matches.map(({ id, title }) => (
           <li key={id}>
             <Link id={`book-${id}`} to={`/books/${id}`}>
