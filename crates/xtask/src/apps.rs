@@ -22,12 +22,18 @@ pub struct Options {
     binary: Option<PathBuf>,
 }
 
-struct App {
-    name: String,
-    target: PathBuf,
-    actions: PathBuf,
+pub struct App {
+    pub name: String,
+    pub target: PathBuf,
+    pub actions: PathBuf,
     /// What it prints. A starter prints nothing, and is checked by the `expect` lines of its actions.
     expected: String,
+}
+
+impl App {
+    pub fn is_waiting(&self) -> bool {
+        WAITING.iter().any(|(name, _)| *name == self.name)
+    }
 }
 
 /// From `run --json`, since only `console.log` lines are recorded and standard output has other levels too.
@@ -99,7 +105,7 @@ pub fn run(options: Options) -> Result<()> {
     Ok(())
 }
 
-fn find(Workspace { shell, root, .. }: &Workspace, built: &Path) -> Result<Vec<App>> {
+pub fn find(Workspace { shell, root, .. }: &Workspace, built: &Path) -> Result<Vec<App>> {
     let name_of = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let mut apps = Vec::new();
     for page in shell.read_dir("tests/apps/src")? {
