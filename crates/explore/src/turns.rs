@@ -45,16 +45,8 @@ fn replies(graph: &Graph) -> impl Iterator<Item = &Task> {
 
 fn is_download(task: &Task) -> bool {
     let is_from_outside = matches!(task.source, TaskSource::Networking | TaskSource::NavigationAndTraversal);
-    let is_url = task.detail.starts_with(['/', ':']) || task.detail.starts_with("http");
+    let is_url = task.detail.starts_with('/') || task.detail.starts_with("http");
     task.is_arrival() && is_from_outside && is_url && !task.label.ends_with("()")
-}
-
-/// A trace leaves out `http://localhost`, and cuts long URLs.
-fn address(task: &Task, job: &Job) -> String {
-    let host = if task.detail.starts_with("http") { "" } else { "http://localhost" };
-    let url = format!("{host}{}", task.detail);
-    let path = url.strip_prefix(&job.target.url().origin().ascii_serialization()).filter(|path| path.starts_with('/'));
-    path.unwrap_or(&url).chars().take_while(|&character| character != '#').take(150).collect()
 }
 
 /// The parts of a step, each with the labels of the input tasks that it makes, the first of which starts it.
@@ -118,7 +110,7 @@ pub fn turns(graph: &Graph, job: &Job) -> Result<Vec<Turn>, String> {
     let (mut events, mut counts) = (Vec::new(), FxHashMap::<_, u32>::default());
     let inputs = inputs(graph, job);
     let numbered = replies(graph)
-        .map(|task| (task, *counts.entry(address(task, job)).and_modify(|count| *count += 1).or_insert(1)));
+        .map(|task| (task, *counts.entry(&task.detail).and_modify(|count| *count += 1).or_insert(1)));
     // The first is the page itself, with which the turns begin.
     for (task, nth) in numbered.skip(1) {
         // Its body may be what was held back.
@@ -126,9 +118,9 @@ pub fn turns(graph: &Graph, job: &Job) -> Result<Vec<Turn>, String> {
         let start = parts.map(Task::start).max().filter(|&start| start <= end);
         let (asked, Some(start)) = (task.created_at, start) else { continue };
         if inputs.iter().any(|Timed(.., input)| (asked..start).contains(input)) {
-            events.push(Timed(Event::Request { url: address(task, job), nth }, asked, asked));
+            events.push(Timed(Event::Request { url: task.detail.clone(), nth }, asked, asked));
         }
-        events.push(Timed(Event::Reply { url: address(task, job), nth }, asked, start));
+        events.push(Timed(Event::Reply { url: task.detail.clone(), nth }, asked, start));
     }
     let is_timed = job.actions.steps.iter().any(|step| step.at.is_some());
     if !inputs.is_empty() && !is_timed && !job.steering.user_is_early {

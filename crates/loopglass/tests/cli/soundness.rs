@@ -1,53 +1,16 @@
 //! No legal order flips a `guaranteed` pair of lines, and no speed flips a `chromium` pair.
 //!
-//! It runs pages in this process, which is far quicker than starting one for each schedule.
 //! By default every tenth program gets 10 schedules of each kind. `LOOPGLASS_SCHEDULES=200` gives that many to all.
 
-use std::{
-    io,
-    sync::{Arc, Mutex},
-    thread,
-    time::Duration,
+use std::time::Duration;
+
+use browser::Source;
+use trace::{Matching, Order};
+
+use crate::{
+    in_process::{InProcess, with_a_page_stack},
+    support::{Case, generated_programs},
 };
-
-use browser::{Site, Source};
-use protocol::{Answer, Ask, Clock, Embedder, Job, Report, trace::Level};
-use trace::{Builder, Graph, Matching, Order, Runner};
-
-use crate::support::{Case, generated_programs};
-
-struct Page {
-    site: Mutex<Site>,
-    reports: Mutex<Vec<Report>>,
-}
-
-impl Embedder for Page {
-    fn report(&self, report: Report) {
-        self.reports.lock().unwrap().push(report);
-    }
-
-    fn ask(&self, ask: Ask) -> Answer {
-        let Ask::Open { request, .. } = ask else { unreachable!("a file comes whole") };
-        self.site.lock().unwrap().fetch(request).into()
-    }
-}
-
-struct InProcess(Arc<Page>);
-
-impl InProcess {
-    fn graph(&self, job: &Job) -> Graph {
-        web::Tab::new(job.clone(), self.0.clone(), None).run();
-        let mut builder = Builder::default();
-        self.0.reports.lock().unwrap().drain(..).for_each(|report| builder.add(report));
-        builder.finish()
-    }
-}
-
-impl Runner for InProcess {
-    fn run(&mut self, jobs: &[Job]) -> io::Result<Option<Vec<Graph>>> {
-        Ok(Some(jobs.iter().map(|job| self.graph(job)).collect()))
-    }
-}
 
 #[derive(Default)]
 struct Tally {
@@ -66,9 +29,7 @@ fn stride() -> usize {
 }
 
 fn check(name: &str, source: Source, actions: protocol::Actions, tally: &mut Tally) {
-    let site = Site::open(source, None).unwrap();
-    let job = Job { actions, trace: Some(Level::Tasks), ..Job::new(site.target.clone(), Clock::Virtual) };
-    let mut page = InProcess(Arc::new(Page { site: Mutex::new(site), reports: Mutex::default() }));
+    let (mut page, job) = InProcess::open(source, actions);
     let base = page.graph(&job);
     let verdicts = trace::judge(&base, &job, usize::MAX, &mut page).unwrap().verdicts;
     let pairs = || verdicts.iter().enumerate().filter_map(|(line, verdict)| Some((line, (*verdict)?)));
@@ -118,8 +79,7 @@ fn check_all(programs: impl FnOnce(&mut Tally) + Send + 'static) {
         programs(&mut tally);
         tally
     };
-    let Tally { pairs, unjustified, mut refuted } =
-        thread::Builder::new().stack_size(web::STACK_SIZE).spawn(run).unwrap().join().unwrap();
+    let Tally { pairs, unjustified, mut refuted } = with_a_page_stack(run);
     refuted.sort();
     refuted.dedup();
     println!("{pairs} pairs, {} refuted, {} unjustified: {unjustified:#?}", refuted.len(), unjustified.len());

@@ -149,3 +149,14 @@ pub fn generated_programs() -> Vec<(String, String)> {
         .map(|entry| ["program", "expected"].map(|key| entry[key].as_str().unwrap().to_owned()).into())
         .collect()
 }
+
+/// Each page of this name in `tests/races`: `buggy.html`, `fixed.html`, or `index.html` for the lively ones.
+pub fn race_pages(name: &str) -> Vec<PathBuf> {
+    let entries = |group| fs::read_dir(repository().join("tests/races").join(group)).unwrap();
+    let folders = ["cases", "reported", "lively"].into_iter().flat_map(entries);
+    let mut pages: Vec<_> =
+        folders.map(|entry| entry.unwrap().path().join(name)).filter(|page| page.exists()).collect();
+    pages.sort();
+    assert!(pages.len() >= 10);
+    pages
+}
