@@ -115,7 +115,7 @@ pub fn turns(graph: &Graph, job: &Job) -> Result<Vec<Turn>, String> {
     for (task, nth) in numbered.skip(1) {
         // Its body may be what was held back.
         let parts = graph.tasks.iter().filter(|part| part.wait == task.wait && part.run.is_some());
-        let start = parts.map(Task::start).max().filter(|&start| start <= end);
+        let start = parts.map(Task::start).max().filter(|_| task.start() <= end);
         let (asked, Some(start)) = (task.created_at, start) else { continue };
         if inputs.iter().any(|Timed(.., input)| (asked..start).contains(input)) {
             events.push(Timed(Event::Request { url: task.detail.clone(), nth }, asked, asked));
@@ -140,9 +140,12 @@ pub fn turns(graph: &Graph, job: &Job) -> Result<Vec<Turn>, String> {
     let mut previous = Time::default();
     let turn = |Timed(event, asked, start): Timed| {
         let (start, since) = (start.min(end), previous.max(asked));
-        let before = effects[..effects.partition_point(|task| task.start() < start)].last();
+        let earlier = &effects[..effects.partition_point(|task| task.start() < start)];
+        let before = earlier.iter().rfind(|task| task.source != TaskSource::Networking);
         let can_hurry = matches!(event, Event::Input(_) | Event::Reply { .. });
-        let until = before.filter(|_| is_hurried && can_hurry).map_or(start, |task| task.start());
+        let until = before
+            .filter(|_| is_hurried && can_hurry)
+            .map_or(start, |task| start.min(task.start() + NOTICEABLE));
         previous = start;
         Turn { pause: until.max(since) - since, event }
     };

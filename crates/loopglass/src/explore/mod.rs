@@ -200,7 +200,9 @@ fn save(finding: &Finding, usual: Option<&[Turn]>, site: &Site, folder: &Path) -
     let Some(usual) = usual else { return Ok(Saved { schedule, test: None }) };
     let root = site.root.as_ref().map(|root| playwright::relative(folder, root)).transpose()?;
     let test = match playwright::test(finding, usual, &story, root.as_deref()) {
-        Ok(_) if site.routes.is_some() => Err("its replies come from a routes file, which a test cannot run".into()),
+        Ok(_) if site.routes.is_some() => {
+            Err("its replies come from a routes file, which a test cannot run".into())
+        }
         Ok(test) => Ok(write(schedule.with_extension("spec.mjs"), test.as_bytes())?),
         Err(reason) => Err(reason),
     };

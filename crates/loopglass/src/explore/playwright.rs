@@ -44,7 +44,12 @@ pub fn relative(from: &Path, to: &Path) -> io::Result<String> {
 }
 
 /// The test, or why there can be none. `usual` is the undisturbed run, and `root` leads from the test to the site's folder.
-pub fn test(finding: &Finding, usual: &[Turn], story: &[String], root: Option<&str>) -> Result<String, String> {
+pub fn test(
+    finding: &Finding,
+    usual: &[Turn],
+    story: &[String],
+    root: Option<&str>,
+) -> Result<String, String> {
     if finding.symptom.kind() == Kind::Limit {
         return Err(
             "the page hangs or runs out of memory, which a test cannot tell from a slow machine".into()
