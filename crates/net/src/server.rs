@@ -49,21 +49,17 @@ impl Exchange {
         }
     }
 
-    /// The whole reply, the head of a stream, or what has come when the time is up.
-    fn opening(&self, wait: Duration) -> Vec<Part> {
+    /// What comes within `wait`. It returns sooner at the end of the reply, or at the head of a stream.
+    fn collect(&self, wait: Duration) -> Vec<Part> {
         let (started, mut parts) = (Instant::now(), Vec::new());
-        while let Some(part) = wait.checked_sub(started.elapsed()).and_then(|left| self.next(left)) {
+        while let Some(part) = self.next(wait.saturating_sub(started.elapsed())) {
             let is_enough = part.is_last() || matches!(&part, Part::Head(head) if head.opens_a_stream());
             parts.push(part);
-            if is_enough {
+            if is_enough || parts.len() >= BACKLOG && started.elapsed() > wait {
                 break;
             }
         }
         parts
-    }
-
-    fn news(&self, wait: Duration) -> Vec<Part> {
-        self.next(wait).into_iter().chain(self.incoming.try_iter().take(BACKLOG)).collect()
     }
 }
 
@@ -88,10 +84,10 @@ pub fn serve(mut channel: impl Read + Write) {
         let (id, parts) = match ask {
             Ask::Open { request, wait, .. } => {
                 opened += 1;
-                (opened, exchanges.entry(opened).or_insert(Exchange::start(request, &alive)).opening(wait))
+                (opened, exchanges.entry(opened).or_insert(Exchange::start(request, &alive)).collect(wait))
             }
             Ask::Poll { id, wait, .. } => {
-                (id, exchanges.get(&id).map(|open| open.news(wait)).unwrap_or_default())
+                (id, exchanges.get(&id).map(|open| open.collect(wait)).unwrap_or_default())
             }
             Ask::Send { id, part, .. } => {
                 exchanges.get(&id).map(|open| open.outgoing.send(part));

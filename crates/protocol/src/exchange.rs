@@ -17,7 +17,7 @@ pub enum Ask {
         turn: Option<Turn>,
         wait: Duration,
     },
-    /// Takes what has come since, waiting for up to `wait` if nothing has.
+    /// Takes what has come since, and what comes within `wait`.
     Poll {
         id: u64,
         age: Duration,

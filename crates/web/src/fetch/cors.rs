@@ -29,7 +29,7 @@ fn unsafe_names(request: &Request) -> Vec<&str> {
 }
 
 /// `None` if the request needs none. <https://fetch.spec.whatwg.org/#cors-preflight-fetch>
-pub(super) fn preflight(request: &Request, origin: &str) -> Option<Request> {
+pub(super) fn preflight(request: &Request) -> Option<Request> {
     let names = unsafe_names(request).join(",");
     if names.is_empty() && SAFE_METHODS.contains(&request.method.as_str()) {
         return None;
@@ -37,7 +37,6 @@ pub(super) fn preflight(request: &Request, origin: &str) -> Option<Request> {
     let headers = [
         ("access-control-request-headers", names.as_str()),
         ("access-control-request-method", &request.method),
-        ("origin", origin),
     ];
     let headers = headers.into_iter().filter(|(_, value)| !value.is_empty());
     let headers = headers.map(|(name, value)| (name.into(), value.into())).collect();

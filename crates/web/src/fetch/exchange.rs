@@ -51,7 +51,7 @@ impl Exchange {
         agent().now() - self.opened
     }
 
-    /// Asks a live server for news, and waits for up to `wait` in real time if it has none.
+    /// Takes what a live server has sent, and sends within `wait` in real time.
     pub fn poll(&mut self, wait: Duration) {
         let Some(id) = self.live else { return };
         let answer = self.embedder.ask(Ask::Poll { id, age: self.age(), wait });

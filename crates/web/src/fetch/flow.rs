@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use protocol::{Destination, Head, Part, Request};
-use url::{Origin, Position, Url};
+use url::{Origin, Url};
 
 use super::{
     cors::{self, Client},
     exchange::Exchange,
-    request::{RequestCredentials, RequestMode, RequestRedirect},
+    referrer,
+    request::{ReferrerPolicy, RequestCredentials, RequestMode, RequestRedirect},
 };
 use crate::{
     agent::agent,
@@ -18,11 +19,13 @@ use crate::{
 
 const MOST_REDIRECTS: u32 = 20;
 
-#[derive(Clone, Copy)]
 pub struct Rules {
     pub mode: RequestMode,
     pub credentials: RequestCredentials,
     pub redirect: RequestRedirect,
+    /// In place of the client's URL.
+    pub referrer: Option<Url>,
+    pub referrer_policy: ReferrerPolicy,
 }
 
 impl Rules {
@@ -31,6 +34,8 @@ impl Rules {
         mode: RequestMode::Navigate,
         credentials: RequestCredentials::Include,
         redirect: RequestRedirect::Follow,
+        referrer: None,
+        referrer_policy: ReferrerPolicy::Unset,
     };
 
     /// For an API with a `withCredentials` flag.
@@ -48,7 +53,7 @@ pub(super) struct Flow {
     origin: Origin,
     /// The origin as servers are told it, which is `null` after a redirect between two others.
     stated_origin: String,
-    referrer: Url,
+    referrer: Option<Url>,
     has_left_origin: bool,
     pub redirects: u32,
     /// <https://fetch.spec.whatwg.org/#concept-response-type>
@@ -86,12 +91,15 @@ pub(super) fn timed_out() -> String {
 
 impl Flow {
     pub fn start(global: &GlobalScope, request: Request, rules: Rules, wait: Duration) -> Self {
+        let own_url = || Some(global.url.borrow().clone());
+        // The first window has its target's URL before it has navigated there.
+        let is_referred = |url: &Url| request.destination != Destination::Document || *url != request.url;
         let mut flow = Self {
+            referrer: rules.referrer.clone().or_else(own_url).filter(is_referred),
             request,
             rules,
             origin: global.origin.clone(),
             stated_origin: global.origin.ascii_serialization(),
-            referrer: global.url.borrow().clone(),
             has_left_origin: false,
             redirects: 0,
             kind: "basic",
@@ -120,29 +128,36 @@ impl Flow {
 
     fn open(&mut self) -> Result<(), String> {
         self.exchange = None;
+        let (url, policy) = (&self.request.url, self.rules.referrer_policy);
+        self.referrer = self.referrer.take().and_then(|source| referrer::determine(&source, url, policy));
         self.has_left_origin |= as_http(&self.request.url).origin() != self.origin;
         self.kind = match self.rules.mode {
             _ if !self.has_left_origin => "basic",
             RequestMode::Navigate => "basic",
             RequestMode::SameOrigin => return Err("its mode is same-origin, and its URL is not".into()),
+            RequestMode::NoCors if self.rules.redirect != RequestRedirect::Follow => {
+                return Err("without CORS, a request to another origin must follow redirects".into());
+            }
             RequestMode::NoCors => "opaque",
             RequestMode::Cors => "cors",
         };
-        if let Some(preflight) =
-            (self.kind == "cors").then(|| cors::preflight(&self.request, &self.stated_origin)).flatten()
-        {
-            let head = head_of(Exchange::open(preflight, agent().tab.job.limits.network))?;
+        if let Some(preflight) = (self.kind == "cors").then(|| cors::preflight(&self.request)).flatten() {
+            let head = head_of(Exchange::open(
+                self.with_browser_headers(preflight, false),
+                agent().tab.job.limits.network,
+            ))?;
             self.client().check_preflight(&self.request, &head)?;
         }
-        let exchange = Exchange::open(self.with_browser_headers(), self.wait);
+        let exchange =
+            Exchange::open(self.with_browser_headers(self.request.clone(), self.uses_cookies()), self.wait);
         (self.waited, self.delay) = (self.waited + exchange.waited, self.delay + exchange.delay);
         self.exchange = Some(exchange);
         Ok(())
     }
 
     /// <https://fetch.spec.whatwg.org/#concept-http-network-or-cache-fetch>
-    fn with_browser_headers(&self) -> Request {
-        let (mut request, url) = (self.request.clone(), as_http(&self.request.url));
+    fn with_browser_headers(&self, mut request: Request, has_cookies: bool) -> Request {
+        let url = as_http(&request.url);
         let (is_read, is_socket) = (matches!(request.method.as_str(), "GET" | "HEAD"), url != request.url);
         let is_navigation = request.destination == Destination::Document;
         let accept = match request.destination {
@@ -151,25 +166,16 @@ impl Flow {
             Destination::Image => "image/*,*/*;q=0.8",
             Destination::Empty | Destination::Script => "*/*",
         };
-        // The default policy, `strict-origin-when-cross-origin`.
-        let referrer = match (self.referrer.scheme(), url.scheme()) {
-            _ if is_socket || is_navigation && self.referrer == request.url => String::new(),
-            ("http", _) | ("https", "https") => {
-                let path = &self.referrer[Position::BeforePath..Position::AfterQuery];
-                let origin = self.referrer.origin();
-                origin.ascii_serialization() + if origin == url.origin() { path } else { "/" }
-            }
-            _ => String::new(),
-        };
+        let referrer = self.referrer.as_ref().filter(|_| !is_socket).map_or("", Url::as_str);
         let site = (!(is_navigation && is_read)).then_some(&self.origin);
-        let cookie = if self.uses_cookies() { cookies::for_request(&url, site) } else { String::new() };
+        let cookie = if has_cookies { cookies::for_request(&url, site) } else { String::new() };
         let states_origin = self.kind == "cors" || !is_read || is_socket;
         for (name, value) in [
             ("accept", accept),
             ("accept-language", "en-US,en;q=0.9"),
             ("cookie", &cookie),
             ("origin", if states_origin { &self.stated_origin } else { "" }),
-            ("referer", &referrer),
+            ("referer", referrer),
             ("user-agent", USER_AGENT),
         ] {
             if !value.is_empty() && !request.headers.iter().any(|(other, _)| other == name) {
@@ -191,6 +197,13 @@ impl Flow {
             url.filter(|url| url.scheme().starts_with("http")).ok_or("it redirects to no HTTP URL")?;
         if self.redirects == MOST_REDIRECTS {
             return Err(format!("it redirects more than {MOST_REDIRECTS} times"));
+        }
+        let has_credentials = !url.username().is_empty() || url.password().is_some();
+        if has_credentials
+            && self.rules.mode == RequestMode::Cors
+            && (self.has_left_origin || url.origin() != self.origin)
+        {
+            return Err("CORS: it redirects to a URL with credentials".into());
         }
         if url.fragment().is_none() {
             url.set_fragment(self.request.url.fragment());
@@ -224,6 +237,11 @@ impl Flow {
                 (RequestRedirect::Manual, _) => self.kind = "opaqueredirect",
                 (RequestRedirect::Follow, Some(location)) => {
                     self.store_cookies();
+                    let names =
+                        head.values("referrer-policy").flat_map(|list| list.split(',')).map(str::trim);
+                    let policy =
+                        names.filter(|name| !name.is_empty()).filter_map(ReferrerPolicy::parse).last();
+                    self.rules.referrer_policy = policy.unwrap_or(self.rules.referrer_policy);
                     return self.follow(head.status, location).map(|()| None);
                 }
                 (RequestRedirect::Follow, None) => {}

@@ -19,6 +19,7 @@ pub mod loader;
 mod method;
 pub mod patience;
 mod receiver;
+mod referrer;
 mod request;
 mod response;
 pub mod transfer;

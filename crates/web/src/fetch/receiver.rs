@@ -160,7 +160,7 @@ impl Receiver {
         self.arrive(parts, self.earliest.max(now) - now);
     }
 
-    /// Waits for up to `wait` in real time if nothing has come.
+    /// `wait` is in real time.
     pub fn poll(self: &Rc<Self>, wait: Duration) {
         self.read(|reading| {
             reading.exchange().into_iter().for_each(|exchange| exchange.poll(wait));

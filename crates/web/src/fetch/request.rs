@@ -59,7 +59,7 @@ enumeration!(
     }
 );
 enumeration!(
-    enum ReferrerPolicy {
+    pub enum ReferrerPolicy {
         Unset = "",
         NoReferrer = "no-referrer",
         NoReferrerWhenDowngrade = "no-referrer-when-downgrade",
@@ -90,7 +90,17 @@ pub(super) struct Settings {
 
 impl Settings {
     pub fn rules(&self) -> Rules {
-        Rules { mode: self.mode, credentials: self.credentials, redirect: self.redirect }
+        Rules {
+            mode: self.mode,
+            credentials: self.credentials,
+            redirect: self.redirect,
+            referrer: self.referrer.parse().ok().filter(|_| self.referrer != CLIENT),
+            referrer_policy: if self.referrer.is_empty() {
+                ReferrerPolicy::NoReferrer
+            } else {
+                self.referrer_policy
+            },
+        }
     }
 
     fn for_url(text: &str) -> Result<Self> {

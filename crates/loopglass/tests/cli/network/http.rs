@@ -123,3 +123,12 @@ fn https_needs_a_certificate_that_is_trusted() {
         .exits(0)
         .prints("secure\n");
 }
+
+#[test]
+fn the_referrer_follows_its_policy() {
+    let script = "history.replaceState(null, '', '/page?query#part');
+        for (const referrerPolicy of ['', 'origin', 'no-referrer'])
+            log((await text('/echo', { referrerPolicy })).replace(origin, ''))";
+    let server = Server::new(script, |mut request| request.reply(200, &[], request.header("referer")));
+    server.run(&[]).exits(0).prints("/page?query\n/\n\n");
+}
