@@ -44,6 +44,8 @@ pub struct Site {
     target_body: Bytes,
     /// The paths of the documents and scripts that have been asked for.
     code_served: RefCell<BTreeSet<String>>,
+    /// The paths of all that has been asked for, found or not.
+    requested: RefCell<BTreeSet<String>>,
 }
 
 impl Site {
@@ -98,6 +100,7 @@ impl Site {
             target,
             target_body: body.into(),
             code_served: RefCell::default(),
+            requested: RefCell::default(),
         })
     }
 
@@ -116,6 +119,7 @@ impl Site {
             },
             target_body: Bytes::new(),
             code_served: RefCell::default(),
+            requested: RefCell::default(),
         }
     }
 
@@ -136,6 +140,7 @@ impl Site {
 
     /// A file of the folder. The query is ignored, and every method is answered with the file.
     pub fn fetch(&self, Request { url, destination, .. }: Request) -> Reply {
+        self.requested.borrow_mut().insert(url.path().into());
         if matches!(destination, Destination::Document | Destination::Script) && !url.path().ends_with(".map")
         {
             self.code_served.borrow_mut().insert(url.path().into());
@@ -154,6 +159,12 @@ impl Site {
         };
         let body = read_file(&path).map_err(|error| NetworkError(error.to_string()))?;
         Ok(Response::new(url, 200, content_type(&path), body.into()))
+    }
+
+    /// The files that runs have asked for so far, whether or not they exist.
+    pub fn files_requested(&self) -> Vec<PathBuf> {
+        let file = |path: &String| Some(with_index(self.root.as_ref()?.join(relative_path(path))));
+        self.requested.borrow().iter().filter_map(file).collect()
     }
 
     pub(crate) fn code_served(&self) -> Vec<String> {

@@ -8,6 +8,7 @@ mod reruns;
 mod run;
 mod terminal;
 mod trace_file;
+mod view;
 mod why;
 
 use std::{io, process::ExitCode};
@@ -29,6 +30,8 @@ enum Command {
     Run(run::Run),
     /// Say why each line came when it did, and whether that order can be relied on
     Why(why::Why),
+    /// Step through the stack, the queues and the frames in a web page
+    View(view::View),
     /// Try other legal orders; report, shrink and save those that break the page
     Explore(explore::Explore),
 }
@@ -56,6 +59,7 @@ fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Run(run) => run.execute(),
         Command::Why(why) => why.execute(),
+        Command::View(view) => view.execute(),
         Command::Explore(explore) => explore.execute(),
     };
     let status = match outcome {

@@ -116,6 +116,15 @@ impl JobOptions {
             .join(" ")
     }
 
+    pub fn has_target(&self) -> bool {
+        self.target.is_some() || self.eval.is_some()
+    }
+
+    /// The files that the options name, apart from the target.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.actions.iter().chain(&self.schedule).cloned().collect()
+    }
+
     pub fn refuse_for_a_search(&self) -> Result<(), InputError> {
         let problem = match (self.clock, &self.schedule) {
             (Clock::Real, _) => "explore needs the virtual clock, on which a run can be repeated",

@@ -13,6 +13,8 @@ pub enum Level {
     Choices,
     /// Also callbacks, microtasks and what caused each.
     Tasks,
+    /// Also each [`Detail`]: what it takes to step through the run.
+    Calls,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -88,6 +90,50 @@ pub enum Event {
     },
     /// Of the innermost microtask, script or callback.
     Ended,
+    Detail(Detail),
+}
+
+/// What only [`Level::Calls`] has. It adds no mark, so the rest of the trace reads the same without it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Detail {
+    /// The URL and the user's own text of a file that a site is in.
+    Source(Box<(String, String)>),
+    /// A function starts or resumes. `caller` is where the function below it on the stack is.
+    Entered { name: NameId, site: SiteId, caller: SiteId },
+    /// The innermost function returns, throws or suspends.
+    Left { site: SiteId },
+    /// Script has been running for a while, and is here.
+    Busy { site: SiteId },
+    /// A listener waits for this type of event or, without one, a callback waits for the next frame.
+    Kept { callback: Mark, event: Option<NameId>, site: SiteId },
+    /// The page has taken back a callback that was kept.
+    Dropped { callback: Mark },
+    Page(Box<PageChange>),
+    /// The trace has grown too long. This is the thread's last event.
+    Cut,
+}
+
+/// Replaces a range of the page's outline, which starts out empty.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct PageChange {
+    pub start: usize,
+    pub removed: usize,
+    pub added: Vec<PageNode>,
+}
+
+/// A visible element or text in the body. An outline lists them in tree order.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PageNode {
+    pub depth: u32,
+    /// Empty for text.
+    pub tag: String,
+    pub id: String,
+    /// As in `:nth-child`.
+    pub nth: u32,
+    /// The `type` of an `input`.
+    pub input: String,
+    /// The text itself, or what a control holds.
+    pub text: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -91,6 +91,19 @@ impl Builder {
         }
     }
 
+    /// As far as it has been built. Lines get their moments at the end.
+    pub fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
+    /// Like [`Builder::add`], for a reader that wants to see what each event adds to the graph.
+    pub fn add_event(&mut self, thread_id: u32, time: Time, event: Event) {
+        let mut thread = self.threads.remove(&thread_id).unwrap_or_default();
+        self.step += 1;
+        self.apply(&mut thread, thread_id, time, event);
+        self.threads.insert(thread_id, thread);
+    }
+
     pub fn finish(mut self) -> Graph {
         for index in 0..self.graph.lines.len() {
             self.graph.lines[index].moment = self.moment(self.graph.lines[index].console.mark);
@@ -202,7 +215,7 @@ impl Builder {
                 self.open(thread, time, kind, registered, site, identity);
             }
             Event::Ended if thread.stack.len() > 1 => drop(thread.stack.pop()),
-            Event::Ended => {}
+            Event::Ended | Event::Detail(_) => {}
         }
     }
 

@@ -21,4 +21,4 @@ pub use matching::Matching;
 pub use probes::{Runner, chromium_can, random_departures};
 pub use reasons::Cause;
 pub use verdicts::{Flip, Judgement, Order, Verdict, judge};
-pub use words::{Words, counted, milliseconds};
+pub use words::{Words, counted, file_name, milliseconds};

@@ -58,12 +58,8 @@ impl Words<'_> {
     /// All that led to a line, earliest first. With `most`, only the latest links.
     pub fn causes(&self, line: usize, most: usize) -> (Vec<Cause>, usize) {
         let graph = self.graph;
-        let chain =
-            std::iter::successors(graph.point_of(line).map(|point| point.span), |&span| graph.cause(span));
-        // A callback's reason covers its task.
-        let mut inner: Option<SpanId> = None;
         let mut links =
-            chain.filter(|&span| inner.replace(span).is_none_or(|inner| !self.speaks_for(inner, span)));
+            std::iter::successors(graph.point_of(line).map(|point| point.span), |&span| self.earlier_link(span));
         let cause = |id: SpanId| {
             let Span { task, site, start, .. } = &graph.spans[id];
             let (place, code) = site.as_ref().map(|site| (site.place.clone(), site.code.clone())).unzip();
@@ -78,6 +74,12 @@ impl Words<'_> {
         let mut causes: Vec<_> = links.by_ref().take(most).map(cause).collect();
         causes.reverse();
         (causes, links.count())
+    }
+
+    /// The span before this one in a chain of causes. A callback's reason covers its task, which is left out.
+    pub fn earlier_link(&self, span: SpanId) -> Option<SpanId> {
+        let outer = self.graph.cause(span)?;
+        if self.speaks_for(span, outer) { self.earlier_link(outer) } else { Some(outer) }
     }
 
     fn speaks_for(&self, inner: SpanId, outer: SpanId) -> bool {
@@ -113,7 +115,7 @@ impl Words<'_> {
     }
 
     /// Such as ``the `click` listener from line 3``.
-    fn title(&self, span: &Span) -> String {
+    pub fn title(&self, span: &Span) -> String {
         let from = self.located("from", &span.site);
         match &span.kind {
             SpanKind::Task => self.task(span.task),
@@ -125,7 +127,8 @@ impl Words<'_> {
         }
     }
 
-    fn span(&self, id: SpanId) -> String {
+    /// Why it ran when it did.
+    pub fn span(&self, id: SpanId) -> String {
         let span = &self.graph.spans[id];
         let outer = span.outer.map(|outer| &self.graph.spans[outer]);
         let bare = |text: String| text.strip_prefix("the ").unwrap_or(&text).to_owned();

@@ -35,7 +35,7 @@ pub fn counted(count: u64, noun: &str) -> String {
 }
 
 /// The last part of a URL.
-pub(crate) fn file_name(url: &str) -> &str {
+pub fn file_name(url: &str) -> &str {
     let path = url.split(['?', '#']).next().unwrap_or(url);
     match path.split_once(':') {
         Some((scheme @ ("blob" | "data"), _)) => scheme,
@@ -65,7 +65,7 @@ impl<'a> Words<'a> {
     }
 
     /// Such as ` from line 7`, or nothing if the place is not in the page's code.
-    pub(crate) fn located(&self, preposition: &str, site: &Site) -> String {
+    pub fn located(&self, preposition: &str, site: &Site) -> String {
         site.as_ref().map(|site| format!(" {preposition} {}", self.place(&site.place))).unwrap_or_default()
     }
 

@@ -128,7 +128,7 @@ impl Thread {
                     slice.interned(Word::Api, Interned::Name(api)).site(site).ends(Flow::Mark(registered))
                 }),
                 Event::Ended => self.end(),
-                Event::Thread(_) | Event::Name(_) | Event::Site(_) => {}
+                Event::Thread(_) | Event::Name(_) | Event::Site(_) | Event::Detail(_) => {}
             }
         }
     }

@@ -12,6 +12,7 @@ use super::{GlobalScope, loading::Loading, navigation::Navigable, scripting::Cal
 use crate::{
     agent::{Origin, Task, agent},
     dom::events::{Event, EventTarget},
+    recorder,
     timing::relative_time,
 };
 
@@ -95,11 +96,13 @@ pub(super) fn define(members: &mut Members) {
         let state = this.state::<FrameCallbacks>();
         let handle = state.last_handle.get().wrapping_add(1);
         state.last_handle.set(handle);
+        recorder::callback_kept(&callback.origin, None);
         state.callbacks.borrow_mut().insert(handle, callback);
         request_frame();
         handle
     });
     members.method("cancelAnimationFrame", |this: This<GlobalScope>, handle: u32| {
-        this.state::<FrameCallbacks>().callbacks.borrow_mut().remove(&handle);
+        let cancelled = this.state::<FrameCallbacks>().callbacks.borrow_mut().remove(&handle);
+        cancelled.iter().for_each(|callback| recorder::callback_dropped(&callback.origin));
     });
 }

@@ -1,18 +1,18 @@
-//! What the engine tells of promises and its microtask queue.
+//! What the engine tells of promises, its microtask queue and its calls.
 
 use std::{cell::Cell, rc::Rc};
 
-use engine::{Observer, ReactionKind, Site};
+use engine::{Observer, ReactionKind, Site, Value};
 use protocol::trace::{Event, Mark, MarkKind, MicrotaskKind};
 
-use super::with_recorder;
+use super::{ACTIVITY, Activity, calls, with_recorder};
 
 /// Holds the latest reaction's tag and site, with the code that was running.
 #[derive(Default)]
 struct Microtasks(Cell<(u64, Site, Site)>);
 
 pub(super) fn observe() {
-    engine::observe(Some(Rc::<Microtasks>::default()), false);
+    engine::observe(Some(Rc::<Microtasks>::default()), ACTIVITY.get() == Activity::Detailing);
 }
 
 impl Observer for Microtasks {
@@ -21,6 +21,14 @@ impl Observer for Microtasks {
         let tag = with_recorder(|recorder| recorder.mark(kind, &site).index.into());
         self.0.set((tag, site, Site::here()));
         tag
+    }
+
+    fn entered(&self, function: &Value, site: Site) {
+        calls::entered(function, &site);
+    }
+
+    fn left(&self, _: &Value, site: Site) {
+        calls::left(&site);
     }
 
     fn microtask_queued(&self, kind: engine::MicrotaskKind, tag: u64, site: Site) {

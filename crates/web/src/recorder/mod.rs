@@ -2,8 +2,10 @@
 //!
 //! Nothing here counts as work or reads the page's clock, so a traced run is the same run.
 
+mod calls;
 mod fit;
 mod microtasks;
+mod outline;
 mod sites;
 mod tasks;
 
@@ -14,6 +16,7 @@ use std::{
     time::Duration,
 };
 
+pub use calls::{callback_dropped, callback_kept, look_at_page};
 use engine::{Key, Site};
 use event_loop::Time;
 pub use fit::report_fit;
@@ -46,6 +49,7 @@ struct Recorder {
     summary: Summary,
     /// The lead of `summary.busiest` in a majority vote among the task's samples.
     votes: u32,
+    calls: calls::Calls,
 }
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -54,6 +58,8 @@ enum Activity {
     /// Tasks are named, for departures or for [`Level::Choices`].
     Naming,
     Tracing,
+    /// Tracing at [`Level::Calls`].
+    Detailing,
 }
 
 thread_local! {
@@ -78,16 +84,18 @@ impl Recorder {
     }
 
     fn emit_at(&mut self, time: Time, event: Event) {
-        if self.tab.job.trace.is_some() {
+        if self.tab.job.trace.is_some() && !self.calls.is_cut {
             self.events.push((time, event));
         }
         if self.events.len() >= BATCH_SIZE {
+            self.cut_if_too_long(time);
             self.flush();
         }
     }
 
     fn flush(&mut self) {
         if !self.events.is_empty() {
+            self.calls.events_sent += self.events.len();
             self.tab.embedder.report(Report::Trace(Batch {
                 thread: self.thread,
                 events: std::mem::take(&mut self.events),
@@ -142,15 +150,21 @@ pub fn start(agent: &Agent, thread_name: String) {
         namer: tasks::Namer::default(),
         summary: Summary::default(),
         votes: 0,
+        calls: calls::Calls::default(),
     };
     recorder.emit(Event::Thread(thread_name));
     RECORDER.set(Some(recorder));
     agent.event_loop().set_tracer(Box::new(tasks::record));
-    ACTIVITY.set(if job.trace >= Some(Level::Tasks) { Activity::Tracing } else { Activity::Naming });
+    ACTIVITY.set(match job.trace {
+        Some(Level::Calls) => Activity::Detailing,
+        Some(Level::Tasks) => Activity::Tracing,
+        Some(Level::Choices) | None => Activity::Naming,
+    });
     when(Activity::Tracing, |_| microtasks::observe());
 }
 
 pub fn stop() {
+    when(Activity::Detailing, Recorder::outline_page);
     flush();
     ACTIVITY.set(Activity::Off);
     RECORDER.take();
@@ -180,6 +194,7 @@ pub fn mark_message() -> Mark {
 
 #[inline]
 pub fn mark_line() -> Mark {
+    look_at_page();
     when(Activity::Tracing, |recorder| {
         let callers = Site::stack().take(CALLERS).fold(0, |hash, site| {
             let site = recorder.site(&site);
@@ -201,6 +216,7 @@ pub fn sample(site: &Site) {
     when(Activity::Tracing, |recorder| {
         let site = recorder.site(site);
         recorder.vote(site);
+        recorder.note_busy(site);
         if recorder.events.first().is_some_and(|(time, _)| agent().now() - *time > LONGEST_HOLD) {
             recorder.flush();
         }
@@ -227,7 +243,7 @@ fn span<R>(start: impl FnOnce(&mut Recorder), body: impl FnOnce() -> R) -> R {
 pub fn in_script<R>(url: &url::Url, body: impl FnOnce() -> R) -> R {
     let start = |recorder: &mut Recorder| {
         recorder.summary.ran_script = true;
-        if ACTIVITY.get() == Activity::Tracing {
+        if ACTIVITY.get() >= Activity::Tracing {
             recorder.emit(Event::ScriptStarted { url: url.to_string() });
         }
     };
@@ -238,7 +254,7 @@ pub fn in_script<R>(url: &url::Url, body: impl FnOnce() -> R) -> R {
 pub fn in_microtask<R>(body: impl FnOnce() -> R) -> R {
     let start = |recorder: &mut Recorder| {
         recorder.summary.ran_script = true;
-        if ACTIVITY.get() == Activity::Tracing {
+        if ACTIVITY.get() >= Activity::Tracing {
             recorder.emit(Event::MicrotaskStarted);
         }
     };
@@ -258,7 +274,7 @@ pub fn in_callback<R>(api: &str, origin: &Origin, body: impl FnOnce() -> R) -> R
     let start = |recorder: &mut Recorder| {
         recorder.summary.ran_script = true;
         recorder.touch(origin.site.identity().1);
-        if ACTIVITY.get() == Activity::Tracing {
+        if ACTIVITY.get() >= Activity::Tracing {
             let event = recorder.event.take();
             let (api, site) = (recorder.name(api), recorder.site(&origin.site));
             recorder.emit(Event::CallbackStarted { api, event, registered: origin.mark, site });

@@ -43,6 +43,7 @@ impl Recorder {
 
     fn add_place(&mut self, place: Place) -> SiteId {
         let code = if self.tab.job.trace >= Some(Level::Tasks) { code_at(&place) } else { String::new() };
+        self.send_source(&place.file);
         self.emit(Event::Site(trace::Site { place: place.clone(), code }.into()));
         self.sites.places.push(place.clone());
         let id = self.sites.places.len() as SiteId;

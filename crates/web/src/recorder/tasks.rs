@@ -75,6 +75,7 @@ pub fn plan_task(task: &Task) -> Option<Box<Plan>> {
 
 #[inline]
 pub fn end_task(agent: &Agent) {
+    when(Activity::Detailing, Recorder::look_after_task);
     stall(agent, when(Activity::Naming, |recorder| std::mem::take(&mut recorder.namer.slowed_by)));
 }
 

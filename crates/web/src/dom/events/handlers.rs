@@ -55,6 +55,10 @@ pub(super) fn store(target: &EventTarget, event_type: &'static str, handler: Val
 fn replace(target: &EventTarget, serial: u64, callback: Callback) {
     if let Some(entry) = target.entries.borrow_mut().iter_mut().find(|entry| entry.listener.serial == serial)
     {
+        if entry.listener.callback.origin.mark != callback.origin.mark {
+            crate::recorder::callback_dropped(&entry.listener.callback.origin);
+            crate::recorder::callback_kept(&callback.origin, Some(&entry.event_type));
+        }
         (entry.listener.global, entry.listener.callback) = (global_of(&callback), callback);
     }
 }

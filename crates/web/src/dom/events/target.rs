@@ -14,6 +14,7 @@ use crate::{
         nodes::{Node, body_of, with_tree},
     },
     html::{GlobalScope, Window, scripting::Callback},
+    recorder,
 };
 
 /// <https://dom.spec.whatwg.org/#concept-event-listener>
@@ -61,6 +62,7 @@ native!(EventTarget: EVENT_TARGET, trace { entries });
 
 impl EventTarget {
     pub(super) fn append(&self, event_type: Key, callback: Callback, options: Options) -> u64 {
+        recorder::callback_kept(&callback.origin, Some(&event_type));
         self.last_serial.update(|serial| serial + 1);
         let listener =
             Listener { serial: self.last_serial.get(), global: global_of(&callback), callback, options };
@@ -104,6 +106,7 @@ impl EventTarget {
         let index = entries.binary_search_by_key(&serial, |entry| entry.listener.serial);
         let removed = index.ok().and_then(|index| entries.remove(index));
         drop(entries);
+        removed.iter().for_each(|entry| recorder::callback_dropped(&entry.listener.callback.origin));
         if let Some(subscription) = removed.and_then(|entry| entry.signal) {
             subscription.signal.remove_algorithm(subscription.handle);
         }

@@ -58,6 +58,7 @@ engine::trace!(Callback { value, origin });
 impl FromJs for Callback {
     #[inline]
     fn from_js(value: &Value) -> Result<Self> {
+        recorder::look_at_page();
         Function::from_js(value).map(|_| Self::new(value.clone()))
     }
 }

@@ -83,15 +83,24 @@ pub fn point_at_tag(diagnostic: &mut Diagnostic, mut place: Place, name: &str) {
     point_at_place(diagnostic, Some(place));
 }
 
-fn with_line(place: &Place, read: impl FnOnce(&str) -> String) -> Option<String> {
+fn with_text<R>(url: &str, read: impl FnOnce(&Text) -> Option<R>) -> Option<R> {
     let files = agent().tab.state::<Files>();
-    if let Some(original) = files.originals.lock().get(&place.file) {
-        return original.text()?.line(place.line).map(read);
+    if let Some(original) = files.originals.lock().get(url) {
+        return read(original.text()?);
     }
-    match files.served.lock().get(&place.file)? {
-        Known::Document(text) => text.line(place.line).map(read),
-        Known::Script(file) => file.text.line(place.line).map(read),
+    match files.served.lock().get(url)? {
+        Known::Document(text) => read(text),
+        Known::Script(file) => read(&file.text),
     }
+}
+
+fn with_line(place: &Place, read: impl FnOnce(&str) -> String) -> Option<String> {
+    with_text(&place.file, |text| text.line(place.line).map(read))
+}
+
+/// All of the file that places name by this URL.
+pub fn text_of(url: &str) -> Option<String> {
+    with_text(url, |text| Some(text.as_str().into()))
 }
 
 /// The line at a place, or the part around it if the code is minified.

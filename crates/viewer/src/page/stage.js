@@ -1,0 +1,121 @@
+// All the panels for one run.
+
+/** @import { Run, Verdict } from "./types.js" */
+import { showCauses } from "./causes.js";
+import { ConsolePanel } from "./console.js";
+import { drawContent } from "./content.js";
+import { button, element, milliseconds, panel, prose } from "./dom.js";
+import { withFlights } from "./flight.js";
+import { Outline } from "./outline.js";
+import { Queues } from "./queues.js";
+import { Reader } from "./reader.js";
+import { SourcePanel } from "./source.js";
+import { Timeline } from "./timeline.js";
+import { NONE } from "./types.js";
+
+export class Stage {
+  clock = element("span", { class: "clock" });
+  sentence = element("p", { class: "sentence", "aria-live": "polite" });
+  source = new SourcePanel();
+  console = new ConsolePanel();
+  page = panel("page", "Page", "The page is empty");
+  queues = new Queues();
+  outline = new Outline([]);
+  step = 0;
+  /** @type {Reader | undefined} */
+  reader;
+  /** @type {((action: string) => void) | undefined} takes what the user does to the page */
+  act;
+  /** @type {((verdicts: Verdict[] | undefined) => void) | undefined} */
+  fillInVerdict;
+
+  /**
+   * @param {string} label tells it from the other stage, if there is one
+   * @param {(step: number) => void} seek
+   */
+  constructor(label, seek) {
+    this.seek = seek;
+    this.timeline = new Timeline(seek);
+    this.root = element(
+      "div",
+      { class: "stage" },
+      label !== "" && element("h2", { class: "stage-label" }, label),
+      element("div", { class: "narration" }, this.clock, this.sentence),
+      element("div", { class: "program" }, this.source.panel.root, this.console.panel.root, this.page.root),
+      this.queues.root,
+      this.timeline.panel.root,
+    );
+    this.root.addEventListener("click", ({ target }) => {
+      const chosen = target instanceof Element && target.closest(".card, button.line");
+      if (chosen instanceof HTMLElement) this.explain(chosen.dataset);
+    });
+  }
+
+  /**
+   * @param {Run} run
+   * @param {string} home
+   */
+  setRun(run, home) {
+    this.reader = new Reader(run, home);
+    this.outline = new Outline(run.page);
+    this.page.body.replaceChildren();
+    this.page.root.hidden = run.page.every(([, { added }]) => added.every((node) => node.depth === 0));
+    this.page.note.textContent = this.act ? "Click or type to act at this moment" : "";
+    this.console.reset();
+    this.timeline.setRun(this.reader);
+    this.fault = run.problems.find(({ diagnostic }) => !["note", "warning"].includes(diagnostic.kind));
+    if (!this.fault) return this.source.banner.replaceChildren();
+    const { step, place, diagnostic } = this.fault;
+    const text = [this.reader.placeName(place), diagnostic.message.slice(0, 300)].filter(Boolean).join(": ");
+    this.source.banner.replaceChildren(button({}, () => this.seek(step), text));
+  }
+
+  /** @param {Verdict[]} verdicts */
+  setVerdicts(verdicts) {
+    this.console.reset(verdicts);
+    if (this.reader) this.console.show(this.reader, this.step);
+    this.fillInVerdict?.(verdicts);
+  }
+
+  /**
+   * @param {number} wanted
+   * @param {number} motion how long cards take to move
+   */
+  show(wanted, motion) {
+    const { reader } = this;
+    if (!reader) return;
+    const step = (this.step = Math.min(wanted, reader.last));
+    const { steps, texts, places, threads } = reader.run;
+    const [states, thread] = [reader.threadsAt(step), steps.thread[step]];
+    const focused = this.queues.root.querySelector(".card:focus")?.closest(".body");
+    withFlights(this.queues.root, motion, () => {
+      this.queues.show(reader, states, step);
+      this.clock.textContent = milliseconds(steps.time[step]);
+      const where = thread === 0 ? "" : element("span", { class: "thread" }, threads[thread]);
+      this.sentence.replaceChildren(where, ...prose(texts[steps.text[step]]));
+      if (this.outline.seek(step)) this.page.body.replaceChildren(drawContent(this.outline.nodes, this.act));
+      this.console.show(reader, step);
+    });
+    if (focused instanceof HTMLElement) focused.focus({ preventScroll: true });
+    this.source.mark(places[steps.place[step]], places[this.fault?.place ?? NONE]);
+    this.timeline.show(steps.time[step]);
+  }
+
+  /** @param {DOMStringMap} chosen a console line, a frame or an item */
+  explain({ line, frame, item }) {
+    if (!this.reader) return;
+    const { lines, frames, items, texts } = this.reader.run;
+    const [id, its] = [Number(line ?? frame ?? item), Number(item ?? NONE)];
+    const subject =
+      line !== undefined
+        ? { title: lines.text[id].slice(0, 120) || "An empty line", link: lines.link[id], line: id }
+        : {
+            title: texts[frame === undefined ? items.title[id] : frames.name[id]].replaceAll("`", ""),
+            link: (frame === undefined ? items : frames).link[id],
+            line: items.line[its] ?? lines.link.indexOf(frames.link[id]),
+          };
+    this.seek(this.step);
+    this.fillInVerdict = showCauses(this.reader, subject, this.seek);
+    this.fillInVerdict(this.console.verdicts);
+  }
+}
