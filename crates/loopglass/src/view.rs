@@ -83,7 +83,9 @@ fn body_of(site: &Site, url: &str) -> Option<Vec<u8>> {
 
 fn departures(graph: &Graph, words: &Words) -> Vec<String> {
     let tasks = graph.tasks.iter().enumerate();
-    tasks.flat_map(|(id, task)| task.departures.iter().map(move |&(_, change)| words.change(id, change))).collect()
+    tasks
+        .flat_map(|(id, task)| task.departures.iter().map(move |&(_, change)| words.change(id, change)))
+        .collect()
 }
 
 impl<'a> Runs<'a> {
@@ -91,7 +93,8 @@ impl<'a> Runs<'a> {
         let target = job.target.url();
         let home = home.and_then(|home| target.join(home).ok()).as_ref().unwrap_or(target).to_string();
         let job = Job { trace: Some(Level::Calls), ..job };
-        let undisturbed = job.steering.is_replay.then(|| Job { steering: Steering::default(), ..job.clone() });
+        let undisturbed =
+            job.steering.is_replay.then(|| Job { steering: Steering::default(), ..job.clone() });
         let jobs: Vec<_> = undisturbed.into_iter().chain([job]).collect();
         let mut recordings = Recordings(jobs.iter().map(|_| Recording::default()).collect());
         let mut browser = Browser::new(site, cores())?;
@@ -104,7 +107,9 @@ impl<'a> Runs<'a> {
         let mut run = viewer::narrate(trace, &Words::new(&trace.graph, &self.home));
         // A file that does not parse has no step in it.
         for url in [self.home.clone()].into_iter().chain(run.files_with_problems()) {
-            run.include_source(&url, || body_of(self.site, &url).map(|body| String::from_utf8_lossy(&body).into()));
+            run.include_source(&url, || {
+                body_of(self.site, &url).map(|body| String::from_utf8_lossy(&body).into())
+            });
         }
         run.rewrite_diagnostics(|diagnostic| diagnostics::localize(diagnostic, self.site));
         run
@@ -118,7 +123,11 @@ impl<'a> Runs<'a> {
             self.site.localize(&self.home),
             self.home.clone(),
             self.traces.iter().map(|trace| self.narrate(trace)).collect(),
-            is_early.then(|| "the user starts before the page has loaded".into()).into_iter().chain(changes).collect(),
+            is_early
+                .then(|| "the user starts before the page has loaded".into())
+                .into_iter()
+                .chain(changes)
+                .collect(),
         )
     }
 
@@ -128,7 +137,10 @@ impl<'a> Runs<'a> {
                 return Ok(Vec::new());
             }
             let job = Job { clock: Clock::Virtual, trace: Some(Level::Tasks), ..job.clone() };
-            Ok(viewer::verdicts(&trace::judge(graph, &job, &mut self.reruns)?, &Words::new(graph, &self.home)))
+            Ok(viewer::verdicts(
+                &trace::judge(graph, &job, usize::MAX, &mut self.reruns)?,
+                &Words::new(graph, &self.home),
+            ))
         };
         self.jobs.iter().zip(&self.traces).map(judge).collect()
     }
@@ -176,7 +188,8 @@ impl View {
             // Bad input is refused here, as by any command. Standard input can be read only once.
             let (job, site) = self.job.prepare()?;
             let target = job.target.url().as_str();
-            launch.standard_input = body_of(&site, target).filter(|_| target.ends_with("[stdin]")).unwrap_or_default();
+            launch.standard_input =
+                body_of(&site, target).filter(|_| target.ends_with("[stdin]")).unwrap_or_default();
         }
         let mut signals = Signals::new([SIGINT, SIGTERM])?;
         let server = Server::start(self.port.unwrap_or(0), launch, has_target)?;

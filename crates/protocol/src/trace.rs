@@ -99,15 +99,29 @@ pub enum Detail {
     /// The URL and the user's own text of a file that a site is in.
     Source(Box<(String, String)>),
     /// A function starts or resumes. `caller` is where the function below it on the stack is.
-    Entered { name: NameId, site: SiteId, caller: SiteId },
+    Entered {
+        name: NameId,
+        site: SiteId,
+        caller: SiteId,
+    },
     /// The innermost function returns, throws or suspends.
-    Left { site: SiteId },
+    Left {
+        site: SiteId,
+    },
     /// Script has been running for a while, and is here.
-    Busy { site: SiteId },
+    Busy {
+        site: SiteId,
+    },
     /// A listener waits for this type of event or, without one, a callback waits for the next frame.
-    Kept { callback: Mark, event: Option<NameId>, site: SiteId },
+    Kept {
+        callback: Mark,
+        event: Option<NameId>,
+        site: SiteId,
+    },
     /// The page has taken back a callback that was kept.
-    Dropped { callback: Mark },
+    Dropped {
+        callback: Mark,
+    },
     Page(Box<PageChange>),
     /// The trace has grown too long. This is the thread's last event.
     Cut,

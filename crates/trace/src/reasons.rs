@@ -58,8 +58,9 @@ impl Words<'_> {
     /// All that led to a line, earliest first. With `most`, only the latest links.
     pub fn causes(&self, line: usize, most: usize) -> (Vec<Cause>, usize) {
         let graph = self.graph;
-        let mut links =
-            std::iter::successors(graph.point_of(line).map(|point| point.span), |&span| self.earlier_link(span));
+        let mut links = std::iter::successors(graph.point_of(line).map(|point| point.span), |&span| {
+            self.earlier_link(span)
+        });
         let cause = |id: SpanId| {
             let Span { task, site, start, .. } = &graph.spans[id];
             let (place, code) = site.as_ref().map(|site| (site.place.clone(), site.code.clone())).unzip();

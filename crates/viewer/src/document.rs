@@ -24,15 +24,21 @@ fn json(value: &impl Serialize) -> io::Result<String> {
 fn import_map() -> io::Result<String> {
     let module = |(name, text): &(&str, &str)| {
         let text = text.replace("from \"./", "from \"viewer/");
-        (format!("viewer/{name}"), format!("data:text/javascript,{}", utf8_percent_encode(&text, ESCAPED_IN_URL)))
+        (
+            format!("viewer/{name}"),
+            format!("data:text/javascript,{}", utf8_percent_encode(&text, ESCAPED_IN_URL)),
+        )
     };
-    let imports: BTreeMap<_, _> = FILES.iter().filter(|(name, _)| name.ends_with(".js")).map(module).collect();
+    let imports: BTreeMap<_, _> =
+        FILES.iter().filter(|(name, _)| name.ends_with(".js")).map(module).collect();
     json(&BTreeMap::from([("imports", imports)]))
 }
 
 /// `start` is what `page/types.js` calls `Start`.
 pub(crate) fn document(start: &impl Serialize) -> io::Result<String> {
-    let joined = |ending| FILES.iter().filter(|(name, _)| name.ends_with(ending)).map(|(_, text)| *text).collect::<String>();
+    let joined = |ending| {
+        FILES.iter().filter(|(name, _)| name.ends_with(ending)).map(|(_, text)| *text).collect::<String>()
+    };
     // The data goes last, so that nothing in it is taken for a blank to fill.
     Ok(joined(".html")
         .replace("{{nonce}}", &random_token()?)

@@ -24,7 +24,8 @@ pub(crate) struct Example {
 /// Those named `NN-name.js` or `NN-name.html`. The other files are for them to load.
 pub(crate) fn examples() -> Vec<Example> {
     let example = |&(file, text): &(&'static str, &'static str)| {
-        let (name, extension) = file.split_once('.').filter(|_| file.starts_with(|first: char| first.is_ascii_digit()))?;
+        let (name, extension) =
+            file.split_once('.').filter(|_| file.starts_with(|first: char| first.is_ascii_digit()))?;
         let actions = FILES.iter().find(|(other, _)| other.strip_suffix(".actions") == Some(name));
         let mut draft = Draft { actions: actions.map_or("", |(_, text)| text).into(), ..Draft::default() };
         match extension {
@@ -32,7 +33,9 @@ pub(crate) fn examples() -> Vec<Example> {
             "html" => draft.html = text.into(),
             _ => return None,
         }
-        let comment = text.lines().find_map(|line| line.trim().strip_prefix("//").or(line.split_once("<!--").map(|(_, rest)| rest)));
+        let comment = text.lines().find_map(|line| {
+            line.trim().strip_prefix("//").or(line.split_once("<!--").map(|(_, rest)| rest))
+        });
         Some(Example { name, title: comment.map_or(name, |line| line.trim_end_matches("-->").trim()), draft })
     };
     FILES.iter().filter_map(example).collect()
@@ -55,7 +58,10 @@ impl Draft {
         fs::write(folder.join("script.js"), &self.script)?;
         fs::write(folder.join("index.html"), format!("{}{tag}", self.html))?;
         fs::write(folder.join("actions"), &self.actions)?;
-        let (target, home) = (if has_html { "index.html" } else { "script.js" }, if has_script { "script.js" } else { "index.html" });
+        let (target, home) = (
+            if has_html { "index.html" } else { "script.js" },
+            if has_script { "script.js" } else { "index.html" },
+        );
         Ok(vec![target, "--actions", "actions", "--home", home])
     }
 }

@@ -14,13 +14,13 @@ pub(crate) struct Entry {
     pub event: Event,
     /// The task, the span or the moment that it added to the graph.
     pub made: Option<u32>,
+    /// If a diagnostic came next, how many there then were.
+    pub diagnostics: u32,
 }
 
 pub struct Trace {
     pub graph: Graph,
     pub(crate) entries: Vec<Entry>,
-    /// When each of the graph's diagnostics came.
-    pub(crate) diagnostic_times: Vec<Time>,
 }
 
 #[derive(Default)]
@@ -38,8 +38,6 @@ pub struct Recording {
     builder: Builder,
     threads: FxHashMap<u32, Thread>,
     entries: Vec<Entry>,
-    latest: Time,
-    diagnostic_times: Vec<Time>,
 }
 
 impl Recording {
@@ -49,8 +47,10 @@ impl Recording {
                 batch.events.into_iter().for_each(|(time, event)| self.add_event(batch.thread, time, event));
             }
             Report::Diagnostic(_) => {
-                self.diagnostic_times.push(self.latest);
                 self.builder.add(report);
+                if let Some(entry) = self.entries.last_mut() {
+                    entry.diagnostics = self.builder.graph().diagnostics.len() as u32;
+                }
             }
             _ => self.builder.add(report),
         }
@@ -84,18 +84,25 @@ impl Recording {
             }
             _ => {}
         }
-        self.latest = thread.now;
-        self.entries.push(Entry { time, thread: id, event, made: made.map(|made| made as u32) });
+        self.entries.push(Entry {
+            time,
+            thread: id,
+            event,
+            made: made.map(|made| made as u32),
+            diagnostics: 0,
+        });
     }
 
     pub fn finish(mut self) -> Trace {
         // Stable, so whatever an event refers to still comes before it.
         self.entries.sort_by_key(|entry| entry.time);
         let mut graph = self.builder.finish();
-        if let Some(cut) = self.entries.iter().position(|entry| matches!(entry.event, Event::Detail(Detail::Cut))) {
+        if let Some(cut) =
+            self.entries.iter().position(|entry| matches!(entry.event, Event::Detail(Detail::Cut)))
+        {
             self.entries.truncate(cut);
             graph.is_truncated = true;
         }
-        Trace { graph, entries: self.entries, diagnostic_times: self.diagnostic_times }
+        Trace { graph, entries: self.entries }
     }
 }

@@ -8,6 +8,7 @@ use std::{
     io::{self, BufRead, BufReader, Read, Write},
     path::{Path, PathBuf},
     process::{Child, ChildStdout, Command, Stdio},
+    sync::atomic::{AtomicU64, Ordering},
     time::SystemTime,
 };
 
@@ -36,7 +37,13 @@ impl Stamps {
     /// A file that was written after `start` counts as changed, since the run may have read it before.
     pub fn since(start: SystemTime, files: Vec<PathBuf>) -> Self {
         let during = start..SystemTime::now();
-        Self(files.into_iter().map(|path| (modified(&path), path)).map(|(time, path)| (path.into(), time.filter(|time| !during.contains(time)))).collect())
+        Self(
+            files
+                .into_iter()
+                .map(|path| (modified(&path), path))
+                .map(|(time, path)| (path.into(), time.filter(|time| !during.contains(time))))
+                .collect(),
+        )
     }
 
     fn have_changed(&self) -> bool {
@@ -57,6 +64,8 @@ impl Drop for Running {
 #[derive(Default)]
 pub(crate) struct Runner {
     running: Mutex<Option<Running>>,
+    /// The page numbers its requests, since they may overtake each other.
+    latest: AtomicU64,
     /// The output of the run with that process id, once its picture has been read.
     rest: Mutex<Option<(u32, BufReader<ChildStdout>)>>,
     stamps: Mutex<Stamps>,
@@ -89,22 +98,33 @@ impl Runner {
     }
 
     /// The picture of the draft, or else of the target. An error is what the process said.
-    pub fn run(&self, launch: &Launch, draft: Option<&Draft>) -> io::Result<Vec<u8>> {
+    pub fn run(&self, number: u64, launch: &Launch, draft: Option<&Draft>) -> io::Result<Vec<u8>> {
         let mut running = self.running.lock();
+        if self.latest.fetch_max(number, Ordering::Relaxed) > number {
+            return Err(io::Error::other("a later run has been asked for"));
+        }
         running.take();
         self.stamps.lock().0.iter_mut().for_each(|(path, time)| *time = modified(Path::new(path)));
         let child = &mut running.insert(Running(self.command(launch, draft)?.spawn()?)).0;
         let (id, pipes) = (child.id(), (child.stdin.take(), child.stdout.take(), child.stderr.take()));
         drop(running);
-        let (Some(mut input), Some(output), Some(mut errors)) = pipes else { return Err(io::ErrorKind::BrokenPipe.into()) };
+        let (Some(mut input), Some(output), Some(mut errors)) = pipes else {
+            return Err(io::ErrorKind::BrokenPipe.into());
+        };
         // A process that fails before it reads this says why.
         let _ = input.write_all(&launch.standard_input);
         drop(input);
         let mut output = BufReader::with_capacity(1 << 16, output);
-        let (stamps, picture) = next_line(&mut output).and_then(|stamps| Ok((stamps, next_line(&mut output)?))).map_err(|error| {
-            let mut message = String::new();
-            errors.read_to_string(&mut message).ok().filter(|&length| length > 0).map_or(error, |_| io::Error::other(message))
-        })?;
+        let (stamps, picture) = next_line(&mut output)
+            .and_then(|stamps| Ok((stamps, next_line(&mut output)?)))
+            .map_err(|error| {
+                let mut message = String::new();
+                errors
+                    .read_to_string(&mut message)
+                    .ok()
+                    .filter(|&length| length > 0)
+                    .map_or(error, |_| io::Error::other(message))
+            })?;
         let running = self.running.lock();
         if running.as_ref().is_some_and(|running| running.0.id() == id) {
             (*self.stamps.lock(), *self.rest.lock()) = (serde_json::from_slice(&stamps)?, Some((id, output)));
@@ -112,9 +132,13 @@ impl Runner {
         Ok(picture)
     }
 
-    /// Those of the latest picture.
-    pub fn verdicts(&self) -> io::Result<Vec<u8>> {
-        let (id, mut output) = self.rest.lock().take().ok_or_else(|| io::Error::other("nothing is running"))?;
+    /// Those of the latest picture, if it has that number.
+    pub fn verdicts(&self, number: u64) -> io::Result<Vec<u8>> {
+        let (id, mut output) = self
+            .rest
+            .lock()
+            .take_if(|_| self.latest.load(Ordering::Relaxed) == number)
+            .ok_or_else(|| io::Error::other("nothing is running"))?;
         let verdicts = next_line(&mut output);
         self.running.lock().take_if(|running| running.0.id() == id);
         verdicts

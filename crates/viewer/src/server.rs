@@ -88,11 +88,11 @@ impl State {
         }
     }
 
-    fn run(&self, page: &str, body: &mut Body) -> io::Result<Vec<u8>> {
+    fn run(&self, page: &str, number: u64, body: &mut Body) -> io::Result<Vec<u8>> {
         let mut text = Vec::new();
         body.take(LARGEST_DRAFT).read_to_end(&mut text)?;
         let draft: Option<Draft> = (!self.has_target).then(|| serde_json::from_slice(&text)).transpose()?;
-        self.runner(page).run(&self.launch, draft.as_ref())
+        self.runner(page).run(number, &self.launch, draft.as_ref())
     }
 
     fn answer(&self, request: &mut Request<Body>) -> Response<Body> {
@@ -100,13 +100,18 @@ impl State {
         let is_ours = request.headers().get(header::HOST).is_some_and(|host| *host == *self.host);
         let route = uri.path().strip_prefix('/').and_then(|path| path.split_once('/'));
         let Some((_, route)) = route.filter(|&(token, _)| is_ours && token == self.token) else {
-            return respond(StatusCode::FORBIDDEN, "text/plain", "Open the address that loopglass printed.".into());
+            return respond(
+                StatusCode::FORBIDDEN,
+                "text/plain",
+                "Open the address that loopglass printed.".into(),
+            );
         };
-        let (page, is_post) = (uri.query().unwrap_or_default(), request.method() == Method::POST);
+        let (page, number) = uri.query().and_then(|query| query.split_once('&')).unwrap_or_default();
+        let (number, is_post) = (number.parse().unwrap_or(0), request.method() == Method::POST);
         let outcome = match (route, is_post) {
             ("", false) => self.page().map(String::into_bytes),
-            ("run", true) => self.run(page, request.body_mut()),
-            ("verdicts", true) => self.runner(page).verdicts(),
+            ("run", true) => self.run(page, number, request.body_mut()),
+            ("verdicts", true) => self.runner(page).verdicts(number),
             ("changed", true) => Ok(self.runner(page).files_have_changed().to_string().into()),
             _ => return respond(StatusCode::NOT_FOUND, "text/plain", "not found".into()),
         };
@@ -114,7 +119,11 @@ impl State {
         match outcome {
             Ok(body) if !is_post => respond(StatusCode::OK, "text/html", body),
             Ok(body) => respond(StatusCode::OK, "application/json", body),
-            Err(error) => respond(StatusCode::OK, "application/json", json!({ "error": error.to_string() }).to_string().into()),
+            Err(error) => respond(
+                StatusCode::OK,
+                "application/json",
+                json!({ "error": error.to_string() }).to_string().into(),
+            ),
         }
     }
 }

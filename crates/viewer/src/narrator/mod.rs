@@ -3,6 +3,7 @@
 //! Several events often make one step: a task starts, then its callback, then that callback's function. The first adds
 //! the step, and each later one amends it while it is still [`Fresh`].
 
+mod output;
 mod stack;
 mod waiting;
 
@@ -10,15 +11,15 @@ use std::collections::VecDeque;
 
 use event_loop::Time;
 use protocol::{
-    DiagnosticKind, Place,
+    Place,
     trace::{Detail, Event, MarkKind, NameId, SiteId},
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use trace::{Graph, Words};
 
 use crate::{
     Run, Trace,
-    model::{Id, Line, Link, NONE, Problem, Step, StepKind},
+    model::{Id, Link, NONE, Step, StepKind},
     recording::Entry,
 };
 
@@ -41,7 +42,7 @@ enum Fresh {
 struct Thread {
     names: Vec<String>,
     /// The place of each site.
-    places: Vec<Id>,
+    places: Vec<Option<Id>>,
     marks: u32,
     /// The items of reactions and kept callbacks, by their marks.
     registered: FxHashMap<u32, Id>,
@@ -56,8 +57,13 @@ struct Thread {
     depth: usize,
     place: Option<Id>,
     last_step: Option<Id>,
-    /// The sentence that last said that the thread is busy.
-    busy_text: Option<Id>,
+    /// The frame that was last said to keep the thread busy.
+    busy: Option<Id>,
+    /// The engine enters each module once to link it. These have been linked and have not run.
+    linked: FxHashSet<Option<String>>,
+    is_linking: bool,
+    /// The channels of the replies that have been asked for.
+    replies: FxHashSet<u64>,
 }
 
 struct Narrator<'a> {
@@ -74,6 +80,8 @@ struct Narrator<'a> {
     fresh: Fresh,
     /// The console line of each moment that has one.
     lines: FxHashMap<usize, usize>,
+    /// The tasks that bring the rest of a reply.
+    sequels: FxHashSet<usize>,
     /// Whether each frame is a function of the page's.
     is_function: Vec<bool>,
     /// How a sentence calls the frames of each name.
@@ -104,7 +112,13 @@ pub fn narrate(trace: &Trace, words: &Words) -> Run {
         current: 0,
         now: Time::default(),
         fresh: Fresh::Nothing,
-        lines: graph.lines.iter().enumerate().filter_map(|(index, line)| Some((line.moment?, index))).collect(),
+        lines: graph
+            .lines
+            .iter()
+            .enumerate()
+            .filter_map(|(index, line)| Some((line.moment?, index)))
+            .collect(),
+        sequels: FxHashSet::default(),
         is_function: Vec::new(),
         function_names: FxHashMap::default(),
     };
@@ -112,17 +126,17 @@ pub fn narrate(trace: &Trace, words: &Words) -> Run {
         let earlier = words.earlier_link(span).map_or(NONE, |span| span as Id);
         narrator.run.links.push(Link { text: NONE, earlier, step: NONE });
     }
-    narrator.step(StepKind::Other, "Nothing has run yet: the stack and the queues are empty.".into());
+    narrator.step(StepKind::Other, "Nothing has run yet. Press Play, or Next for one step at a time.".into());
     let mut is_whole = !graph.is_truncated;
     for entry in &trace.entries {
         if narrator.run.steps.len >= MOST_STEPS {
             is_whole = false;
             break;
         }
-        narrator.show_problems(trace, Some(entry.time));
         narrator.apply(entry);
+        narrator.show_problems(entry.diagnostics as usize);
     }
-    narrator.finish(trace, is_whole)
+    narrator.finish(is_whole)
 }
 
 impl Narrator<'_> {
@@ -135,16 +149,20 @@ impl Narrator<'_> {
         *self.texts.entry(text).or_insert(next)
     }
 
-    fn place(&mut self, place: &Place) -> Id {
-        self.places.get(place).copied().unwrap_or_else(|| {
+    /// Code from a string, such as an `onclick` attribute, is in no file.
+    fn place(&mut self, place: &Place) -> Option<Id> {
+        if place.file.ends_with("#evaluated") {
+            return None;
+        }
+        self.places.get(place).copied().or_else(|| {
             self.places.insert(place.clone(), self.run.places.len() as Id);
             self.run.places.push(place.clone());
-            self.run.places.len() as Id - 1
+            Some(self.run.places.len() as Id - 1)
         })
     }
 
     fn place_of(&self, site: SiteId) -> Option<Id> {
-        self.threads[self.current].places.get(site.checked_sub(1)? as usize).copied()
+        self.threads[self.current].places.get(site.checked_sub(1)? as usize).copied().flatten()
     }
 
     fn name(&self, name: NameId) -> &str {
@@ -163,7 +181,14 @@ impl Narrator<'_> {
 
     fn step(&mut self, kind: StepKind, text: String) -> Id {
         let (time, thread) = (micros(self.now), self.current as Id);
-        let step = self.run.steps.push(Step { time, thread, kind: kind as u8, frame: NONE, place: NONE, text: NONE });
+        let step = self.run.steps.push(Step {
+            time,
+            thread,
+            kind: kind as u8,
+            frame: NONE,
+            place: NONE,
+            text: NONE,
+        });
         self.thread().last_step = Some(step);
         self.amend(Some(text))
     }
@@ -171,7 +196,8 @@ impl Narrator<'_> {
     /// Brings the latest step up to date with its thread.
     fn amend(&mut self, text: Option<String>) -> Id {
         let (step, Thread { top, place, .. }) = (self.next_step() as usize - 1, &self.threads[self.current]);
-        (self.run.steps.frame[step], self.run.steps.place[step]) = (top.unwrap_or(NONE), place.unwrap_or(NONE));
+        (self.run.steps.frame[step], self.run.steps.place[step]) =
+            (top.unwrap_or(NONE), place.unwrap_or(NONE));
         if let Some(text) = text {
             self.run.steps.text[step] = self.text(text);
         }
@@ -181,10 +207,14 @@ impl Narrator<'_> {
 
     /// Of the thread at hand.
     fn fresh(&self) -> Fresh {
-        if self.threads[self.current].last_step == Some(self.next_step() - 1) { self.fresh } else { Fresh::Nothing }
+        if self.threads[self.current].last_step == Some(self.next_step() - 1) {
+            self.fresh
+        } else {
+            Fresh::Nothing
+        }
     }
 
-    fn apply(&mut self, Entry { time, thread, event, made }: &Entry) {
+    fn apply(&mut self, Entry { time, thread, event, made, .. }: &Entry) {
         let (made, next) = (made.map(|made| made as usize), self.threads.len());
         (self.now, self.current) = (*time, *self.thread_positions.entry(*thread).or_insert(next));
         if self.current == next {
@@ -213,12 +243,16 @@ impl Narrator<'_> {
             &Event::Started { task, .. } => made.into_iter().for_each(|span| self.start_task(task, span)),
             Event::Blocked { url, since, site } => self.block(url, *since, *site),
             Event::Finished(_) => self.finish_task(),
-            &Event::MicrotaskQueued { kind, registered, site } => self.queue_microtask(kind, registered, site),
+            &Event::MicrotaskQueued { kind, registered, site } => {
+                self.queue_microtask(kind, registered, site)
+            }
             Event::MicrotaskStarted => self.start_microtask(made),
             Event::ScriptStarted { .. } => self.start_callback(made, None),
             &Event::CallbackStarted { registered, .. } => self.start_callback(made, Some(registered)),
             Event::Ended => self.end(),
-            Event::Detail(Detail::Source(source)) => self.run.include_source(&source.0, || Some(source.1.clone())),
+            Event::Detail(Detail::Source(source)) => {
+                self.run.include_source(&source.0, || Some(source.1.clone()))
+            }
             &Event::Detail(Detail::Entered { name, site, caller }) => self.enter(name, site, caller),
             &Event::Detail(Detail::Left { site }) => self.leave(site),
             &Event::Detail(Detail::Busy { site }) => self.stay(site),
@@ -230,75 +264,5 @@ impl Narrator<'_> {
             }
             Event::Received(_) | Event::Detail(Detail::Cut) => {}
         }
-    }
-
-    fn print(&mut self, moment: Option<usize>, site: SiteId) {
-        let Some(&line) = moment.and_then(|moment| self.lines.get(&moment)) else { return };
-        self.move_to(site);
-        let text: String = self.graph.lines[line].console.text.chars().take(80).collect();
-        let first_line = text.lines().next().unwrap_or_default().replace('`', "'");
-        let dots = if first_line.len() < self.graph.lines[line].console.text.len() { "…" } else { "" };
-        let place = self.located("from", self.place_of(site));
-        let step = self.step(StepKind::Other, format!("The console prints `{first_line}{dots}`{place}."));
-        let items: Vec<_> = self.thread().open.iter().filter_map(|open| open.item).collect();
-        for item in items {
-            let first = &mut self.run.items.line[item as usize];
-            *first = if *first == NONE { line as Id } else { *first };
-        }
-        self.show_lines(line + 1, step);
-    }
-
-    /// Lines keep the order that `run` prints them in, even if two threads print at one instant.
-    fn show_lines(&mut self, count: usize, step: Id) {
-        for line in self.run.lines.len as usize..count {
-            let console = &self.graph.lines[line].console;
-            let link = self.graph.point_of(line).map_or(NONE, |point| point.span as Id);
-            self.run.lines.push(Line { text: console.text.clone(), level: console.level, step, link });
-        }
-    }
-
-    /// Those that came before this time, or all that are left.
-    fn show_problems(&mut self, trace: &Trace, before: Option<Time>) {
-        while let Some(&time) = trace.diagnostic_times.get(self.run.problems.len()) {
-            let diagnostic = &self.graph.diagnostics[self.run.problems.len()];
-            let is_remark = matches!(diagnostic.kind, DiagnosticKind::Note | DiagnosticKind::Warning);
-            if before.is_some_and(|before| time >= before || diagnostic.kind == DiagnosticKind::Limit) {
-                return;
-            }
-            let place = diagnostic.place.as_ref().map(|place| self.place(place));
-            let mut step = self.next_step();
-            if !is_remark {
-                let resumed = std::mem::replace(&mut self.thread().place, place);
-                let message = diagnostic.message.lines().next().unwrap_or_default();
-                step = self.step(StepKind::Other, sentence(message.trim_end_matches('.').into()));
-                self.thread().place = resumed;
-            }
-            self.run.problems.push(Problem { step, place: place.unwrap_or(NONE), diagnostic: diagnostic.clone() });
-        }
-    }
-
-    fn finish(mut self, trace: &Trace, is_whole: bool) -> Run {
-        self.current = 0;
-        self.show_problems(trace, None);
-        let limit = self.graph.diagnostics.iter().find(|diagnostic| diagnostic.kind == DiagnosticKind::Limit);
-        let text = match limit {
-            _ if !is_whole => "The steps end here, because there are too many. The console shows the rest of the run.",
-            Some(_) => "The run was stopped at a limit.",
-            None if self.graph.end.is_none() => "The run was interrupted.",
-            None => "The run is over.",
-        };
-        self.now = self.now.max(self.graph.end.filter(|_| is_whole).unwrap_or_default());
-        if is_whole {
-            (self.thread().top, self.thread().place) = (None, None);
-        }
-        let last = self.step(StepKind::Task, text.into());
-        self.show_lines(self.graph.lines.len(), last);
-        // A task that the trace leaves unfinished lasts to the end.
-        for bar in self.threads.iter().filter_map(|thread| thread.bar) {
-            self.run.bars.end[bar as usize] = micros(self.now);
-        }
-        self.run.texts = vec![String::new(); self.texts.len()];
-        self.texts.into_iter().for_each(|(text, id)| self.run.texts[id as usize] = text);
-        self.run
     }
 }

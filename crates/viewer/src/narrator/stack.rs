@@ -53,7 +53,7 @@ impl Narrator<'_> {
         let (below, caller) = (thread.top, thread.place);
         thread.open.push(Open { span: Some(span), item, below });
         self.push_frame(name, caller, item, false);
-        self.thread().place = self.graph.spans[span].site.as_ref().map(|site| self.place(&site.place));
+        self.thread().place = self.graph.spans[span].site.as_ref().and_then(|site| self.place(&site.place));
     }
 
     fn take(&mut self, item: Id, span: SpanId, step: Id) {
@@ -70,19 +70,28 @@ impl Narrator<'_> {
         self.open(span, Some(item), self.title_of(task));
         let now = micros(self.now);
         self.thread().bar = Some(self.run.bars.push(Bar { item, start: now, end: now }));
-        self.step(StepKind::Task, format!("The loop takes the next task: {reason}."));
+        self.step(StepKind::Task, format!("The loop takes the next task: the {reason}."));
         self.fresh = Fresh::Opened;
     }
 
     pub(super) fn finish_task(&mut self) {
-        let task = self.thread().open.first().and_then(|open| open.span).map(|span| self.graph.spans[span].task);
+        let task =
+            self.thread().open.first().and_then(|open| open.span).map(|span| self.graph.spans[span].task);
         let thread = &mut self.threads[self.current];
         thread.open.clear();
         (thread.top, thread.depth, thread.place) = (None, 0, None);
         let Some(bar) = thread.bar.take() else { return };
         self.run.bars.end[bar as usize] = micros(self.now);
         if task.is_some_and(|task| self.graph.tasks[task].source == TaskSource::Rendering) {
-            self.step(StepKind::Other, "The frame ends: this is when a browser lays out the page and paints it.".into());
+            self.step(
+                StepKind::Other,
+                "The frame ends: this is when a browser lays out the page and paints it.".into(),
+            );
+        } else if task.is_some_and(|task| &*self.graph.tasks[task].label == "look") {
+            self.step(
+                StepKind::Other,
+                "The browser looks for the input's target; each event that it sends there is a task.".into(),
+            );
         } else if thread.last_step.is_some_and(|step| self.run.steps.frame[step as usize] != NONE) {
             self.step(StepKind::Other, "The task ends, and no microtask is left.".into());
         }
@@ -95,7 +104,9 @@ impl Narrator<'_> {
         item.into_iter().for_each(|item| self.take(item, span, step));
         self.open(span, item, "microtask".into());
         let reason = self.explain(span, step);
-        self.step(StepKind::Microtask, format!("The stack is empty, so the next in line runs: {reason}."));
+        let rest = reason.strip_prefix("microtask").filter(|rest| rest.starts_with([',', ':']));
+        let reason = rest.map_or_else(|| format!(": a {reason}"), str::to_owned);
+        self.step(StepKind::Microtask, format!("The stack is empty, so the next microtask runs{reason}."));
         self.fresh = Fresh::Opened;
     }
 
@@ -112,7 +123,9 @@ impl Narrator<'_> {
         let kept = registered.and_then(|mark| self.thread().registered.get(&mark.index).copied());
         let (name, frame_callback) = match &self.graph.spans[span].kind {
             SpanKind::Script { url } => (trace::file_name(url).into(), None),
-            SpanKind::Callback { api, event: None } if &**api == "requestAnimationFrame" => ("callback".into(), kept),
+            SpanKind::Callback { api, event: None } if &**api == "requestAnimationFrame" => {
+                ("callback".into(), kept)
+            }
             SpanKind::Callback { event: Some(event), .. } => (format!("`{event}` listener"), None),
             _ => ("callback".into(), None),
         };
@@ -123,10 +136,12 @@ impl Narrator<'_> {
         let reason = self.explain(span, step);
         let kind = self.run.steps.kind[self.next_step() as usize - 1];
         match (is_first, is_nested) {
-            (true, false) if kind == StepKind::Task as u8 => self.amend(Some(format!("The loop takes the next task: {reason}."))),
-            (true, _) => self.amend(Some(sentence(reason))),
-            (false, false) => self.step(StepKind::Other, format!("In the same task: {reason}.")),
-            (false, true) => self.step(StepKind::Other, sentence(reason)),
+            (true, false) if kind == StepKind::Task as u8 => {
+                self.amend(Some(format!("The loop takes the next task: the {reason}.")))
+            }
+            (true, _) => self.amend(Some(format!("The {reason}."))),
+            (false, false) => self.step(StepKind::Other, format!("Still in the same task: the {reason}.")),
+            (false, true) => self.step(StepKind::Other, format!("The {reason}.")),
         };
         self.fresh = Fresh::Opened;
     }
@@ -148,11 +163,24 @@ impl Narrator<'_> {
     pub(super) fn enter(&mut self, name: NameId, site: SiteId, caller: SiteId) {
         let place = self.place_of(site);
         let script = place.map_or("script", |place| trace::file_name(&self.run.places[place as usize].file));
+        let span = self.graph.spans.get(self.link() as usize);
+        let is_module = self.name(name).is_empty()
+            && self.threads[self.current].depth == 0
+            && span.is_some_and(|span| matches!(span.kind, SpanKind::Script { .. }));
         let (name, phrase) = match self.name(name) {
+            _ if is_module => (script.to_owned(), "the script".to_owned()),
             "" => ("(anonymous)".to_owned(), "the anonymous function".to_owned()),
             "<eval>" => (script.to_owned(), "the script".to_owned()),
             name => (name.to_owned(), format!("`{name}`")),
         };
+        if is_module {
+            let file = place.map(|place| self.run.places[place as usize].file.clone());
+            let thread = self.thread();
+            thread.is_linking = !thread.linked.remove(&file) && thread.linked.insert(file);
+            if thread.is_linking {
+                return;
+            }
+        }
         let id = self.text(name.clone());
         self.function_names.entry(id).or_insert(phrase);
         let (caller, is_first) = (self.place_of(caller), self.fresh() == Fresh::Opened);
@@ -165,12 +193,22 @@ impl Narrator<'_> {
             self.amend(None);
             return;
         }
+        let text = match is_module {
+            true => format!("The module {name} runs next, in the same task."),
+            false => sentence(format!(
+                "{} is called{}, and goes on the stack",
+                self.function_names[&id],
+                self.located("on", caller)
+            )),
+        };
         self.push_frame(name, caller, None, true);
-        let (function, on) = (&self.function_names[&id], self.located("on", caller));
-        self.step(StepKind::Other, sentence(format!("{function} is called{on}, and goes on the stack")));
+        self.step(StepKind::Other, text);
     }
 
     pub(super) fn leave(&mut self, site: SiteId) {
+        if std::mem::take(&mut self.thread().is_linking) {
+            return;
+        }
         let Some(frame) = self.thread().top.filter(|&top| self.is_function[top as usize]) else { return };
         let known = |id: Id| Some(id).filter(|&id| id != NONE);
         let parent = known(self.run.frames.parent[frame as usize]);
@@ -184,20 +222,25 @@ impl Narrator<'_> {
 
     pub(super) fn stay(&mut self, site: SiteId) {
         let Some(last) = self.thread().last_step else { return };
-        let is_long = micros(self.now) - self.run.steps.time[last as usize] >= LONG_STRETCH.as_micros() as u64;
-        let is_told = self.run.steps.text[last as usize] == self.thread().busy_text.unwrap_or(NONE);
-        if is_long && !is_told && self.thread().depth > 0 {
+        let is_long =
+            micros(self.now) - self.run.steps.time[last as usize] >= LONG_STRETCH.as_micros() as u64;
+        let Some(top) = self.thread().top.filter(|_| is_long) else { return };
+        let on = self.located("on", self.place_of(site));
+        let text = format!(
+            "The code{on} keeps running, and nothing else can run on this thread until the stack is empty."
+        );
+        if self.thread().busy.replace(top) != Some(top) {
             self.move_to(site);
-            let on = self.located("on", self.place_of(site));
-            let text = format!("The code{on} keeps running, and nothing else can run on this thread until the stack is empty.");
-            let step = self.step(StepKind::Other, text);
-            self.thread().busy_text = Some(self.run.steps.text[step as usize]);
+            self.step(StepKind::Other, text);
         }
     }
 
     pub(super) fn block(&mut self, url: &str, since: Time, site: SiteId) {
         self.move_to(site);
         let (file, length) = (trace::file_name(url), milliseconds(self.now - since));
-        self.step(StepKind::Other, format!("A synchronous request for {file} has held the thread for {length}."));
+        self.step(
+            StepKind::Other,
+            format!("A synchronous request for {file} has held the thread for {length}."),
+        );
     }
 }

@@ -26,7 +26,9 @@ fn queue_name(source: TaskSource) -> &'static str {
         TaskSource::UserInteraction => "user input",
         TaskSource::Rendering => "rendering",
         TaskSource::Idle => "idle",
-        TaskSource::Scheduler(Priority::LowContinuation | Priority::NormalContinuation | Priority::HighContinuation) => "continuations",
+        TaskSource::Scheduler(
+            Priority::LowContinuation | Priority::NormalContinuation | Priority::HighContinuation,
+        ) => "continuations",
         TaskSource::Scheduler(_) => "scheduler",
     }
 }
@@ -43,25 +45,24 @@ fn kind_of(task: &Task) -> &'static str {
 }
 
 /// The browser's own chores are left out, unless the page's code has a part in them.
-fn is_shown(task: &Task) -> bool {
+fn is_shown(task: &Task, is_truncated: bool) -> bool {
+    let is_unfinished = is_truncated && task.run.is_some() && task.duration().is_zero();
     let is_held_up = task.run.is_some() && task.start() - task.due >= NOTICEABLE;
     match task.source {
-        _ if task.ran_script() => true,
+        _ if task.ran_script() || is_unfinished => true,
         TaskSource::Rendering => true,
         TaskSource::UserInteraction => is_held_up && &*task.label != "wait",
-        _ => task.site.is_some() || task.asked.is_some(),
+        _ => task.site.is_some() || task.received.is_some(),
     }
 }
 
 impl Narrator<'_> {
     /// What a sentence calls it.
     fn phrase_of(&self, task: TaskId) -> String {
-        let Task { label, detail, source, site, .. } = &self.graph.tasks[task];
-        match source {
-            // The user's look for a target is where input waits for a busy thread.
-            TaskSource::UserInteraction if &**label == "look" => format!("the user's input {detail}"),
-            _ if site.is_none() => self.words.runner(task),
-            _ => self.words.task(task),
+        match self.graph.tasks[task].site {
+            None => self.words.runner(task),
+            Some(_) if self.sequels.contains(&task) => format!("more of {}", self.words.task(task)),
+            Some(_) => self.words.task(task),
         }
     }
 
@@ -95,9 +96,16 @@ impl Narrator<'_> {
 
     pub(super) fn schedule(&mut self, scheduled: &Scheduled, id: TaskId) {
         let task = &self.graph.tasks[id];
-        if !is_shown(task) {
+        if !is_shown(task, self.graph.is_truncated) {
             return;
         }
+        let is_sequel = match (task.source, task.wait) {
+            (TaskSource::Networking, Wait::Arrival { channel }) => {
+                task.site.is_some() && !self.thread().replies.insert(channel)
+            }
+            _ => false,
+        };
+        self.sequels.extend(is_sequel.then_some(id));
         let item = self.add_item(kind_of(task), self.title_of(id), self.place_of(scheduled.site));
         let priority = match task.source {
             TaskSource::Scheduler(priority) if task.run.is_none() => priority,
@@ -107,7 +115,10 @@ impl Narrator<'_> {
         self.run.items.priority[item as usize] = priority as u8;
         self.run.items.due[item as usize] = micros(task.due);
         self.thread().tasks.insert(scheduled.task, (item, id));
-        if task.wait == Wait::Frame {
+        if is_sequel {
+            // One card stands for the whole reply while it is pending.
+            self.run.items.born[item as usize] = Id::MAX;
+        } else if task.wait == Wait::Frame {
             // The callback that asked for the frame has just had its step.
             self.run.items.born[item as usize] -= Id::from(matches!(self.fresh(), Fresh::Born(_)));
         } else if self.thread().depth > 0 {
@@ -117,7 +128,10 @@ impl Narrator<'_> {
                 Wait::Idle { .. } => "for the thread to be idle",
                 _ => "until it arrives",
             };
-            self.step(StepKind::Other, sentence(format!("{} waits outside the stack {awaited}", self.phrase_of(id))));
+            self.step(
+                StepKind::Other,
+                sentence(format!("{} waits outside the stack {awaited}", self.phrase_of(id))),
+            );
             self.fresh = Fresh::Born(item);
         }
     }
@@ -127,7 +141,9 @@ impl Narrator<'_> {
         let (task, phrase) = (&self.graph.tasks[id], self.phrase_of(id));
         let is_busy = self.thread().bar.is_some();
         let text = match task.wait {
-            Wait::Frame if is_busy => "A frame is due, but it has to wait for the running task and its microtasks.".into(),
+            Wait::Frame if is_busy => {
+                "A frame is due, but it has to wait for the running task and its microtasks.".into()
+            }
             Wait::Frame => "The display refreshes, so a frame is due.".into(),
             wait => {
                 let verb = match wait {
@@ -140,8 +156,9 @@ impl Narrator<'_> {
             }
         };
         let is_at_once = task.wait == Wait::Nothing && self.fresh() == Fresh::Born(item);
-        self.run.items.queued[item as usize] =
-            if is_at_once { self.amend(Some(text)) } else { self.step(StepKind::Other, text) };
+        let step = if is_at_once { self.amend(Some(text)) } else { self.step(StepKind::Other, text) };
+        let born = &mut self.run.items.born[item as usize];
+        (*born, self.run.items.queued[item as usize]) = (step.min(*born), step);
     }
 
     fn withdraw(&mut self, item: Id, text: impl FnOnce(&Self) -> String) {
@@ -196,7 +213,8 @@ impl Narrator<'_> {
     pub(super) fn react(&mut self, kind: MarkKind, site: SiteId) {
         let Some(place) = self.place_of(site) else { return };
         let on = self.located("on", Some(place));
-        let (name, title) = if kind == MarkKind::Await { ("await", "`await`") } else { ("reaction", "promise callback") };
+        let (name, title) =
+            if kind == MarkKind::Await { ("await", "`await`") } else { ("reaction", "promise callback") };
         let item = self.add_item(name, title.into(), Some(place));
         let mark = self.thread().marks;
         self.thread().registered.insert(mark, item);
@@ -207,7 +225,9 @@ impl Narrator<'_> {
                 if function.starts_with('`') {
                     self.run.items.title[item as usize] = self.text(format!("rest of {function}"));
                 }
-                self.amend(Some(sentence(format!("{function} pauses at the `await`{on} and leaves the stack, until its promise settles"))))
+                self.amend(Some(sentence(format!(
+                    "{function} pauses at the `await`{on} and leaves the stack, until its promise settles"
+                ))))
             }
             _ => self.step(StepKind::Other, format!("The {title}{on} waits for its promise to settle.")),
         };
@@ -216,9 +236,12 @@ impl Narrator<'_> {
 
     pub(super) fn queue_microtask(&mut self, kind: MicrotaskKind, registered: Mark, site: SiteId) {
         let place = self.place_of(site);
-        let Some(item) = self.thread().registered.remove(&registered.index).filter(|_| registered.index != 0) else {
+        let Some(item) = self.thread().registered.remove(&registered.index).filter(|_| registered.index != 0)
+        else {
             let (title, what) = match kind {
-                MicrotaskKind::Thenable => ("adopt a promise", "A promise is resolved with a thenable, so a call of its `then`"),
+                MicrotaskKind::Thenable => {
+                    ("adopt a promise", "A promise is resolved with a thenable, so a call of its `then`")
+                }
                 MicrotaskKind::Reaction => ("promise reaction", "A promise settles, so its reaction"),
                 MicrotaskKind::Callback | MicrotaskKind::Other => ("microtask", "A callback"),
             };
@@ -242,7 +265,10 @@ impl Narrator<'_> {
             self.move_to(site);
             let waiter = if is_await { "the code after the `await`" } else { "the callback" };
             let here = self.located("on", place);
-            self.step(StepKind::Other, format!("A promise settles{here}, so {waiter}{on} joins the microtask queue."))
+            self.step(
+                StepKind::Other,
+                format!("A promise settles{here}, so {waiter}{on} joins the microtask queue."),
+            )
         };
     }
 }

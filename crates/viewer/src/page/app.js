@@ -48,7 +48,8 @@ export class App {
     if (runs.length > 1) {
       const cause = departures.length ? `In the bad run, ${departures.join(", and ")}. ` : "";
       const go = () => this.player.seek(parting ?? 0);
-      const where = parting === null ? "The two runs take the same steps." : button({}, go, `They part at step ${parting}`);
+      const where =
+        parting === null ? "The two runs take the same steps." : button({}, go, `They part at step ${parting}`);
       this.notice.append(...prose(cause), where);
     }
     this.player.runs = runs;

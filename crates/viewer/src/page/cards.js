@@ -36,6 +36,23 @@ function card(attributes, title, aside, code = "", status = "") {
   );
 }
 
+/**
+ * The body of an arrow function that starts at the place, which tells callbacks apart better than the start of the line.
+ * @param {Reader} reader
+ * @param {number} item
+ */
+function gist(reader, item) {
+  const { line, rest, next } = reader.code(reader.run.items.place[item]);
+  const body = /^[^;]*?=>\s*(.*)/.exec(rest)?.[1];
+  if (body === undefined || ["await", "request"].includes(reader.kind(item))) return line;
+  if (body === "{") return `${next} …`;
+  let depth = 0;
+  const ends = (/** @type {string} */ token) =>
+    (depth += Number("([{".includes(token)) - Number(")]}".includes(token))) < 0 || (token === "," && depth === 0);
+  const end = [...body.matchAll(/"[^"]*"|'[^']*'|`[^`]*`|[()[\]{},]/g)].find(([token]) => ends(token));
+  return body.slice(0, end?.index);
+}
+
 /** @param {number} count */
 const more = (count) => (count > 0 ? [element("span", { class: "more" }, `${number(count)} more`)] : []);
 
@@ -52,7 +69,7 @@ export function itemCards(reader, list, now) {
     const left = now === undefined || !counts ? undefined : items.due[item] - now;
     const status = left === undefined ? "" : left > 0 ? `in ${milliseconds(left)}` : "due";
     const attributes = { "data-item": item, "data-colour": colourOf(reader, item) };
-    return card(attributes, texts[items.title[item]], reader.placeName(place), reader.code(place), status);
+    return card(attributes, texts[items.title[item]], reader.placeName(place), gist(reader, item), status);
   });
   return [...cards, ...more(list.length - cards.length)];
 }

@@ -24,7 +24,9 @@ function verdictOn({ run: { lines } }, line, verdicts) {
   if (!verdicts) return ["Other orders are still being tried…"];
   const verdict = verdicts[line];
   if (!verdict) return ["There is no verdict: the trace does not reach this far."];
-  const flip = verdict.flip ? ` ${verdict.flip[0].toUpperCase()}${verdict.flip.slice(1)}.`.replace(" Flips", " It flips") : "";
+  const flip = verdict.flip
+    ? ` ${verdict.flip[0].toUpperCase()}${verdict.flip.slice(1)}.`.replace(" Flips", " It flips")
+    : "";
   const badge = element("span", { class: "verdict", "data-order": verdict.order }, verdict.order);
   return [badge, " ", quote(line), " comes after ", quote(line - 1), ". ", ...prose(MEANINGS[verdict.order] + flip)];
 }
@@ -58,5 +60,6 @@ export function showCauses(reader, { title, link, line }, seek) {
       verdict,
     ];
   });
-  return (/** @type {Verdict[] | undefined} */ verdicts) => verdict.replaceChildren(...verdictOn(reader, line, verdicts));
+  return (/** @type {Verdict[] | undefined} */ verdicts) =>
+    verdict.replaceChildren(...verdictOn(reader, line, verdicts));
 }

@@ -14,7 +14,7 @@ let latest = 0;
  */
 async function ask(route, draft) {
   try {
-    return await (await fetch(`${route}?${PAGE}`, { method: "POST", body: JSON.stringify(draft) })).json();
+    return await (await fetch(`${route}?${PAGE}&${latest}`, { method: "POST", body: JSON.stringify(draft) })).json();
   } catch {
     return { error: STOPPED };
   }
@@ -30,6 +30,9 @@ export async function run(app, draft, show) {
   const mine = ++latest;
   app.status.textContent = "Running…";
   app.main.ariaBusy = "true";
+  // One paste can be many input events.
+  await new Promise((resolve) => setTimeout(resolve));
+  if (mine !== latest) return;
   const answer = await ask("run", draft);
   if (mine !== latest) return;
   app.status.textContent = "";
@@ -46,7 +49,10 @@ export async function run(app, draft, show) {
 export async function watch(app) {
   const { player } = app;
   const show = (/** @type {Picture} */ picture) =>
-    app.setTarget(picture, player.step > 0 && player.step === player.last ? Infinity : (picture.parting ?? player.step));
+    app.setTarget(
+      picture,
+      player.step > 0 && player.step === player.last ? Infinity : (picture.parting ?? player.step),
+    );
   for (let changed = true; typeof changed === "boolean"; changed = await ask("changed")) {
     if (changed) await run(app, undefined, show);
     await new Promise((resolve) => setTimeout(resolve, WATCH_MS));

@@ -69,7 +69,8 @@ export class ConsolePanel {
       this.show(reader, step);
       this.panel.body.scrollTop = 0;
     };
-    const earlier = line + problem > 0 ? [button({ class: "earlier" }, showMore, `${number(line + problem)} earlier`)] : [];
+    const earlier =
+      line + problem > 0 ? [button({ class: "earlier" }, showMore, `${number(line + problem)} earlier`)] : [];
     // Rows that stay are not moved, which spares their layout.
     const wanted = [...earlier, ...[...rows.values()].reverse()];
     for (const child of Array.from(this.panel.body.children)) if (!wanted.includes(child)) child.remove();

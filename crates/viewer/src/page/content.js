@@ -4,7 +4,9 @@
 import { element } from "./dom.js";
 
 const DEEPEST = 100;
-const INLINE = new Set("a abbr b code em i img kbd label mark output s small span strong sub sup td th time u".split(" "));
+const INLINE = new Set(
+  "a abbr b code em i img kbd label mark output s small span strong sub sup td th time u".split(" "),
+);
 const BUTTONS = new Set(["button", "submit", "reset"]);
 
 /** @param {string} text */

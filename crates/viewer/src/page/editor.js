@@ -83,7 +83,9 @@ export class Editor {
     const time = this.stage.reader?.run.steps.time[this.stage.step] ?? 0;
     const lines = `${this.draft.actions.trimEnd()}\nat ${Math.ceil(time / 100) / 10} ${action}\n`.trimStart();
     this.change("actions", lines, ({ runs: [{ steps, items, texts }] }) => {
-      const arrivals = items.queued.filter((step, item) => texts[items.kind[item]] === "input" && steps.time[step] >= time);
+      const arrivals = items.queued.filter(
+        (step, item) => texts[items.kind[item]] === "input" && steps.time[step] >= time,
+      );
       return arrivals.length ? arrivals.reduce((a, b) => Math.min(a, b)) : this.stage.step;
     });
     this.showFiles(this.stage.source.file?.url ?? "");

@@ -5,7 +5,11 @@ const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
 /** @param {Element} root */
 function cardsIn(root) {
   const cards = [...root.querySelectorAll("[data-item]")];
-  const locate = (/** @type {Element} */ card) => ({ card, box: card.getBoundingClientRect(), in: card.closest(".panel") });
+  const locate = (/** @type {Element} */ card) => ({
+    card,
+    box: card.getBoundingClientRect(),
+    in: card.closest(".panel"),
+  });
   return new Map(cards.map((card) => [card.getAttribute("data-item"), locate(card)]));
 }
 

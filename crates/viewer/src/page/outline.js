@@ -19,7 +19,10 @@ export class Outline {
    * @param {number} step
    */
   seek(step) {
-    const [wanted, had] = [countWhile(this.changes.length, (index) => this.changes[index][0] <= step), this.undone.length];
+    const [wanted, had] = [
+      countWhile(this.changes.length, (index) => this.changes[index][0] <= step),
+      this.undone.length,
+    ];
     while (this.undone.length < wanted) {
       const { start, removed, added } = this.changes[this.undone.length][1];
       this.undone.push(this.nodes.splice(start, removed, ...added));

@@ -137,18 +137,19 @@ export class Reader {
   }
 
   /**
-   * The user's text at a place, cut to fit a card.
+   * The user's text around a place, cut to fit a card: its line, the rest of that line, and the next.
    * @param {number} id
    */
   code(id) {
     const place = this.run.places[id];
-    if (!place) return "";
+    if (!place) return { line: "", rest: "", next: "" };
     if (!this.sourceLines.has(place.file)) {
       const text = this.run.sources.find(({ url }) => url === place.file)?.text ?? "";
       this.sourceLines.set(place.file, text.split(/\r\n|[\r\n]/));
     }
-    const line = this.sourceLines.get(place.file)?.[place.line - 1] ?? "";
-    const start = line.length > 200 ? place.column - 1 : 0;
-    return line.slice(start, start + 200).trim();
+    const [line = "", next = ""] = this.sourceLines.get(place.file)?.slice(place.line - 1, place.line + 1) ?? [];
+    const cut = (/** @type {string} */ text, start = 0) => text.slice(start, start + 200).trim();
+    const rest = cut(line, place.column - 1);
+    return { line: line.length > 200 ? rest : cut(line), rest, next: cut(next) };
   }
 }

@@ -112,12 +112,14 @@ export class Timeline {
     pen.fillStyle = muted;
     rows.forEach((name, row) => pen.fillText(name, 0, AXIS + ROW * row + 12, LEFT - 6));
     const rough = (this.length * 110) / this.width;
-    const gap = [1, 2, 5, 10].map((digit) => digit * 10 ** Math.floor(Math.log10(rough))).find((gap) => gap >= rough) ?? rough;
+    const gap =
+      [1, 2, 5, 10].map((digit) => digit * 10 ** Math.floor(Math.log10(rough))).find((gap) => gap >= rough) ?? rough;
     for (let time = Math.ceil(this.start / gap) * gap; time <= this.start + this.length; time += gap) {
       fill(rule, Math.round(this.xAt(time)), 2, 1, AXIS + ROW * rows.length);
       pen.fillStyle = muted;
       const label = `${(time / 1000).toLocaleString("en", { maximumFractionDigits: 3 })} ms`;
-      if (this.xAt(time) + pen.measureText(label).width < LEFT + this.width) pen.fillText(label, this.xAt(time) + 4, 12);
+      if (this.xAt(time) + pen.measureText(label).width < LEFT + this.width)
+        pen.fillText(label, this.xAt(time) + 4, 12);
     }
 
     const { bars, items } = reader.run;

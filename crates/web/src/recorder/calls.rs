@@ -125,3 +125,14 @@ pub fn callback_kept(origin: &Origin, event_type: Option<&Key>) {
 pub fn callback_dropped(origin: &Origin) {
     when(Activity::Detailing, |recorder| recorder.detail(Detail::Dropped { callback: origin.mark }));
 }
+
+/// Runs script of our own making, which is not to be seen on the stack.
+pub fn without_calls<R>(body: impl FnOnce() -> R) -> R {
+    if ACTIVITY.get() != Activity::Detailing {
+        return body();
+    }
+    ACTIVITY.set(Activity::Tracing);
+    let result = body();
+    ACTIVITY.set(Activity::Detailing);
+    result
+}

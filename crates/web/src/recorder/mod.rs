@@ -16,7 +16,7 @@ use std::{
     time::Duration,
 };
 
-pub use calls::{callback_dropped, callback_kept, look_at_page};
+pub use calls::{callback_dropped, callback_kept, look_at_page, without_calls};
 use engine::{Key, Site};
 use event_loop::Time;
 pub use fit::report_fit;

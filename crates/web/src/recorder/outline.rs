@@ -19,7 +19,8 @@ fn held_by(tree: &Tree, element: NodeId, tag: &str) -> String {
     match (tag, tree.input_type(element)) {
         (_, Some("checkbox" | "radio")) => if tree.is_checked(element) { "checked" } else { "" }.into(),
         ("option", _) => {
-            let select = tree.inclusive_ancestors(element).find(|&node| tree.is_html(node, &local_name!("select")));
+            let select =
+                tree.inclusive_ancestors(element).find(|&node| tree.is_html(node, &local_name!("select")));
             let is_selected = |select| forms::selected_options(tree, select).any(|option| option == element);
             if select.is_some_and(is_selected) { "selected" } else { "" }.into()
         }
@@ -38,7 +39,8 @@ fn describe(tree: &Tree, node: NodeId, depth: u32, nth: u32) -> Option<PageNode>
         let text = if text.trim_ascii().is_empty() { " " } else { text };
         return Some(PageNode { depth, text: shorten(text), ..PageNode::default() });
     }
-    let tag = (tree.is_element(node) && tree.is_visible(node)).then(|| tree.node_name(node).to_ascii_lowercase())?;
+    let tag = (tree.is_element(node) && tree.is_visible(node))
+        .then(|| tree.node_name(node).to_ascii_lowercase())?;
     Some(PageNode {
         depth,
         nth,
@@ -51,7 +53,8 @@ fn describe(tree: &Tree, node: NodeId, depth: u32, nth: u32) -> Option<PageNode>
 
 /// The outline, and how many nodes it took to make.
 pub(super) fn take() -> (Vec<PageNode>, usize) {
-    let document = Navigable::top().and_then(|top| top.window().document.borrow().as_ref().map(|node| node.id));
+    let document =
+        Navigable::top().and_then(|top| top.window().document.borrow().as_ref().map(|node| node.id));
     let (mut outline, mut visited) = (Vec::new(), 1);
     with_tree(|tree| {
         let body = document.and_then(|document| body_of(tree, document));
@@ -75,5 +78,9 @@ pub(super) fn compare(old: &[PageNode], new: &[PageNode]) -> Option<PageChange> 
     let start = old.iter().zip(new).take_while(|(old, new)| old == new).count();
     let (old, new) = (&old[start..], &new[start..]);
     let kept = old.iter().rev().zip(new.iter().rev()).take_while(|(old, new)| old == new).count();
-    (old.len() + new.len() > 0).then(|| PageChange { start, removed: old.len() - kept, added: new[..new.len() - kept].to_vec() })
+    (old.len() + new.len() > 0).then(|| PageChange {
+        start,
+        removed: old.len() - kept,
+        added: new[..new.len() - kept].to_vec(),
+    })
 }

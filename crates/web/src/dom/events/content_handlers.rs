@@ -121,8 +121,9 @@ pub(super) fn compile(
     let withs: String = (0..scopes.len()).map(|index| format!("with (this[{index}]) ")).collect();
     let source = format!("(function () {{ {withs}return function ({parameters}) {{\n{body}\n}} }})");
     let source = SourceText::evaluated(global, &source);
-    let make = Script::compile(&source.text, source.url.as_str(), 1)?.run()?;
-    let function: Function = make.call(&scopes.into_js()?, &[])?.to()?;
+    let script = Script::compile(&source.text, source.url.as_str(), 1)?;
+    let function: Function =
+        crate::recorder::without_calls(|| script.run()?.call(&scopes.into_js()?, &[]))?.to()?;
     function.define_hidden(&Key::literal("name"), format!("on{event_type}").into_js()?)?;
     function.into_js()
 }

@@ -1,0 +1,70 @@
+// For every order case: tracing calls changes nothing, the console ends as `run`'s does, and going back is exact.
+
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { BINARY, ROOT, launch, open, outputOf, serve } from "./support.mjs";
+
+const CASES = join(ROOT, "tests/order/cases");
+/** A longer run is compared at this many steps, spread evenly. */
+const MOST_STEPS = Number(process.env.MOST_STEPS ?? 2000);
+
+async function pictureOf(args) {
+  let count = 0;
+  for await (const line of outputOf(["view", "--for-server", ...args])) if (++count === 2) return line;
+  assert.fail("there was no picture");
+}
+
+/** Runs in the page. */
+function walk([json, mostSteps]) {
+  const { app } = window;
+  app.setTarget(JSON.parse(json), 0);
+  const { player, stages } = app;
+  const state = (step) => {
+    player.seek(step);
+    const parts = app.main.querySelectorAll(
+      ".narration, .queues, .current, :is([data-panel=console], [data-panel=page]) .body",
+    );
+    return [...parts].map((part) => part.outerHTML).join();
+  };
+  const stride = Math.ceil((player.last + 1) / mostSteps);
+  const steps = Array.from({ length: Math.floor(player.last / stride) + 1 }, (_, index) => index * stride);
+  const forward = steps.map(state);
+  const differing = steps.findLast((step, index) => state(step) !== forward[index]);
+  stages[0].console.most = Infinity;
+  player.seek(Infinity);
+  const lines = [...app.main.querySelectorAll(".line .text")].map((line) => line.textContent);
+  return { differing, lines, last: player.last, end: stages[0].reader.run.steps.time[player.last] };
+}
+
+test("order cases", async (t) => {
+  const browser = await launch();
+  t.after(() => browser.close());
+  const page = await open(t, browser, await serve(t), { bypassCSP: true });
+  // It is not laid out, which would take most of the time.
+  await page.evaluate(async () => {
+    window.app = new (await import("viewer/app.js")).App();
+    document.body.hidden = true;
+  });
+  const names = readdirSync(CASES, { recursive: true }).filter((name) => name.endsWith(".expected"));
+  assert.ok(names.length > 0);
+  for (const name of names.sort()) {
+    await t.test(name, async () => {
+      const [script, html, actions] = ["js", "html", "actions"].map((to) => join(CASES, name.replace(/\w+$/, to)));
+      const args = [existsSync(html) ? html : script, "--seed", "1", "--date", "2027-01-01"];
+      if (existsSync(actions)) args.push("--actions", actions);
+      const run = JSON.parse(spawnSync(BINARY, ["run", "--json", ...args], { maxBuffer: 1 << 28 }).stdout);
+      const { differing, lines, last, end } = await page.evaluate(walk, [await pictureOf(args), MOST_STEPS]);
+      assert.deepEqual(
+        lines,
+        run.lines.map(({ text }) => text),
+      );
+      assert.equal(differing, undefined, "this step looks different on the way back");
+      // The clock counts work, so the same end means the same work. A cut trace ends early.
+      if (last < 1e6) assert.ok(Math.abs(end / 1000 - run.page_time_ms) < 0.002, `${end} ${run.page_time_ms}`);
+    });
+  }
+  await page.close();
+});
