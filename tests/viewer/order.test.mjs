@@ -33,10 +33,25 @@ function walk([json, mostSteps]) {
   const steps = Array.from({ length: Math.floor(player.last / stride) + 1 }, (_, index) => index * stride);
   const forward = steps.map(state);
   const differing = steps.findLast((step, index) => state(step) !== forward[index]);
+  // Whatever starts must have been drawn at the front of its queue.
+  const { reader } = stages[0];
+  const { items, bars, steps: all } = reader.run;
+  const started = [
+    ...bars.item,
+    ...items.gone.keys().filter((item) => items.queue[item] < 0 && items.queued[item] >= 0),
+  ];
+  const jumper = started.slice(0, mostSteps).find((item) => {
+    if (items.gone[item] < 0 || reader.kind(item) === "frame") return false;
+    const { tasks, microtasks } = reader.threadsAt(items.gone[item] - 1)[items.thread[item]];
+    const sharesLane = (other) => ["queue", "priority"].every((column) => items[column][other] === items[column][item]);
+    const willRun = (other) => items.queue[other] < 0 || bars.item.includes(other);
+    return [...tasks, ...microtasks].find((other) => sharesLane(other) && willRun(other)) !== item;
+  });
+  const jump = jumper === undefined ? undefined : reader.run.texts[all.text[items.gone[jumper]]];
   stages[0].console.most = Infinity;
   player.seek(Infinity);
   const lines = [...app.main.querySelectorAll(".line .text")].map((line) => line.textContent);
-  return { differing, lines, last: player.last, end: stages[0].reader.run.steps.time[player.last] };
+  return { differing, jump, lines, last: player.last, end: all.time[player.last] };
 }
 
 test("order cases", async (t) => {
@@ -56,12 +71,13 @@ test("order cases", async (t) => {
       const args = [existsSync(html) ? html : script, "--seed", "1", "--date", "2027-01-01"];
       if (existsSync(actions)) args.push("--actions", actions);
       const run = JSON.parse(spawnSync(BINARY, ["run", "--json", ...args], { maxBuffer: 1 << 28 }).stdout);
-      const { differing, lines, last, end } = await page.evaluate(walk, [await pictureOf(args), MOST_STEPS]);
+      const { differing, jump, lines, last, end } = await page.evaluate(walk, [await pictureOf(args), MOST_STEPS]);
       assert.deepEqual(
         lines,
         run.lines.map(({ text }) => text),
       );
       assert.equal(differing, undefined, "this step looks different on the way back");
+      assert.equal(jump, undefined);
       // The clock counts work, so the same end means the same work. A cut trace ends early.
       if (last < 1e6) assert.ok(Math.abs(end / 1000 - run.page_time_ms) < 0.002, `${end} ${run.page_time_ms}`);
     });

@@ -1,6 +1,6 @@
 //! A run's events on one line of time, each with its place in the graph.
 
-use event_loop::Time;
+use event_loop::{TaskSource, Time};
 use protocol::{
     Report,
     trace::{Detail, Event},
@@ -26,11 +26,11 @@ pub struct Trace {
 #[derive(Default)]
 struct Thread {
     now: Time,
-    /// The earliest that a task can be shown to have joined its queue, once the loop has found it ready.
-    unwatched_since: Option<Time>,
     last_start: Time,
-    /// When each task that has not been queued is due.
-    due: FxHashMap<u64, Time>,
+    is_between_tasks: bool,
+    /// When each task that has not been queued is due, and its source.
+    due: FxHashMap<u64, (Time, TaskSource)>,
+    last_queued: FxHashMap<TaskSource, Time>,
 }
 
 #[derive(Default)]
@@ -71,15 +71,21 @@ impl Recording {
         thread.now = thread.now.max(time);
         let mut time = thread.now;
         match &event {
-            Event::Scheduled(task) => thread.due.extend(made.map(|made| (task.task, graph.tasks[made].due))),
+            Event::Scheduled(task) => {
+                thread.due.extend(made.map(|made| (task.task, (graph.tasks[made].due, task.source))));
+            }
             Event::Cancelled { task } => _ = thread.due.remove(task),
-            Event::Started { .. } => (thread.last_start, thread.unwatched_since) = (time, None),
-            Event::Finished(_) => thread.unwatched_since = Some(thread.last_start),
-            // The loop looks only between tasks. What came due during the last one has been waiting since then.
+            Event::Started { .. } => (thread.last_start, thread.is_between_tasks) = (time, false),
+            Event::Finished(_) => thread.is_between_tasks = true,
+            // The loop looks only between tasks. What came due during the last one has been waiting since then, and
+            // is shown so, as long as that puts it ahead of nothing in its queue.
             Event::Queued { task } => {
-                if let (Some(due), Some(since)) = (thread.due.remove(task), &mut thread.unwatched_since) {
-                    time = due.max(*since).min(time);
-                    *since = time;
+                if let Some((due, source)) = thread.due.remove(task) {
+                    let last_queued = thread.last_queued.entry(source).or_default();
+                    if thread.is_between_tasks {
+                        time = due.max(thread.last_start).max(*last_queued).min(time);
+                    }
+                    *last_queued = time;
                 }
             }
             _ => {}

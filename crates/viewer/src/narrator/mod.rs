@@ -62,8 +62,8 @@ struct Thread {
     /// The engine enters each module once to link it. These have been linked and have not run.
     linked: FxHashSet<Option<String>>,
     is_linking: bool,
-    /// The channels of the replies that have been asked for.
-    replies: FxHashSet<u64>,
+    /// The requests so far, each by the moment that made it or else by its channel.
+    replies: FxHashSet<(usize, u64)>,
 }
 
 struct Narrator<'a> {

@@ -9,7 +9,7 @@ use trace::{Task, TaskId};
 use super::{Fresh, Narrator, micros, sentence};
 use crate::model::{Id, Item, NONE, StepKind};
 
-/// Input that waits this long is worth seeing, even if no listener hears it.
+/// A wait that is worth showing.
 const NOTICEABLE: Duration = Duration::from_millis(2);
 
 fn queue_name(source: TaskSource) -> &'static str {
@@ -99,12 +99,11 @@ impl Narrator<'_> {
         if !is_shown(task, self.graph.is_truncated) {
             return;
         }
-        let is_sequel = match (task.source, task.wait) {
-            (TaskSource::Networking, Wait::Arrival { channel }) => {
-                task.site.is_some() && !self.thread().replies.insert(channel)
-            }
-            _ => false,
-        };
+        let channel = if let Wait::Arrival { channel } = task.wait { Some(channel) } else { None };
+        let request = task.asked.map(|moment| (moment, 0)).or(channel.map(|channel| (0, channel)));
+        let is_sequel = task.source == TaskSource::Networking
+            && task.site.is_some()
+            && request.is_some_and(|request| !self.thread().replies.insert(request));
         self.sequels.extend(is_sequel.then_some(id));
         let item = self.add_item(kind_of(task), self.title_of(id), self.place_of(scheduled.site));
         let priority = match task.source {
@@ -147,6 +146,7 @@ impl Narrator<'_> {
             Wait::Frame => "The display refreshes, so a frame is due.".into(),
             wait => {
                 let verb = match wait {
+                    Wait::Timeout(_) if self.now - task.due >= NOTICEABLE => "is overdue, but only now joins",
                     Wait::Timeout(_) => "is due, and joins",
                     Wait::Arrival { .. } => "arrives, and joins",
                     _ => "joins",

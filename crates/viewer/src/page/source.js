@@ -27,12 +27,14 @@ export class SourcePanel {
   /** @type {Record<string, Place | undefined>} by the class that marks its line */
   marks = {};
   firstDrawn = 0;
+  columns = 0;
 
   constructor() {
     this.panel.note.replaceWith(this.tabs);
     this.panel.body.append(this.sheet);
     this.panel.root.append(this.banner);
     this.panel.body.addEventListener("scroll", () => this.firstInView() !== this.firstDrawn && this.draw());
+    new ResizeObserver(() => this.mark(this.marks.current, this.marks.faulty)).observe(this.panel.root);
     this.field.addEventListener("input", () => {
       if (!this.file) return;
       this.file.text = this.field.value;
@@ -81,13 +83,15 @@ export class SourcePanel {
     Object.assign(this.field, { hidden: !file?.edit, ariaLabel: file?.name, placeholder: file?.hint ?? "" });
     this.field.value = file?.edit ? file.text : "";
     this.layOut();
+    // The type is as large as fits, and keeps its size while the user types.
+    this.sheet.style.setProperty("--fitted", String(Math.max(this.columns, 60)));
   }
 
   layOut() {
     this.text = (this.file?.text ?? "").split(/\r\n|[\r\n]/);
-    const widest = this.text.reduce((most, line) => Math.max(most, line.replaceAll("\t", "  ").length), 0);
+    this.columns = this.text.reduce((most, line) => Math.max(most, line.replaceAll("\t", "  ").length), 0);
     this.sheet.style.setProperty("--rows", String(this.text.length));
-    this.sheet.style.setProperty("--columns", String(Math.min(widest, WIDEST)));
+    this.sheet.style.setProperty("--columns", String(Math.min(this.columns, WIDEST)));
     this.sheet.style.setProperty("--digits", String(Math.max(2, String(this.text.length).length)));
     this.draw();
   }

@@ -133,7 +133,7 @@ export class Timeline {
       // A line leads up to a frame from when it was due.
       const due = Math.max(this.xAt(items.due[item]), LEFT);
       if (isFrame && due < left) fill(frame, due, AXIS + ROW * row + 7, left - due, 2);
-      const colour = end - start >= LONG_TASK ? long : isFrame ? frame : task;
+      const colour = end - start >= LONG_TASK && items.thread[item] === 0 ? long : isFrame ? frame : task;
       fill(colour, left, AXIS + ROW * row + 2, Math.max(right - left - 1, 3), ROW - 6);
       drawnTo[row] = right + 0.5;
     }
