@@ -127,6 +127,14 @@ pub fn charge(units: u64) {
     Rt::with_state(|state| state.fuel.set(state.fuel.get() - units as i64));
 }
 
+/// Takes back what `body` is [`charge`]d, for a look at the page that must not move its clock. It must not run script.
+pub fn uncharged<R>(body: impl FnOnce() -> R) -> R {
+    let fuel = Rt::with_state(|state| state.fuel.get());
+    let result = body();
+    Rt::with_state(|state| state.fuel.set(fuel));
+    result
+}
+
 fn refuel(fuel: u64) {
     let granted = work() + fuel;
     RUNTIME.with(|runtime| runtime.granted.set(granted));

@@ -20,6 +20,10 @@ pub(super) struct Open {
     below: Option<Id>,
 }
 
+fn with_article(reason: &str) -> String {
+    format!("the {}", reason.strip_prefix("the ").unwrap_or(reason))
+}
+
 impl Narrator<'_> {
     pub(super) fn move_to(&mut self, site: SiteId) {
         if let Some(place) = self.place_of(site) {
@@ -56,6 +60,11 @@ impl Narrator<'_> {
         self.thread().place = self.graph.spans[span].site.as_ref().and_then(|site| self.place(&site.place));
     }
 
+    fn task_sentence(&self, span: SpanId, reason: &str) -> String {
+        let more = if self.sequels.contains(&self.graph.spans[span].task) { "more of " } else { "" };
+        format!("The loop takes the next task: {more}{}.", with_article(reason))
+    }
+
     fn take(&mut self, item: Id, span: SpanId, step: Id) {
         (self.run.items.gone[item as usize], self.run.items.link[item as usize]) = (step, span as Id);
     }
@@ -70,7 +79,7 @@ impl Narrator<'_> {
         self.open(span, Some(item), self.title_of(task));
         let now = micros(self.now);
         self.thread().bar = Some(self.run.bars.push(Bar { item, start: now, end: now }));
-        self.step(StepKind::Task, format!("The loop takes the next task: the {reason}."));
+        self.step(StepKind::Task, self.task_sentence(span, &reason));
         self.fresh = Fresh::Opened;
     }
 
@@ -137,11 +146,13 @@ impl Narrator<'_> {
         let kind = self.run.steps.kind[self.next_step() as usize - 1];
         match (is_first, is_nested) {
             (true, false) if kind == StepKind::Task as u8 => {
-                self.amend(Some(format!("The loop takes the next task: the {reason}.")))
+                self.amend(Some(self.task_sentence(span, &reason)))
             }
-            (true, _) => self.amend(Some(format!("The {reason}."))),
-            (false, false) => self.step(StepKind::Other, format!("Still in the same task: the {reason}.")),
-            (false, true) => self.step(StepKind::Other, format!("The {reason}.")),
+            (true, _) => self.amend(Some(sentence(with_article(&reason)))),
+            (false, false) => {
+                self.step(StepKind::Other, format!("Still in the same task: {}.", with_article(&reason)))
+            }
+            (false, true) => self.step(StepKind::Other, sentence(with_article(&reason))),
         };
         self.fresh = Fresh::Opened;
     }

@@ -144,9 +144,11 @@ impl Narrator<'_> {
                 "A frame is due, but it has to wait for the running task and its microtasks.".into()
             }
             Wait::Frame => "The display refreshes, so a frame is due.".into(),
+            Wait::Timeout(_) if is_busy && self.now - task.due >= NOTICEABLE => sentence(format!(
+                "{phrase} is overdue, but joins its queue only now: the loop looks at its timers between tasks"
+            )),
             wait => {
                 let verb = match wait {
-                    Wait::Timeout(_) if self.now - task.due >= NOTICEABLE => "is overdue, but only now joins",
                     Wait::Timeout(_) => "is due, and joins",
                     Wait::Arrival { .. } => "arrives, and joins",
                     _ => "joins",

@@ -20,15 +20,16 @@ function lane(name, detail, cards) {
 }
 
 /**
- * One for each source and priority, the most urgent first.
+ * One for each source and priority, the most urgent first, and among equals the one whose turn comes first.
  * @param {Reader} reader
  * @param {number[]} tasks
  */
 function taskLanes(reader, tasks) {
   const { items, texts } = reader.run;
   const lanes = Map.groupBy(tasks, (item) => items.queue[item] * PRIORITIES.length + items.priority[item]);
+  const turn = (/** @type {number} */ item) => (items.gone[item] === NONE ? reader.last + 1 : items.gone[item]);
   return [...lanes.values()]
-    .sort(([a], [b]) => items.priority[b] - items.priority[a])
+    .sort(([a], [b]) => items.priority[b] - items.priority[a] || turn(a) - turn(b))
     .map((list) =>
       lane(texts[items.queue[list[0]]], `${PRIORITIES[items.priority[list[0]]]} priority`, itemCards(reader, list)),
     );

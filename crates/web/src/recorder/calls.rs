@@ -74,7 +74,7 @@ impl Recorder {
     }
 
     pub(super) fn outline_page(&mut self) {
-        let (outline, visited) = outline::take();
+        let (outline, visited) = engine::uncharged(outline::take);
         self.calls.nodes_visited += visited;
         if let Some(change) = outline::compare(&self.calls.outline, &outline) {
             self.calls.outline = outline;
