@@ -122,7 +122,7 @@ impl JobOptions {
 
     /// The files that the options name, apart from the target.
     pub fn files(&self) -> Vec<PathBuf> {
-        self.actions.iter().chain(&self.schedule).cloned().collect()
+        self.actions.iter().chain(&self.schedule).chain(&self.routes).cloned().collect()
     }
 
     pub fn refuse_for_a_search(&self) -> Result<(), InputError> {

@@ -24,13 +24,14 @@ use crate::{
     reruns::{Reruns, cores},
 };
 
+/// The options that name files, of which the editor has its own.
+const FOR_TARGETS: [&str; 6] = ["root", "actions", "schedule", "routes", "record", "replay"];
+
 #[derive(Args)]
 #[command(
     mut_arg("target", |target| target.required_unless_present(Resettable::Reset).group("source")),
     mut_arg("eval", |eval| eval.group("source")),
-    mut_arg("root", |root| root.requires("source")),
-    mut_arg("actions", |actions| actions.requires("source")),
-    mut_arg("schedule", |schedule| schedule.requires("source")),
+    mut_args(|arg| if FOR_TARGETS.contains(&arg.get_id().as_str()) { arg.requires("source") } else { arg }),
     after_help = "Without a target, the page is an editor with a gallery of examples."
 )]
 pub struct View {
@@ -76,7 +77,9 @@ struct Runs<'a> {
     reruns: Reruns<'a>,
 }
 
+/// `None` for what is not in the target's folder.
 fn body_of(site: &Site, url: &str) -> Option<Vec<u8>> {
+    let url = Some(url).filter(|url| url.starts_with("http://localhost/"))?;
     let response = site.fetch(Request::get(url.parse().ok()?, Destination::Empty)).ok()?;
     (response.status == 200).then(|| response.body.into())
 }
@@ -162,20 +165,24 @@ impl View {
     }
 
     fn export(self, path: &Path) -> Result<Status, Error> {
+        let network = self.job.network.clone();
         let (job, site) = self.job.prepare()?;
-        let mut runs = Runs::record(job, &site, None)?;
+        let mut runs = Runs::record(job.clone(), &site, None)?;
         fs::write(path, viewer::export(&runs.picture(), &runs.verdicts()?)?)
             .map_err(|error| io::Error::other(format!("cannot write {}: {error}", path.display())))?;
+        network.finish(&site, &job)?;
         Ok(if runs.reruns.0.is_interrupted() { Status::Interrupted } else { Status::Fine })
     }
 
     fn run_for_server(self) -> Result<Status, Error> {
-        let (start, files) = (SystemTime::now(), self.job.files());
+        let (start, files, network) = (SystemTime::now(), self.job.files(), self.job.network.clone());
         let (job, site) = self.job.prepare()?;
-        let mut runs = Runs::record(job, &site, self.home.as_deref())?;
+        let mut runs = Runs::record(job.clone(), &site, self.home.as_deref())?;
         write_line(&Stamps::since(start, [files, site.files_requested()].concat()))?;
         write_line(&runs.picture())?;
-        write_line(&runs.verdicts()?)?;
+        let verdicts = runs.verdicts()?;
+        network.finish(&site, &job)?;
+        write_line(&verdicts)?;
         Ok(Status::Fine)
     }
 

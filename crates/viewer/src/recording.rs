@@ -72,7 +72,12 @@ impl Recording {
         let mut time = thread.now;
         match &event {
             Event::Scheduled(task) => {
-                thread.due.extend(made.map(|made| (task.task, (graph.tasks[made].due, task.source))));
+                let due = made.map_or(task.due, |made| graph.tasks[made].due);
+                thread.due.insert(task.task, (due, task.source));
+                // Mail from another thread is opened only between tasks.
+                if thread.is_between_tasks {
+                    time = due.max(thread.last_start).min(time);
+                }
             }
             Event::Cancelled { task } => _ = thread.due.remove(task),
             Event::Started { .. } => (thread.last_start, thread.is_between_tasks) = (time, false),
