@@ -33,6 +33,13 @@ pub fn has_effect(task: &Task) -> bool {
     task.ran_script() || (task.run.is_some() && (is_input || task.source == TaskSource::Parser))
 }
 
+/// The tasks that have an effect, on all threads, by when they started.
+pub fn effects(graph: &Graph) -> Vec<TaskId> {
+    let mut effects: Vec<_> = graph.ran().filter(|&task| has_effect(&graph.tasks[task])).collect();
+    effects.sort_by_key(|&task| graph.tasks[task].start());
+    effects
+}
+
 fn likeness(task: &Task) -> impl Hash {
     (
         &task.thread,
@@ -110,7 +117,7 @@ fn add_delays(graph: &Graph, id: TaskId, landmarks: &[Landmark], max_delay: Dura
     let is_user = task.source == TaskSource::UserInteraction;
     // The events of one gesture come together, and delaying a task with no effect is delaying the next that has one.
     let is_worth_moving = if is_user {
-        has_effect(task) && task.due > task.created_at
+        has_effect(task) && task.due > task.created_at && !is_sequel(graph, id)
     } else {
         has_effect(task) || task.is_arrival()
     };
@@ -144,20 +151,25 @@ fn add_delays(graph: &Graph, id: TaskId, landmarks: &[Landmark], max_delay: Dura
     }
 }
 
-/// The task, and the parts of its reply that were sent with it. A reply is only as fast as its last part.
+/// Whether it was sent with the task before it: a reply's body with its head, or `keypress` with `keydown`.
+fn is_sequel(graph: &Graph, id: TaskId) -> bool {
+    let (task, before) = (&graph.tasks[id], id.checked_sub(1).map(|before| &graph.tasks[before]));
+    let comes_in_parts = matches!(task.source, TaskSource::Networking | TaskSource::UserInteraction);
+    let is_sent_with = |before: &Task| {
+        before.wait == task.wait
+            && before.created.map(|point| point.span) == task.created.map(|point| point.span)
+    };
+    comes_in_parts && task.is_arrival() && before.is_some_and(is_sent_with)
+}
+
+/// The task and its sequels, which are only as fast as the last of them.
 pub fn parts(graph: &Graph, id: TaskId) -> impl Iterator<Item = TaskId> {
-    let head = &graph.tasks[id];
-    let is_reply = head.is_arrival() && head.source == TaskSource::Networking;
-    (id..graph.tasks.len())
-        .take_while(move |&part| part == id || (is_reply && graph.tasks[part].wait == head.wait))
+    (id..graph.tasks.len()).take_while(move |&part| part == id || is_sequel(graph, part))
 }
 
 fn add_hastenings(graph: &Graph, id: TaskId, landmarks: &[Landmark], moves: &mut Vec<Move>) {
     let task = &graph.tasks[id];
-    if !task.is_arrival()
-        || matches!(task.source, TaskSource::Port(_))
-        || (id > 0 && parts(graph, id - 1).nth(1) == Some(id))
-    {
+    if !task.is_arrival() || matches!(task.source, TaskSource::Port(_)) || is_sequel(graph, id) {
         return;
     }
     let passed =

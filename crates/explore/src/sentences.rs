@@ -6,7 +6,7 @@ use event_loop::TaskSource;
 use protocol::Change;
 use trace::{Graph, Task, TaskId, Words, milliseconds};
 
-use crate::moves::has_effect;
+use crate::moves::{effects, has_effect, parts};
 
 const MOST_NAMED: usize = 3;
 
@@ -31,7 +31,7 @@ impl<'a> Teller<'a> {
     }
 
     fn effects(&self) -> impl Iterator<Item = TaskId> {
-        self.graph.ran().filter(|&id| has_effect(&self.graph.tasks[id]))
+        effects(self.graph).into_iter()
     }
 
     fn name(&self, id: TaskId) -> String {
@@ -79,12 +79,12 @@ impl<'a> Teller<'a> {
         let (id, tasks) = (self.graph.departed(index)?, &self.graph.tasks);
         let change = tasks[id].departures.iter().find(|(position, _)| *position as usize == index)?.1;
         let amount = milliseconds(change.amount().max(Duration::from_micros(100)));
-        let is_hastened_too = |part: &Task| part.wait == tasks[id].wait && !part.departures.is_empty();
+        let has_a_moved_sequel = parts(self.graph, id).skip(1).any(|part| !tasks[part].departures.is_empty());
         let (side, how, runs) = match change {
             Change::Delay(_) => {
                 ("after", format!("{amount} later than usual"), spared.as_ref().zip(Some(self)))
             }
-            Change::Hasten(_) if !is_input(&tasks[id]) && tasks[id + 1..].iter().any(is_hastened_too) => {
+            Change::Hasten(_) if has_a_moved_sequel => {
                 return None;
             }
             Change::Hasten(_) => {
@@ -130,9 +130,6 @@ impl<'a> Teller<'a> {
         let (id, tasks) = (self.graph.departed(index)?, &self.graph.tasks);
         let differs = |&(_, (a, b)): &(_, (TaskId, TaskId))| self.graph.name(a) != late.graph.name(b);
         let (position, (mover, first)) = self.effects().zip(late.effects()).enumerate().find(differs)?;
-        if !self.moves(id, mover) {
-            return None;
-        }
         let (mover_name, late_id) = (self.graph.name(mover), late.graph.departed(index)?);
         let mut passed =
             late.effects().skip(position).take_while(|&other| late.graph.name(other) != mover_name);

@@ -7,6 +7,7 @@ use trace::{Graph, TaskId, chromium_can};
 
 use crate::{
     Kind, Lab, Symptom,
+    moves::parts,
     oracle::{Oracle, Outcome},
 };
 
@@ -16,6 +17,7 @@ const PRECISION: Duration = Duration::from_micros(20);
 const MARGINS: [Duration; 2] = [Duration::from_millis(50), Duration::from_millis(5)];
 /// Long enough for Chromium to put a frame ahead of other tasks.
 const LONG_STALL: Duration = Duration::from_millis(120);
+const MOST_HASTENED: usize = 4;
 
 /// A run that shows the symptom.
 pub struct Shrunk {
@@ -94,9 +96,10 @@ impl Shrinker<'_, '_> {
         Ok(())
     }
 
-    /// Chromium holds no task back, but a later cause or a busy thread often has the same effect.
+    /// Chromium holds no task back, but a later cause or a busy thread often has the same effect. So has
+    /// hastening what was on its way when the task was due.
     fn prefer_chromium(&mut self) -> io::Result<()> {
-        for index in 0..self.count() {
+        for index in (0..self.count()).rev() {
             let (graph, change) = (&self.best.graph, self.best.job.steering.departures[index].change);
             let Some(task) = graph.departed(index).filter(|&task| !chromium_can(&graph.tasks[task], change))
             else {
@@ -115,8 +118,27 @@ impl Shrinker<'_, '_> {
                 substitutes
                     .extend(graph.parent(task).map(|parent| graph.departure(parent, Change::Slow(amount))));
             }
+            let is_on_its_way = |&other: &TaskId| {
+                let (other, late) = (&graph.tasks[other], graph.tasks[task].due);
+                other.is_arrival()
+                    && other.departures.is_empty()
+                    && other.created_at + change.amount() < late
+                    && late < other.due + change.amount()
+            };
+            let hasten = |part: TaskId| {
+                graph.departure(part, Change::Hasten(graph.tasks[part].due - graph.tasks[part].created_at))
+            };
+            let hastenings = (0..graph.tasks.len())
+                .filter(is_on_its_way)
+                .take(MOST_HASTENED)
+                .map(|other| parts(graph, other).map(hasten).collect());
+            let mut substitutes: Vec<Vec<_>> =
+                substitutes.into_iter().map(|departure| vec![departure]).collect();
+            // A test can force these, unlike a stall, so they come straight after the later cause.
+            let position = usize::from(arrival.is_some());
+            substitutes.splice(position..position, hastenings);
             for substitute in substitutes {
-                if self.try_edit(|job| job.steering.departures[index] = substitute)? {
+                if self.try_edit(|job| drop(job.steering.departures.splice(index..=index, substitute)))? {
                     break;
                 }
             }

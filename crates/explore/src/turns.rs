@@ -7,7 +7,7 @@ use protocol::{Action, Change, Job, Step, Target, Verb};
 use rustc_hash::{FxHashMap, FxHashSet};
 use trace::{Graph, Task, TaskId, Words};
 
-use crate::moves::{NOTICEABLE, has_effect};
+use crate::moves::{NOTICEABLE, effects};
 
 /// How long a page that never rests is followed after the last input or departure.
 const LONGEST_TAIL: Duration = Duration::from_secs(10);
@@ -99,8 +99,7 @@ pub fn turns(graph: &Graph, job: &Job) -> Result<Vec<Turn>, String> {
     if let Some(reason) = obstacle(graph, job) {
         return Err(reason);
     }
-    let effects: Vec<_> =
-        graph.ran().map(|task| &graph.tasks[task]).filter(|task| has_effect(task)).collect();
+    let effects: Vec<_> = effects(graph).into_iter().map(|task| &graph.tasks[task]).collect();
     let is_steered = |task: &&Task| task.source == TaskSource::UserInteraction || !task.departures.is_empty();
     let steered =
         graph.tasks.iter().filter(is_steered).filter_map(|task| Some(task.run.as_ref()?.start)).max();
@@ -131,7 +130,7 @@ pub fn turns(graph: &Graph, job: &Job) -> Result<Vec<Turn>, String> {
     events.push(Timed(Event::End, Time::default(), Time::NEVER));
     events.sort_by_key(|&Timed(.., start)| start);
 
-    // A real browser is slower than ours, so what must beat a timer waits for nothing but the task before.
+    // A real browser is slower than ours, so what must beat a timer waits for nothing but the timers before.
     let is_hurried = graph
         .tasks
         .iter()
@@ -141,7 +140,9 @@ pub fn turns(graph: &Graph, job: &Job) -> Result<Vec<Turn>, String> {
     let turn = |Timed(event, asked, start): Timed| {
         let (start, since) = (start.min(end), previous.max(asked));
         let earlier = &effects[..effects.partition_point(|task| task.start() < start)];
-        let before = earlier.iter().rfind(|task| task.source != TaskSource::Networking);
+        let before = earlier
+            .iter()
+            .rfind(|task| !matches!(task.source, TaskSource::Networking | TaskSource::UserInteraction));
         let can_hurry = matches!(event, Event::Input(_) | Event::Reply { .. });
         let until = before
             .filter(|_| is_hurried && can_hurry)
