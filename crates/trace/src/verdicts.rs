@@ -1,7 +1,8 @@
 //! Whether each line's place after the one before can be relied on.
 //!
 //! A verdict is the strongest that has a proof and that no other run refutes. A proof takes each line's causes as they
-//! were. The other runs look for other causes: they hold back or slow each task in turn, and then several at random.
+//! were. The other runs look for other causes: they hold back or slow each task in turn, then all that a line
+//! does not need, and then several at random.
 
 use std::{io, time::Duration};
 
@@ -21,6 +22,8 @@ use crate::{
 /// The reruns' budget, in the units of [`cost`]: a few seconds.
 const BUDGET: u64 = 4_000_000_000;
 const BATCH: usize = 32;
+const MOST_TASKS: usize = 2000;
+const MOST_SWEPT: usize = 200;
 const RANDOM_RUNS: usize = 64;
 const LONGEST_HOLD: Duration = Duration::from_secs(600);
 /// A margin is found to within this share of itself, or this long.
@@ -83,6 +86,8 @@ struct Trial<'a> {
     runner: &'a mut dyn Runner,
     evidence: Vec<Evidence>,
     most_reruns: usize,
+    /// Every probe has been run.
+    is_thorough: bool,
     spent: u64,
     reruns: usize,
 }
@@ -100,6 +105,7 @@ pub fn judge(base: &Graph, job: &Job, most_reruns: usize, runner: &mut dyn Runne
         runner,
         evidence: vec![Evidence::default(); base.lines.len()],
         most_reruns,
+        is_thorough: false,
         spent: 0,
         reruns: 0,
     };
@@ -113,7 +119,8 @@ pub fn judge(base: &Graph, job: &Job, most_reruns: usize, runner: &mut dyn Runne
     let verdict = |(line, evidence): (usize, &Evidence)| {
         let (first, second) = (base.point_of(line.checked_sub(1)?)?, base.point_of(line)?);
         let proves = |prover: &mut Prover| {
-            evidence.waits_for_it || prover.orders_lines(first, second, evidence.was_held)
+            evidence.waits_for_it
+                || prover.orders_lines(first, second, evidence.was_held || trial.is_thorough)
         };
         Some(match (evidence.in_chromium, evidence.by_the_standards) {
             (None, None) if proves(&mut standards) => Verdict { order: Order::Guaranteed, flip: None },
@@ -147,7 +154,7 @@ impl Trial<'_> {
     }
 
     /// The tasks that print come first, as holding those back tells the most.
-    fn probes(&self) -> impl Iterator<Item = Probe> + use<'_> {
+    fn probes(&self) -> impl Iterator<Item = Probe> {
         let base = self.base;
         let latest = base.tasks.iter().map(|task| task.due).chain(base.end).max().unwrap_or_default();
         let long = (latest - Time::default() + Duration::from_secs(1)).min(LONGEST_HOLD);
@@ -157,7 +164,7 @@ impl Trial<'_> {
         let tasks: Vec<_> = printing
             .chain((0..base.tasks.len()).map(|task| base.whole(task)))
             .filter(|&task| seen.insert(task))
-            .take(2000)
+            .take(MOST_TASKS)
             .collect();
         let single = move |(task, change): (TaskId, Change)| Probe {
             departures: vec![base.departure(task, change)],
@@ -199,11 +206,32 @@ impl Trial<'_> {
                 holds: None,
             }
         });
-        singles.into_iter().map(single).chain(mixed)
+        let sweeps = (1..base.lines.len())
+            .flat_map(move |line| [true, false].map(|is_chromium| self.sweep(line, long, is_chromium)));
+        singles.into_iter().map(single).chain(sweeps.flatten()).chain(mixed)
+    }
+
+    /// Holds back all that ran before a line and did not lead to it. The line before may have been waiting for any one
+    /// of several of those, which no single departure shows.
+    fn sweep(&self, line: usize, long: Duration, is_chromium: bool) -> Option<Probe> {
+        let (base, second) = (self.base, self.task_of(line)?);
+        let first = self.task_of(line - 1).filter(|&first| first != second)?;
+        let needed: FxHashSet<_> =
+            base.ancestry(base.task_at(base.point_of(line)?)).map(|task| base.whole(task)).collect();
+        let is_spare =
+            |task: &TaskId| !needed.contains(task) && (!is_chromium || base.tasks[*task].is_arrival());
+        let spare = base
+            .ran()
+            .take_while(|&task| base.tasks[task].start() <= base.tasks[first].start())
+            .filter(is_spare);
+        let departures: Vec<_> =
+            spare.take(MOST_SWEPT).map(|task| base.departure(task, Change::Delay(long))).collect();
+        (departures.len() > 1).then_some(Probe { departures, flip: Flip::Together, is_chromium, holds: None })
     }
 
     fn try_to_flip(&mut self) -> io::Result<()> {
-        let probes: Vec<_> = self.probes().take((BUDGET / cost(self.base)) as usize).collect();
+        let affordable = (BUDGET / cost(self.base)) as usize;
+        let probes: Vec<_> = self.probes().take(affordable).collect();
         let mut rest = &probes[..];
         while let Some(batch) =
             rest.split_off(..self.room(BUDGET).min(rest.len())).filter(|batch| !batch.is_empty())
@@ -214,6 +242,8 @@ impl Trial<'_> {
                 self.weigh(probe, &graph);
             }
         }
+        self.is_thorough =
+            probes.len() < affordable && self.reruns == probes.len() && self.base.tasks.len() <= MOST_TASKS;
         Ok(())
     }
 

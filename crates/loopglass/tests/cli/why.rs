@@ -49,6 +49,11 @@ fn verdicts() {
     let start = "const log = (text) => () => console.log(text), sleep = (ms) => new Promise((done) => setTimeout(done, ms));\n";
     for (code, expected) in [
         ("setTimeout(log(2)); Promise.resolve().then(log(1))", "guaranteed"),
+        (
+            "Promise.all([sleep(5), Promise.race([fetch('?a'), fetch('?b')])]).then(log(1)); setTimeout(log(2), 20)",
+            "timing",
+        ),
+        ("Promise.race([scheduler.postTask(log(1)), sleep(500)]).then(log(2))", "chromium"),
         ("setTimeout(log(1), 5); setTimeout(log(2), 5)", "guaranteed"),
         ("setTimeout(log(1)); onmessage = log(2); postMessage(0)", "chromium"),
         ("setTimeout(log(2), 5); setTimeout(log(1))", "chromium"),
