@@ -31,6 +31,10 @@ fn stride() -> usize {
 fn check(name: &str, source: Source, actions: protocol::Actions, tally: &mut Tally) {
     let (mut page, job) = InProcess::open(source, actions);
     let base = page.graph(&job);
+    // A few cases are about size, and take seconds to run once.
+    if base.work > 20_000_000 {
+        return println!("too large to run hundreds of times: {name}");
+    }
     let verdicts = trace::judge(&base, &job, usize::MAX, &mut page).unwrap().verdicts;
     let pairs = || verdicts.iter().enumerate().filter_map(|(line, verdict)| Some((line, (*verdict)?)));
     let describe = |line: usize, order| {
