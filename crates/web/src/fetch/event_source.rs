@@ -153,7 +153,10 @@ fn receive(this: &Obj<EventSource>, progress: Progress) -> Result<()> {
             this.state.set(CONNECTING);
             let (source, delay) = (this.clone(), this.parser.borrow().retry.unwrap_or(RECONNECTION_TIME));
             let label = Label::detailed("EventSource reconnection", &this.url);
-            let task = Task::new(&this.global, label, move || Ok(connect(&source)));
+            let task = Task::new(&this.global, label, move || {
+                connect(&source);
+                Ok(())
+            });
             this.timer.set(Some(task.queue_after(delay, TaskSource::Networking)));
         }
         _ => close(this),

@@ -130,10 +130,11 @@ fn send(this: This<WebSocket>, value: Value) -> Result<()> {
     };
     spend_on_bytes(data.len() + 10_000);
     match this.state.get() {
-        CONNECTING => Err(Thrown::dom("InvalidStateError", "Still in CONNECTING state.")),
-        OPEN => Ok(this.transfer.borrow().send(Part::Sent(Message { is_text, data }))),
-        _ => Ok(this.unsent.update(|size| size + data.len())),
+        CONNECTING => return Err(Thrown::dom("InvalidStateError", "Still in CONNECTING state.")),
+        OPEN => this.transfer.borrow().send(Part::Sent(Message { is_text, data })),
+        _ => this.unsent.update(|size| size + data.len()),
     }
+    Ok(())
 }
 
 /// The server's half of the closing handshake is not waited for, and is taken to echo ours.
