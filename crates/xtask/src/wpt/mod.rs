@@ -3,6 +3,7 @@
 mod expectations;
 mod outcome;
 mod score;
+mod server;
 mod site;
 mod suite;
 
@@ -16,6 +17,7 @@ use xshell::cmd;
 use crate::workspace::{Profile, Workspace};
 use expectations::Expectations;
 use outcome::Outcome;
+use server::Server;
 use suite::Test;
 
 const DEFAULT_FOLDERS: &[&str] = &[
@@ -83,14 +85,18 @@ pub fn run(options: Options) -> Result<()> {
         paths => paths.iter().map(|path| path.trim_matches('/')).collect(),
     };
     site::build(&source, &ours.join("overlay"), &site)?;
-    let tests = suite::prepare(&site, &paths)?;
+    let mut tests = suite::prepare(&site, &paths)?;
+    tests.retain(|test| !server::is_needed_for(&test.url) || server::can_serve(&test.url));
+    let needs_server = tests.iter().any(|test| server::is_needed_for(&test.url));
     if options.chromium {
+        ensure!(!needs_server, "Chromium is recorded only on the static site");
         let urls: Vec<_> = tests.iter().map(|test| test.url.as_str()).collect();
         return Ok(cmd!(shell, "node tests/wpt/record.mjs {site}").stdin(urls.join("\n")).run()?);
     }
 
     let binary = workspace.binary(options.binary.as_deref(), Profile::Debug)?;
-    let results = run_all(&tests, &binary, &site, &options)?;
+    let server = needs_server.then(|| Server::start(&source, &ours.join("overlay"), &site)).transpose()?;
+    let results = run_all(&tests, &binary, &site, server.as_ref(), &options)?;
     let mut expectations = Expectations::read(ours.join("expected-failures.txt"))?;
     let changes: Vec<_> =
         results.iter().filter_map(|(test, outcome)| expectations.replace(&test.url, outcome)).collect();
@@ -115,6 +121,7 @@ fn run_all<'a>(
     tests: &'a [Test],
     binary: &Path,
     site: &Path,
+    server: Option<&Server>,
     options: &Options,
 ) -> Result<Vec<(&'a Test, Outcome)>> {
     eprintln!("{} files. To run one alone: loopglass run --root {1} {1}/FILE", tests.len(), site.display());
@@ -122,7 +129,8 @@ fn run_all<'a>(
     let next = || waiting.lock().expect("no job panics").next();
     let job = || -> Result<()> {
         while let Some(test) = next() {
-            let outcome = Outcome::of(test, binary, site)?;
+            let outcome =
+                Outcome::of(test, binary, site, server.filter(|_| server::is_needed_for(&test.url)))?;
             if options.verbose && outcome.failures().next().is_some() {
                 let failures: String = outcome.failures().map(|failure| format!("\n    {failure}")).collect();
                 println!("{}{failures}", test.url);

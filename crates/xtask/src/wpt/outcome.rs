@@ -3,9 +3,12 @@
 use std::fmt;
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result};
+use regex_lite::Regex;
 
+use super::server::Server;
 use super::suite::Test;
 
 /// The harness's codes for a file and for a subtest.
@@ -32,13 +35,17 @@ pub struct Failure {
 }
 
 impl Outcome {
-    pub fn of(test: &Test, binary: &Path, site: &Path) -> Result<Outcome> {
+    pub fn of(test: &Test, binary: &Path, site: &Path, server: Option<&Server>) -> Result<Outcome> {
         // The harness gives up after 10 or 60 seconds of page time, and then still has to report.
         let (page_time, wall_time) = if test.is_long { ("65s", "180") } else { ("15s", "60") };
         let output = Command::new("timeout")
             .args(["--kill-after=5", wall_time])
             .arg(binary)
-            .args(["run", "--seed=1", "--task-limit=10s", "--until", page_time, "--root=.", &test.url])
+            .args(["run", "--task-limit=10s", "--until", page_time])
+            .args(server.map_or_else(
+                || vec!["--seed=1".into(), "--root=.".into(), test.url.clone()],
+                |server| server.arguments(&test.url),
+            ))
             .current_dir(site)
             .stdin(Stdio::null())
             .output()
@@ -80,7 +87,10 @@ impl Failure {
                 text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
             words.collect::<Vec<_>>().join(" ").chars().take(limit).collect::<String>().trim_end().to_owned()
         };
-        let name = Some(one_line(name, 160)).filter(|name| !name.is_empty());
+        // wptserve gets other ports each time.
+        static PORT: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"(localhost|127\.0\.0\.1):\d{5}").expect("a valid pattern"));
+        let name = Some(one_line(&PORT.replace_all(name, "$1:PORT"), 160)).filter(|name| !name.is_empty());
         Failure { name: name.unwrap_or("[unnamed]".into()), message: one_line(message, 400) }
     }
 }
