@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { BINARY, folder, launch, open, serve } from "./support.mjs";
+import { BINARY, folder, launch, open, serve, settled } from "./support.mjs";
 
 const MILLION_STEPS = `function add(a, b) { return a + b; }
 async function round(number) {
@@ -26,6 +26,14 @@ function report(what, times) {
   console.log(`${what}: median ${at(0.5)} ms, 95th percentile ${at(0.95)} ms, of ${times.length}`);
 }
 
+/** Returns a function that gives the processor time of the page's thread, which other programs do not add to. */
+async function processorClock(page) {
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable");
+  return async () =>
+    (await session.send("Performance.getMetrics")).metrics.find(({ name }) => name === "ThreadTime").value * 1000;
+}
+
 /** From the start of navigation to the frame after the picture. */
 const openingTime = (page) =>
   page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => resolve(Math.round(performance.now())))));
@@ -41,9 +49,15 @@ try {
   const file = join(cwd, "long.html");
   const page = await open(t, browser, pathToFileURL(file).href, { reducedMotion: "no-preference" });
   console.log(`opening a file of ${(statSync(file).size / 1e6).toFixed(0)} MB: ${await openingTime(page)} ms`);
+  const clock = await processorClock(page);
+  const before = await clock();
+  await page.reload();
+  await settled(page);
+  console.log(`  processor time: ${((await clock()) - before).toFixed(0)} ms`);
   console.log(`steps: ${await page.locator(".position").textContent()}`);
   await page.getByLabel("Step", { exact: true }).fill("900000");
   for (const key of ["ArrowRight", "ArrowLeft", "t"]) {
+    const start = await clock();
     const times = await page.evaluate(async (key) => {
       const times = [];
       while (times.length < 100) {
@@ -56,6 +70,7 @@ try {
       return times;
     }, key);
     report(`a step by ${key}, with layout`, times);
+    console.log(`  processor time, with the frame: ${(((await clock()) - start) / times.length).toFixed(1)} ms`);
   }
   await page.close();
 

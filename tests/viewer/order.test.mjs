@@ -1,4 +1,5 @@
 // For every order case: tracing calls changes nothing, the console ends as `run`'s does, and going back is exact.
+// ONLY=workers/ keeps to the cases whose path has that text.
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
@@ -63,7 +64,9 @@ test("order cases", async (t) => {
     window.app = new (await import("viewer/app.js")).App();
     document.body.hidden = true;
   });
-  const names = readdirSync(CASES, { recursive: true }).filter((name) => name.endsWith(".expected"));
+  const names = readdirSync(CASES, { recursive: true }).filter(
+    (name) => name.endsWith(".expected") && name.includes(process.env.ONLY ?? ""),
+  );
   assert.ok(names.length > 0);
   for (const name of names.sort()) {
     await t.test(name, async () => {

@@ -73,11 +73,11 @@ impl Recording {
         match &event {
             Event::Scheduled(task) => {
                 let due = made.map_or(task.due, |made| graph.tasks[made].due);
-                thread.due.insert(task.task, (due, task.source));
                 // Mail from another thread is opened only between tasks.
-                if thread.is_between_tasks {
+                if task.asked.index != 0 && task.asked.thread != id {
                     time = due.max(thread.last_start).min(time);
                 }
+                thread.due.insert(task.task, (due.max(time), task.source));
             }
             Event::Cancelled { task } => _ = thread.due.remove(task),
             Event::Started { .. } => (thread.last_start, thread.is_between_tasks) = (time, false),

@@ -120,7 +120,7 @@ impl Narrator<'_> {
         } else if task.wait == Wait::Frame {
             // The callback that asked for the frame has just had its step.
             self.run.items.born[item as usize] -= Id::from(matches!(self.fresh(), Fresh::Born(_)));
-        } else if self.thread().depth > 0 && task.created.is_some() {
+        } else if self.thread().depth > 0 && self.now >= task.created_at {
             self.move_to(scheduled.site);
             let awaited = match task.wait {
                 Wait::Timeout(_) => "until it is due",
