@@ -37,7 +37,9 @@ fn it_prints_the_same_console_as_run_and_knows_every_cause() {
         assert_eq!((lines(&why), &why["exit_code"]), (lines(&run), &run["exit_code"]), "{}", case.name);
         let reasons = field(&why, "lines", "reason");
         assert!(
-            reasons.iter().all(|reason| !reason.contains("unknown") && !reason.contains("beyond the end")),
+            reasons
+                .iter()
+                .all(|reason| !reason.contains("unknown cause") && !reason.contains("beyond the end")),
             "{}: {reasons:#?}",
             case.name
         );

@@ -39,6 +39,8 @@ impl LoadFailure {
     pub fn diagnostic(&self, kind: DiagnosticKind, origin: &Origin) -> Diagnostic {
         let mut diagnostic = Diagnostic::new(kind, format!("cannot load {}: {}", self.url, self.reason));
         point_at(&mut diagnostic, &origin.site);
+        diagnostic.help = (self.url.scheme() == "node")
+            .then(|| format!("`{}` belongs to Node, and loopglass is a browser", self.url));
         diagnostic
     }
 
