@@ -1,8 +1,8 @@
 // Starvation
 setTimeout(() => console.log("the timer, at last"), 0);
-const end = Date.now() + 100;
+let left = 1000;
 function again() {
-  if (Date.now() < end) queueMicrotask(again);
+  if (left-- > 0) queueMicrotask(again);
   else console.log("the microtasks stop");
 }
 again();

@@ -170,7 +170,7 @@ fn check(batches: Vec<Vec<Request>>, chooser: Box<dyn Chooser<Request>>) -> usiz
                     ids.push(event_loop.queue_when_idle(now, timeout.map(ms), request))
                 }
                 Request::Cancel(n) => {
-                    drop(ids.get(n % ids.len().max(1)).map(|&id| event_loop.cancel(now, id)))
+                    ids.get(n % ids.len().max(1)).and_then(|&id| event_loop.cancel(now, id));
                 }
                 Request::Busy { ms: busy } => clock.sleep_until(now + ms(busy)),
                 Request::Input => event_loop.handled_discrete_input(now, true),

@@ -109,14 +109,20 @@ impl Printer<'_> {
         self.status = self.status.max(diagnostics::status(diagnostic.kind));
         let diagnostic = diagnostics::localize(diagnostic, self.site);
         match &mut self.document {
-            Some(document) => Ok(document.diagnostics.push(diagnostic)),
+            Some(document) => {
+                document.diagnostics.push(diagnostic);
+                Ok(())
+            }
             None => self.stdout.flush().and_then(|()| diagnostics::print(&diagnostic)),
         }
     }
 
     fn print(&mut self, line: ConsoleLine) -> io::Result<()> {
         match (&mut self.document, line.level) {
-            (Some(document), _) => Ok(document.lines.push(line.into())),
+            (Some(document), _) => {
+                document.lines.push(line.into());
+                Ok(())
+            }
             (None, Level::Warn | Level::Error) => {
                 self.stdout.flush()?;
                 io::stderr().write_all((terminal::defuse(&line.text) + "\n").as_bytes())

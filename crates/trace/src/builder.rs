@@ -244,7 +244,7 @@ impl Builder {
         } = scheduled;
         let delay: Duration = departures
             .iter()
-            .filter_map(|(_, change)| matches!(change, Change::Delay(_)).then(|| change.amount()))
+            .filter_map(|&(_, change)| if let Change::Delay(delay) = change { Some(delay) } else { None })
             .sum();
         thread.pending.insert(task, (self.graph.tasks.len(), false));
         self.graph.tasks.push(Task {

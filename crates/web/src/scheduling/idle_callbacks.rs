@@ -25,13 +25,15 @@ struct IdleCallbacks {
 }
 
 /// `None` if the callback timed out.
-struct IdleDeadline(Option<Time>);
+struct IdleDeadline {
+    end: Option<Time>,
+}
 
 native!(IdleDeadline: IDLE_DEADLINE);
 
 interface!(IDLE_DEADLINE: "IdleDeadline", |members| {
-    members.getter("didTimeout", |this: This<IdleDeadline>| (*this.0).0.is_none());
-    members.method("timeRemaining", |this: This<IdleDeadline>| coarsen((*this.0).0.unwrap_or_default() - agent().read_clock()));
+    members.getter("didTimeout", |this: This<IdleDeadline>| this.end.is_none());
+    members.method("timeRemaining", |this: This<IdleDeadline>| coarsen(this.end.unwrap_or_default() - agent().read_clock()));
 });
 
 fn request(this: This<GlobalScope>, callback: Callback, options: Dictionary) -> Result<u32> {
@@ -44,7 +46,7 @@ fn request(this: This<GlobalScope>, callback: Callback, options: Dictionary) -> 
     state.last_handle.set(handle);
     let task = Task::new(&this, "requestIdleCallback", move || {
         GlobalScope::current().state::<IdleCallbacks>().tasks.borrow_mut().remove(&handle);
-        let deadline = IdleDeadline(agent().event_loop().idle_deadline());
+        let deadline = IdleDeadline { end: agent().event_loop().idle_deadline() };
         let (arguments, background) = (
             [Obj::new(deadline)?.into_value()],
             SchedulingState::create(Some(TaskPriority::Background), None)?,

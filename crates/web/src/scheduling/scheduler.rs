@@ -98,7 +98,11 @@ fn schedule(
     let source = TaskSource::Scheduler(priority.on_the_loop(callback.is_none()));
     let label = if callback.is_some() { "scheduler.postTask" } else { "scheduler.yield" };
     let running = handle.clone();
-    let task = Task::new(global, label, move || Ok(run(&running, callback))).queue_after(delay, source);
+    let task = Task::new(global, label, move || {
+        run(&running, callback);
+        Ok(())
+    })
+    .queue_after(delay, source);
     handle.task.set(Some(task));
     state.priority_source.iter().for_each(|signal| signal.remember(task));
     Ok(promise)

@@ -67,7 +67,10 @@ fn run_script(owner: Owner, worker_type: WorkerType, response: Response) -> Resu
     let (global, url) = (GlobalScope::current(), response.url.clone());
     let announce = move |outcome: std::result::Result<(), scripting::LoadFailure>| {
         owner.send("start of", move |worker| match outcome {
-            Ok(()) => Ok(worker.release_early_messages()),
+            Ok(()) => {
+                worker.release_early_messages();
+                Ok(())
+            }
             Err(failure) => worker::fail_to_start(worker, &failure),
         });
         Ok(())
