@@ -1,10 +1,10 @@
 //! Finding one run's console lines in another.
 
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 
 use event_loop::Time;
 use protocol::trace::MarkKind;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::Graph;
 
@@ -15,6 +15,8 @@ pub struct Matching<'a> {
     other: &'a Graph,
     by_cause: Vec<Option<usize>>,
     by_text: Vec<Option<usize>>,
+    /// The same, where the call printed the same texts in both runs. Otherwise an equal text may be a coincidence.
+    reshuffled: Vec<Option<usize>>,
     /// When the callbacks that printed the base run's lines ran in the other.
     spans: FxHashMap<u64, Time>,
 }
@@ -44,15 +46,32 @@ fn pair_up<'a, K: Hash + Eq>(
         .collect()
 }
 
+fn text_of(graph: &Graph, line: usize) -> Option<(u64, &str)> {
+    let MarkKind::Line { callers } = graph.moments[graph.lines[line].moment?].kind else { return None };
+    Some((callers, &graph.lines[line].console.text))
+}
+
+/// For each call site, a hash of its texts that ignores their order.
+fn texts_by_caller(graph: &Graph) -> FxHashMap<u64, u64> {
+    let mut sums = FxHashMap::<u64, u64>::default();
+    for (callers, text) in (0..graph.lines.len()).filter_map(|line| text_of(graph, line)) {
+        let sum = sums.entry(callers).or_default();
+        *sum = sum.wrapping_add(FxBuildHasher.hash_one(text));
+    }
+    sums
+}
+
 impl<'a> Matching<'a> {
     pub fn new(base: &'a Graph, other: &'a Graph) -> Self {
         let moment =
             |graph: &'a Graph, line: usize| graph.lines[line].moment.map(|moment| &graph.moments[moment]);
         let by_cause = pair_up(base, other, |graph, line| Some(moment(graph, line)?.identity));
-        let by_text = pair_up(base, other, |graph, line| {
-            let MarkKind::Line { callers } = moment(graph, line)?.kind else { return None };
-            Some((callers, graph.lines[line].console.text.as_str()))
-        });
+        let by_text = pair_up(base, other, text_of);
+        let (ours, theirs) = (texts_by_caller(base), texts_by_caller(other));
+        let is_reshuffle =
+            |line| text_of(base, line).is_some_and(|(callers, _)| ours.get(&callers) == theirs.get(&callers));
+        let reshuffled =
+            by_text.iter().enumerate().map(|(line, found)| found.filter(|_| is_reshuffle(line))).collect();
         let wanted: FxHashSet<_> = (0..base.lines.len())
             .filter_map(|line| Some(base.spans[base.point_of(line)?.span].identity))
             .collect();
@@ -62,7 +81,7 @@ impl<'a> Matching<'a> {
             .filter(|span| wanted.contains(&span.identity))
             .map(|span| (span.identity, span.start))
             .collect();
-        Self { base, other, by_cause, by_text, spans }
+        Self { base, other, by_cause, by_text, reshuffled, spans }
     }
 
     /// Where a line of the base run is in the other.
@@ -84,6 +103,6 @@ impl<'a> Matching<'a> {
                     && ran_at.is_none_or(|time| time.as_millis() > self.other.lines[second].console.time_ms),
             )
         };
-        is_reversed(&self.by_cause) || is_reversed(&self.by_text) || is_skipped() == Some(true)
+        is_reversed(&self.by_cause) || is_reversed(&self.reshuffled) || is_skipped() == Some(true)
     }
 }

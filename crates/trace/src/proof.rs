@@ -183,7 +183,12 @@ impl<'a> Prover<'a> {
             (Wait::Nothing, Wait::Idle { has_timeout: false }) => return self.is_queued_in_time(first, y),
             _ => false,
         };
-        is_in_line && self.both_precede(graph.issued(x), graph.issued(y))
+        // One broadcast goes to each of its receivers in turn.
+        let sent = |task: &Task| task.asked.map(|moment| graph.moments[moment].point);
+        let is_one_message = first.received.is_some() && first.received == second.received;
+        let (earlier, later) =
+            if is_one_message { (sent(first), sent(second)) } else { (graph.issued(x), graph.issued(y)) };
+        is_in_line && self.both_precede(earlier, later)
     }
 
     /// <https://html.spec.whatwg.org/#run-steps-after-a-timeout>

@@ -56,6 +56,14 @@ fn verdicts() {
             "timing",
         ),
         ("Promise.race([scheduler.postTask(log(1)), sleep(500)]).then(log(2))", "chromium"),
+        (
+            "for (const n of [1, 2]) new BroadcastChannel('a').onmessage = log(n); new BroadcastChannel('a').postMessage(0)",
+            "guaranteed",
+        ),
+        (
+            "const got = []; Promise.all([1, 2].map((n) => fetch(`?${n}`).then(() => got.push(n)))).then(() => got.forEach((n) => console.log(n)))",
+            "timing",
+        ),
         ("setTimeout(log(1), 5); setTimeout(log(2), 5)", "guaranteed"),
         ("setTimeout(log(1)); onmessage = log(2); postMessage(0)", "chromium"),
         ("setTimeout(log(2), 5); setTimeout(log(1))", "chromium"),
