@@ -18,7 +18,7 @@ use crate::graph::{
     Block, Graph, Line, Microtask, Moment, Point, Run, Site, Span, SpanId, SpanKind, Task, TaskId,
 };
 
-/// About two million tasks, and under a gigabyte.
+/// About two million tasks, which take 1.5 GB.
 const MOST_EVENTS: u64 = 16_000_000;
 
 struct Queued {

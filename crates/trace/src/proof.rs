@@ -121,6 +121,9 @@ impl<'a> Prover<'a> {
             // A task runs to completion, so it is enough that its start comes first.
             point.step = 0;
         }
+        if self.depth == 0 && self.led_to(point, goal) {
+            return true;
+        }
         let key = (task, point.step, goal);
         if let Some(&known) = self.known.get(&key) {
             return known;
@@ -135,6 +138,16 @@ impl<'a> Prover<'a> {
             self.known.insert(key, is_proved);
         }
         is_proved
+    }
+
+    /// Follows the goal's own causes, which may be a longer chain than a search could afford.
+    fn led_to(&self, point: Point, goal: TaskId) -> bool {
+        let (graph, task) = (self.graph, self.graph.task_at(point));
+        let links =
+            graph.ancestry(goal).take_while(|&link| graph.tasks[link].start() >= graph.tasks[task].start());
+        links
+            .filter_map(|link| graph.issued(link))
+            .any(|cause| graph.task_at(cause) == task && point.step < cause.step)
     }
 
     fn search(&mut self, point: Point, goal: TaskId) -> bool {

@@ -64,6 +64,10 @@ fn verdicts() {
             "const got = []; Promise.all([1, 2].map((n) => fetch(`?${n}`).then(() => got.push(n)))).then(() => got.forEach((n) => console.log(n)))",
             "timing",
         ),
+        (
+            "log(1)(); let n = 0; onmessage = () => ++n < 3000 ? postMessage(0) : log(2)(); postMessage(0)",
+            "guaranteed",
+        ),
         ("setTimeout(log(1), 5); setTimeout(log(2), 5)", "guaranteed"),
         ("setTimeout(log(1)); onmessage = log(2); postMessage(0)", "chromium"),
         ("setTimeout(log(2), 5); setTimeout(log(1))", "chromium"),
