@@ -10,6 +10,8 @@ use protocol::Change;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use trace::{Graph, Task, TaskId, chromium_can};
 
+/// No pause of the user's is made shorter than this. A race that needs a quicker hand is not one that users meet.
+const QUICKEST_HAND: Duration = Duration::from_millis(10);
 const NUDGE: Duration = Duration::from_micros(1);
 /// Tasks that follow each other more closely than this are one burst, and its end is the likelier place to matter.
 const PAUSE: Duration = Duration::from_millis(2);
@@ -172,10 +174,11 @@ fn add_hastenings(graph: &Graph, id: TaskId, landmarks: &[Landmark], moves: &mut
     if !task.is_arrival() || matches!(task.source, TaskSource::Port(_)) || is_sequel(graph, id) {
         return;
     }
-    let passed =
-        landmarks.iter().filter(|landmark| task.created_at < landmark.start && landmark.start < task.due);
+    let earliest = task.created_at
+        + if task.source == TaskSource::UserInteraction { QUICKEST_HAND } else { Duration::ZERO };
+    let passed = landmarks.iter().filter(|landmark| earliest < landmark.start && landmark.start < task.due);
     for (index, landmark) in passed.filter(|landmark| graph.tasks[landmark.task].run.is_some()).enumerate() {
-        let amount = if index == 0 { task.due - task.created_at } else { task.due - landmark.start + NUDGE };
+        let amount = if index == 0 { task.due - earliest } else { task.due - landmark.start + NUDGE };
         let is_likely = task.source == TaskSource::UserInteraction || amount >= NOTICEABLE;
         let rank = u8::from(index > 0) + if is_likely { 0 } else { 3 };
         moves.push(Move { task: id, change: Change::Hasten(amount), rank });
