@@ -208,7 +208,19 @@ impl Trial<'_> {
         });
         let sweeps = (1..base.lines.len())
             .flat_map(move |line| [true, false].map(|is_chromium| self.sweep(line, long, is_chromium)));
-        singles.into_iter().map(single).chain(sweeps.flatten()).chain(mixed)
+        // A task that is held for long may miss the lines altogether. One that just misses the next can shift their texts.
+        let nudges = tasks.into_iter().filter_map(move |task| {
+            let start = base.tasks[task].start();
+            let next = base
+                .lines
+                .iter()
+                .find(|line| line.console.time_ms > (start + base.tasks[task].duration()).as_millis())?;
+            Some((
+                task,
+                Change::Delay(Time((next.console.time_ms * 1e6) as u64) + PRECISION.1 - base.tasks[task].due),
+            ))
+        });
+        singles.into_iter().map(single).chain(sweeps.flatten()).chain(nudges.map(single)).chain(mixed)
     }
 
     /// Holds back all that ran before a line and did not lead to it. The line before may have been waiting for any one

@@ -4,6 +4,8 @@ import { fromFetch } from "rxjs/fetch";
 import { show } from "./util.js";
 
 const [input, list] = document.querySelector("#app").children;
+// What is typed before the listener is there would be lost.
+input.disabled = false;
 const trace = (label) =>
   rx.tap({ subscribe: () => console.log(`${label} starts`), finalize: () => console.log(`${label} ends`) });
 
