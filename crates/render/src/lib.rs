@@ -1,0 +1,1 @@
+//! Style, layout, layers and paint, on a lazy mirror of the DOM in Blitz.

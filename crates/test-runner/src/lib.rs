@@ -1,0 +1,1 @@
+//! Finds and runs Vitest-style tests, and gathers their results.
