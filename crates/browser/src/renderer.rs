@@ -63,7 +63,7 @@ fn or_exit<T>(outcome: io::Result<T>) -> T {
 impl Embedder for Renderer {
     fn report(&self, report: Report) {
         let Connection { writer, clock, .. } = &mut *self.connection.lock();
-        let is_urgent = matches!(report, Report::Finished { .. }) || *clock == Clock::Real;
+        let is_urgent = matches!(report, Report::Finished { .. } | Report::Test(_)) || *clock == Clock::Real;
         or_exit(protocol::send(writer, &ToBrowser::Report(report)));
         if is_urgent {
             or_exit(writer.flush());

@@ -128,6 +128,7 @@ impl Backend {
             steering: Default::default(),
             trace: None,
             snapshot: None,
+            test: None,
             ..job.clone()
         };
         let surroundings =

@@ -40,6 +40,7 @@ fn run_thrice(target: &Path) -> [Arc<Recording>; 3] {
             limits: Limits { task: Duration::from_secs(2), memory_mib: 256, ..Limits::default() },
             steering: Default::default(),
             ignored: Vec::new(),
+            test: None,
             snapshot: Default::default(),
             trace: Some(Level::Tasks),
         };

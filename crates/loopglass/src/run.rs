@@ -150,7 +150,7 @@ impl Listener for Printer<'_> {
                 }
                 None => write!(self.stdout, "{page}"),
             },
-            Report::Trace(_) => Ok(()),
+            Report::Trace(_) | Report::Test(_) => Ok(()),
             Report::Finished { page_time_ms, .. } => {
                 self.document.iter_mut().for_each(|document| document.page_time_ms = Some(page_time_ms));
                 Ok(())

@@ -5,7 +5,7 @@ use std::{ops::RangeInclusive, time::Duration};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::{Actions, Departure, SnapshotKind, Steering, trace};
+use crate::{Actions, Departure, SnapshotKind, Steering, testing::TestFile, trace};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {
@@ -24,6 +24,8 @@ pub struct Job {
     pub snapshot: Option<SnapshotKind>,
     /// Selectors of what the snapshot leaves out.
     pub ignored: Vec<String>,
+    /// The target is a test file.
+    pub test: Option<Box<TestFile>>,
 }
 
 impl Job {
@@ -44,6 +46,7 @@ impl Job {
             trace: None,
             snapshot: None,
             ignored: Vec::new(),
+            test: None,
         }
     }
 

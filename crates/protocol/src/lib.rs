@@ -11,6 +11,7 @@ mod network;
 mod report;
 mod snapshot;
 mod steering;
+pub mod testing;
 pub mod trace;
 
 pub use actions::{Action, Actions, Latency, Step, Verb};

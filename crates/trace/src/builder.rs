@@ -84,6 +84,7 @@ impl Builder {
             }
             Report::Console(console) => self.graph.lines.push(Line { console, moment: None }),
             Report::Diagnostic(diagnostic) => self.graph.diagnostics.push(*diagnostic),
+            Report::Test(_) => {}
             Report::Snapshot(snapshot) => self.graph.page = Some(snapshot.to_string()),
             Report::Finished { page_time_ms, work } => {
                 (self.graph.end, self.graph.work) = (Some(Time((page_time_ms * 1e6) as u64)), work);
