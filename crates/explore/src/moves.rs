@@ -31,7 +31,7 @@ pub struct Move {
 
 /// Whether its place in the order can matter. The user's pauses and glances are tasks too, but change nothing.
 pub fn has_effect(task: &Task) -> bool {
-    let is_input = task.source == TaskSource::UserInteraction && !matches!(&*task.label, "look" | "wait");
+    let is_input = task.is_input() && !task.is_look();
     task.ran_script() || (task.run.is_some() && (is_input || task.source == TaskSource::Parser))
 }
 

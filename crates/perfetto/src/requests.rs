@@ -24,8 +24,7 @@ impl Requests {
             sequence.add_lane(lane, &format!("requests of {thread_name}"));
             lane
         });
-        let delays = task.departures.iter().filter(|(_, change)| matches!(change, Change::Delay(_)));
-        let arrival = delays.fold(task.due, |arrival, (_, delay)| arrival + delay.amount());
+        let arrival = task.due + Change::total(&task.departures, Change::Delay);
         self.busy_lanes.insert(task.task, (lane, arrival));
         sequence.event(Phase::Begin, time, |slice| {
             match task.detail.as_str() {

@@ -63,6 +63,12 @@ impl Change {
         amount
     }
 
+    /// The sum of a task's changes of one kind, such as `Change::Delay`.
+    pub fn total(departures: &[(u32, Self)], kind: fn(Duration) -> Self) -> Duration {
+        let changes = departures.iter().map(|&(_, change)| change);
+        changes.filter(|change| *change == kind(change.amount())).map(Self::amount).sum()
+    }
+
     pub fn with_amount(self, amount: Duration) -> Self {
         match self {
             Self::Delay(_) => Self::Delay(amount),

@@ -4,7 +4,6 @@ use std::{
     collections::VecDeque,
     hash::{BuildHasher, Hash},
     rc::Rc,
-    time::Duration,
 };
 
 use event_loop::{Priority, TaskSource, Time};
@@ -243,10 +242,7 @@ impl Builder {
             due,
             departures,
         } = scheduled;
-        let delay: Duration = departures
-            .iter()
-            .filter_map(|&(_, change)| if let Change::Delay(delay) = change { Some(delay) } else { None })
-            .sum();
+        let delay = Change::total(&departures, Change::Delay);
         thread.pending.insert(task, (self.graph.tasks.len(), false));
         self.graph.tasks.push(Task {
             thread: thread.name.clone(),

@@ -232,7 +232,7 @@ fn delayed_by(words: &Words, long: TaskId) -> String {
         ))
     };
     let parts = [
-        describe("input", |task| task.source == TaskSource::UserInteraction && &*task.label != "wait"),
+        describe("input", crate::Task::is_input),
         describe("timer", |task| task.source == TaskSource::Timer),
         describe("frame", |task| task.wait == Wait::Frame),
     ];

@@ -162,6 +162,16 @@ impl Task {
     pub fn is_arrival(&self) -> bool {
         matches!(self.wait, Wait::Arrival { .. })
     }
+
+    /// It comes from the user, and is more than a pause between two actions.
+    pub fn is_input(&self) -> bool {
+        self.source == TaskSource::UserInteraction && &*self.label != "wait"
+    }
+
+    /// It only looks for the target of an input. That is where input waits for a busy thread.
+    pub fn is_look(&self) -> bool {
+        self.is_input() && &*self.label == "look"
+    }
 }
 
 impl Graph {

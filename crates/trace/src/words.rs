@@ -83,8 +83,7 @@ impl<'a> Words<'a> {
             }
             (_, _, Wait::Frame) => "the frame".into(),
             (_, _, Wait::Idle { .. }) => format!("the idle callback{from}"),
-            // Input waits for a busy thread in the task that looks for its target.
-            ("look", TaskSource::UserInteraction, _) => format!("the user's input {detail}"),
+            _ if task.is_look() => format!("the user's input {detail}"),
             (_, TaskSource::UserInteraction, _) => format!("the user's {label} {detail}").trim_end().into(),
             (_, TaskSource::Networking, _) if !detail.is_empty() => {
                 let what = match &**label {

@@ -96,7 +96,7 @@ impl Narrator<'_> {
                 StepKind::Other,
                 "The frame ends: this is when a browser lays out the page and paints it.".into(),
             );
-        } else if task.is_some_and(|task| &*self.graph.tasks[task].label == "look") {
+        } else if task.is_some_and(|task| self.graph.tasks[task].is_look()) {
             self.step(
                 StepKind::Other,
                 "The browser looks for the input's target; each event that it sends there is a task.".into(),

@@ -51,7 +51,7 @@ fn is_shown(task: &Task, is_truncated: bool) -> bool {
     match task.source {
         _ if task.ran_script() || is_unfinished => true,
         TaskSource::Rendering => true,
-        TaskSource::UserInteraction => is_held_up && &*task.label != "wait",
+        TaskSource::UserInteraction => is_held_up && task.is_input(),
         _ => task.site.is_some() || task.received.is_some(),
     }
 }

@@ -22,10 +22,8 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// The sum of the changes of one kind, such as `Change::Delay`.
     pub fn total(&self, kind: fn(Duration) -> Change) -> Duration {
-        let changes = self.departures.iter().map(|&(_, change)| change);
-        changes.filter(|change| *change == kind(change.amount())).map(Change::amount).sum()
+        Change::total(&self.departures, kind)
     }
 }
 
