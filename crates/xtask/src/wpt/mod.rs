@@ -40,7 +40,6 @@ const DEFAULT_FOLDERS: &[&str] = &[
     "encoding",
     "streams",
     "FileAPI",
-    "workers",
     "console",
     "user-timing",
     "webstorage",
@@ -88,14 +87,20 @@ pub fn run(options: Options) -> Result<()> {
     let mut tests = suite::prepare(&site, &paths)?;
     tests.retain(|test| !server::is_needed_for(&test.url) || server::can_serve(&test.url));
     let needs_server = tests.iter().any(|test| server::is_needed_for(&test.url));
+    let server = needs_server.then(|| Server::start(&source, &ours.join("overlay"), &site)).transpose()?;
     if options.chromium {
-        ensure!(!needs_server, "Chromium is recorded only on the static site");
-        let urls: Vec<_> = tests.iter().map(|test| test.url.as_str()).collect();
-        return Ok(cmd!(shell, "node tests/wpt/record.mjs {site}").stdin(urls.join("\n")).run()?);
+        let (served, plain): (Vec<_>, Vec<_>) =
+            tests.iter().map(|test| test.url.as_str()).partition(|url| server::is_needed_for(url));
+        let hosts = server.as_ref().map(Server::hosts).unwrap_or_default();
+        for (urls, hosts) in [(plain, Vec::new()), (served, hosts)] {
+            if !urls.is_empty() {
+                cmd!(shell, "node tests/wpt/record.mjs {site} {hosts...}").stdin(urls.join("\n")).run()?;
+            }
+        }
+        return Ok(());
     }
 
     let binary = workspace.binary(options.binary.as_deref(), Profile::Debug)?;
-    let server = needs_server.then(|| Server::start(&source, &ours.join("overlay"), &site)).transpose()?;
     let results = run_all(&tests, &binary, &site, server.as_ref(), &options)?;
     let mut expectations = Expectations::read(ours.join("expected-failures.txt"))?;
     let changes: Vec<_> =
@@ -104,7 +109,8 @@ pub fn run(options: Options) -> Result<()> {
         changes.iter().for_each(|change| println!("{change}"));
     }
     let chromium = score::read_chromium(&shell.read_file(ours.join("chromium.txt"))?)?;
-    println!("\n{}", score::table(&paths, &results, &chromium));
+    let second_host = shell.read_file(ours.join("second-host.txt"))?;
+    println!("\n{}", score::table(&paths, &results, &chromium, &second_host.lines().collect()));
     if options.update {
         return expectations.write();
     }

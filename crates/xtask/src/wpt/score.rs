@@ -1,6 +1,6 @@
 //! Counts subtests, and prints the table.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::{Context, Result};
 
@@ -32,12 +32,20 @@ fn score(outcome: &Outcome, chromium: Option<&Score>) -> Score {
     Score { passed: outcome.passed, total: reached.max(chromium.map_or(1, |score| score.total)) }
 }
 
-pub fn table(groups: &[&str], results: &[(&Test, Outcome)], chromium: &HashMap<String, Score>) -> String {
+/// The files in `second_host` count in one column only.
+pub fn table(
+    groups: &[&str],
+    results: &[(&Test, Outcome)],
+    chromium: &HashMap<String, Score>,
+    second_host: &HashSet<&str>,
+) -> String {
     let row = |group: &str| {
-        let files = || results.iter().filter(|(test, _)| test.group == group);
+        let every_file = || results.iter().filter(|(test, _)| test.group == group);
+        let files = || every_file().filter(|(test, _)| !second_host.contains(&*test.url));
         let ours = |(test, outcome): &(&Test, Outcome)| score(outcome, chromium.get(&test.url));
         let all = sum(files().map(ours));
         let standard = sum(files().filter(|(test, _)| !test.url.contains("tentative")).map(ours));
+        let widest = sum(every_file().map(ours));
         let theirs: Option<usize> = files().map(|(test, _)| Some(chromium.get(&test.url)?.passed)).sum();
         let faults = |name| {
             files()
@@ -49,6 +57,7 @@ pub fn table(groups: &[&str], results: &[(&Test, Outcome)], chromium: &HashMap<S
             format!("{} / {}", all.passed, all.total),
             percent(all),
             percent(standard),
+            if widest == all { String::new() } else { format!("{} of {}", percent(widest), widest.total) },
             theirs.map_or("not recorded".into(), |passed| percent(Score { passed, ..all })),
             format!("{} / {} / {}", faults("[crash]"), faults("[timeout]"), faults("[error]")),
         ]
@@ -58,6 +67,7 @@ pub fn table(groups: &[&str], results: &[(&Test, Outcome)], chromium: &HashMap<S
         "subtests",
         "passed",
         "without tentative",
+        "with second-host files",
         "Chromium, same site",
         "crashes / timeouts / errors",
     ];

@@ -12,7 +12,7 @@ use anyhow::{Context, Result, bail};
 use serde_json::json;
 
 /// The folders whose tests need its handlers.
-const FOLDERS: &[&str] = &["xhr", "fetch", "eventsource"];
+const FOLDERS: &[&str] = &["xhr", "fetch", "eventsource", "workers"];
 
 pub fn is_needed_for(url: &str) -> bool {
     FOLDERS.iter().any(|folder| Path::new(url).starts_with(folder))
@@ -67,15 +67,17 @@ impl Server {
         bail!("wptserve did not start; see wptserve.log in {}", scratch.display())
     }
 
+    /// Every name and port at which tests may reach it. The pages are on the first.
+    pub fn hosts(&self) -> Vec<String> {
+        let names = |port| ["localhost", "127.0.0.1"].map(|name| format!("{name}:{port}"));
+        self.ports.into_iter().flat_map(names).collect()
+    }
+
     /// For `loopglass run`. Some tests try other hosts and ports, which stay out of reach.
     /// There is no fixed seed, since the server files each test's state under a random token.
     pub fn arguments(&self, url: &str) -> Vec<String> {
-        let allow = |port| format!("--allow-net=localhost:{port},127.0.0.1:{port}");
-        self.ports
-            .map(allow)
-            .into_iter()
-            .chain([format!("http://localhost:{}/{url}", self.ports[0])])
-            .collect()
+        let hosts = self.hosts();
+        vec![format!("--allow-net={}", hosts.join(",")), format!("http://{}/{url}", hosts[0])]
     }
 }
 

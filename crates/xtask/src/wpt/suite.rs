@@ -46,6 +46,9 @@ pub fn prepare(site: &Path, paths: &[&str]) -> Result<Vec<Test>> {
                 continue;
             }
             let text = String::from_utf8_lossy(&fs::read(entry.path())?).into_owned();
+            if is_for_other_workers(&path, &text) {
+                continue;
+            }
             let (pages, metadata) = pages_of(site, &path, &text)?;
             let mut variants: Vec<_> = metadata.all("variant").collect();
             if variants.is_empty() {
@@ -69,6 +72,15 @@ fn source_of(url: &str) -> String {
     static WRAPPER: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"\.(any|window|worker)(\.worker(-module)?)?\.html$"));
     WRAPPER.replace(url.split(['?', '#']).next().unwrap_or(url), ".$1.js").into_owned()
+}
+
+/// Whether a file of `workers` is about shared workers, and makes no dedicated one.
+fn is_for_other_workers(path: &str, text: &str) -> bool {
+    static NAME: LazyLock<Regex> = LazyLock::new(|| pattern("(?i)shared-?worker"));
+    static DEDICATED: LazyLock<Regex> = LazyLock::new(|| pattern(r"new Worker\b"));
+    path.starts_with("workers/")
+        && (NAME.is_match(path) || text.contains("new SharedWorker"))
+        && !DEDICATED.is_match(text)
 }
 
 fn is_generated(site: &Path, path: &str) -> bool {
@@ -226,5 +238,13 @@ mod tests {
         assert_eq!(urls(&["d/b.any.js", "d"])?, all);
         assert_eq!(urls(&["d/a.any.worker.html?2"])?, ["d/a.any.worker.html?2"]);
         Ok(())
+    }
+
+    #[test]
+    fn a_file_with_any_dedicated_worker_counts() {
+        assert!(is_for_other_workers("workers/shared-worker-a.html", ""));
+        assert!(is_for_other_workers("workers/a.html", "new SharedWorker('a')"));
+        assert!(!is_for_other_workers("workers/SharedWorker-a.html", "new Worker('a')"));
+        assert!(!is_for_other_workers("workers/a.worker.js", "'SharedWorker' in self"));
     }
 }
