@@ -5,6 +5,7 @@ mod duration;
 #[allow(unsafe_code)]
 mod fork;
 mod input;
+mod memory;
 mod network;
 mod process;
 mod renderer;

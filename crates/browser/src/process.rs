@@ -11,7 +11,7 @@ use protocol::{Job, Report, ToBrowser};
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
 use signal_hook::low_level::signal_name;
 
-use crate::{Site, fork::fork, renderer};
+use crate::{Site, fork::fork, memory, renderer};
 
 pub(crate) struct Process {
     pid: Pid,
@@ -77,6 +77,9 @@ impl Process {
             rustix::io::retry_on_intr(|| waitpid(Some(self.pid), WaitOptions::empty())).ok()??;
         match status.terminating_signal() {
             Some(signal) => Some(format!("it was ended by {}", signal_name(signal).unwrap_or("a signal"))),
+            None if status.exit_status() == Some(memory::EXHAUSTED) => {
+                Some("the page took it to its memory cap; allow it more with --memory-limit MIB".into())
+            }
             None => (status.exit_status() != Some(0)).then(|| "it failed".into()),
         }
     }

@@ -6,7 +6,6 @@ use std::{
     os::unix::net::{UnixDatagram, UnixStream},
     panic,
     sync::Arc,
-    thread,
     time::Duration,
 };
 
@@ -20,11 +19,12 @@ use rustix::{
     time::{ClockId, clock_gettime},
 };
 use url::Url;
-use web::Tab;
+use web::{PageThread, Tab};
 
 use crate::{
     Routes,
     fork::{exit, load_time_zone},
+    memory,
     routes::Backend,
     sandbox, verbose,
 };
@@ -33,9 +33,6 @@ use crate::{
 const ROUND: Duration = Duration::from_millis(50);
 /// The same while the page sleeps on the real clock.
 const ASLEEP_ROUND: Duration = Duration::from_secs(1);
-/// Memory outside the JavaScript heaps, such as nodes and queued tasks, may be as much as the limit again.
-const PROCESS_MEMORY_FACTOR: usize = 2;
-const BASE_MEMORY: usize = 256 << 20;
 const CACHE_BYTES: usize = 64 << 20;
 
 struct Connection {
@@ -107,6 +104,7 @@ impl Renderer {
         // The browser sends nothing else between two lists of jobs, so this reader takes no reply's bytes.
         while let Ok(jobs) = protocol::receive::<Vec<Job>>(&mut reader) {
             for job in jobs {
+                memory::allow(job.limits);
                 self.connection.lock().clock = job.clock;
                 *self.backend.lock() =
                     self.routes.as_ref().map(|routes| Backend::start(routes, &job, self.clone()));
@@ -138,11 +136,11 @@ impl Renderer {
             let message = "a task was stopped: it was stuck inside a single built-in operation".into();
             self.give_up(message, "if it does end, allow it more with --task-limit DURATION");
         }
-        let resident = sandbox::resident_bytes().unwrap_or(0).saturating_sub(BASE_MEMORY);
-        if resident > limits.memory_bytes() * (PROCESS_MEMORY_FACTOR + 1) + BASE_MEMORY {
-            let message = format!("the page needs more than its {} MiB of memory", limits.memory_mib);
-            self.give_up(message, "allow it more with --memory-limit MIB");
-        } else if resident > limits.memory_bytes() * PROCESS_MEMORY_FACTOR {
+        let resident = sandbox::resident_bytes().unwrap_or(0);
+        if resident > memory::ceiling(limits) {
+            self.flush();
+            exit(memory::EXHAUSTED);
+        } else if resident > memory::stopping_point(limits) {
             tab.stop_for_memory();
         }
     }
@@ -156,12 +154,11 @@ fn confine() {
     verbose::say(|| {
         let outcome = |is_refused| if is_refused { "refused" } else { "ALLOWED" };
         format!(
-            "renderer {} is confined by {}; opening a file: {}; opening a socket: {}; memory cap: {}",
+            "renderer {} is confined by {}; opening a file: {}; opening a socket: {}",
             std::process::id(),
             if mechanisms.is_empty() { "nothing".into() } else { mechanisms.join(" and ") },
             outcome(File::open("/dev/null").is_err()),
             outcome(UnixDatagram::unbound().is_err()),
-            if sandbox::resident_bytes().is_some() { "whole process" } else { "JavaScript heaps only" },
         )
     });
 }
@@ -183,9 +180,14 @@ pub fn main(channel: UnixStream, alarm: &UnixStream, routes: Option<Routes>) -> 
         routes,
         backend: Mutex::new(None),
     });
+    let exhausted = renderer.clone();
+    // The thread that was refused memory may hold the lock itself.
+    memory::prepare(move || {
+        drop(exhausted.connection.try_lock().map(|mut connection| connection.writer.flush()))
+    });
     let pages = panic::AssertUnwindSafe(renderer.clone());
     let run = move || exit(panic::catch_unwind(move || Arc::clone(&pages).run_jobs()).is_err().into());
-    or_exit(thread::Builder::new().name("page".into()).stack_size(web::STACK_SIZE).spawn(run));
+    or_exit(PageThread::spawn("page", run));
 
     let (mut round, mut last_cpu_time) = (ROUND, Duration::ZERO);
     let mut endings = [PollFd::new(alarm, PollFlags::IN), PollFd::new(&channel, PollFlags::HUP)];

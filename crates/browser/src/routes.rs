@@ -3,7 +3,6 @@
 use std::{
     path::Path,
     sync::{Arc, mpsc},
-    thread::{self, JoinHandle},
     time::Duration,
 };
 
@@ -17,7 +16,7 @@ use protocol::{
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use url::Url;
-use web::Tab;
+use web::{PageThread, Tab};
 
 use crate::{InputError, input::read_text, network::allow_preflight};
 
@@ -111,7 +110,7 @@ pub(crate) struct Backend {
     tab: std::sync::Weak<Tab>,
     requests: Option<mpsc::Sender<Request>>,
     answers: mpsc::Receiver<Option<(Routed, Bytes)>>,
-    thread: Option<JoinHandle<()>>,
+    thread: Option<PageThread>,
 }
 
 impl Backend {
@@ -135,8 +134,8 @@ impl Backend {
             Surroundings { routes: routes.clone(), page, requests: inbox.into(), answers: outbox };
         // Only its thread keeps the tab, so that the channels close when the routes have ended.
         let running = Tab::new(job, Arc::new(surroundings), None);
-        let (tab, builder) = (Arc::downgrade(&running), thread::Builder::new().stack_size(web::STACK_SIZE));
-        let thread = builder.name("routes".into()).spawn(move || running.run()).ok();
+        let (tab, thread) =
+            (Arc::downgrade(&running), PageThread::spawn("routes", move || running.run()).ok());
         // The first answer only says that they are ready.
         let _ = answers.recv();
         Self { tab, requests: Some(requests), answers, thread }
@@ -172,6 +171,6 @@ impl Drop for Backend {
     fn drop(&mut self) {
         self.tab.upgrade().inspect(|tab| tab.stop());
         self.requests.take();
-        self.thread.take().map(JoinHandle::join);
+        self.thread.take().map(PageThread::join);
     }
 }

@@ -1,8 +1,15 @@
 //! What confines a renderer on Linux. Either of seccomp and Landlock alone keeps it from the user's files.
 
-use std::{collections::BTreeMap, error::Error, fs::File, io, os::unix::fs::FileExt, sync::OnceLock};
+use std::{
+    collections::BTreeMap,
+    error::Error,
+    fs::File,
+    os::unix::fs::FileExt,
+    sync::{LazyLock, OnceLock},
+};
 
 use landlock::{ABI, Access, AccessFs, AccessNet, Ruleset, RulesetAttr, RulesetStatus, Scope};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
 };
@@ -45,6 +52,8 @@ const CALLS: &[libc::c_long] = &[
 
 /// Opened while that is still possible.
 static MEMORY_USE: OnceLock<File> = OnceLock::new();
+/// The limit that the user started us with. Ours is never above it.
+static GIVEN_DATA_LIMIT: LazyLock<Rlimit> = LazyLock::new(|| getrlimit(Resource::Data));
 
 /// Confines this thread, and those that it starts. Returns the mechanisms that the kernel has put in force.
 pub fn enter() -> Vec<&'static str> {
@@ -64,9 +73,12 @@ fn restrict_access() -> Result<RulesetStatus, landlock::RulesetError> {
 }
 
 fn restrict_calls() -> Result<(), Box<dyn Error>> {
-    let when = |argument, test, value: i32| {
-        SeccompRule::new(vec![SeccompCondition::new(argument, SeccompCmpArgLen::Dword, test, value as u64)?])
+    let condition = |argument, test, value: i32| {
+        SeccompCondition::new(argument, SeccompCmpArgLen::Dword, test, value as u64)
     };
+    let when = |argument, test, value| SeccompRule::new(vec![condition(argument, test, value)?]);
+    let own_data_limit =
+        vec![condition(0, SeccompCmpOp::Eq, 0)?, condition(1, SeccompCmpOp::Eq, Resource::Data as i32)?];
     let is = |argument, value| when(argument, SeccompCmpOp::Eq, value);
     let mut rules: BTreeMap<_, _> = CALLS.iter().map(|&call| (call, Vec::new())).collect();
     rules.extend([
@@ -76,6 +88,7 @@ fn restrict_calls() -> Result<(), Box<dyn Error>> {
         ),
         (libc::SYS_fcntl, vec![is(1, libc::F_DUPFD_CLOEXEC)?, is(1, libc::F_GETFD)?]),
         (libc::SYS_prctl, vec![is(0, libc::PR_SET_NAME)?]),
+        (libc::SYS_prlimit64, vec![SeccompRule::new(own_data_limit)?]),
         (libc::SYS_tgkill, vec![is(0, std::process::id() as i32)?]),
     ]);
     // On this error libc falls back from `clone3`, whose flags a filter cannot read, to `clone`.
@@ -85,9 +98,23 @@ fn restrict_calls() -> Result<(), Box<dyn Error>> {
     Ok(seccompiler::apply_filter(&BpfProgram::try_from(filter)?)?)
 }
 
+pub fn limit_data(bytes: usize) {
+    let current = GIVEN_DATA_LIMIT.current.unwrap_or(u64::MAX).min(bytes as u64);
+    let _ = setrlimit(Resource::Data, Rlimit { current: Some(current), ..*GIVEN_DATA_LIMIT });
+}
+
 pub fn resident_bytes() -> Option<usize> {
+    memory_use(1)
+}
+
+/// What [`limit_data`] counts.
+pub fn data_bytes() -> Option<usize> {
+    memory_use(5)
+}
+
+fn memory_use(field: usize) -> Option<usize> {
     let mut buffer = [0; 128];
     let length = MEMORY_USE.get()?.read_at(&mut buffer, 0).ok()?;
-    let pages: usize = io::read_to_string(&buffer[..length]).ok()?.split(' ').nth(1)?.parse().ok()?;
+    let pages: usize = str::from_utf8(&buffer[..length]).ok()?.split(' ').nth(field)?.parse().ok()?;
     Some(pages * rustix::param::page_size())
 }
