@@ -5,7 +5,7 @@
 use std::{collections::BTreeMap, path::Path, time::Duration};
 
 use event_loop::Patience;
-use protocol::{Actions, Change, Departure, Job, Limits, Place, Steering, TaskName};
+use protocol::{Actions, Change, Departure, Job, Limits, Place, Steering, TaskName, Viewport};
 use serde::{Deserialize, Serialize};
 
 use crate::{InputError, Routes, Site, actions::parse_actions, duration::LONGEST, input::read_text};
@@ -27,6 +27,8 @@ pub struct Schedule {
     story: Vec<String>,
     pub seed: u64,
     pub date_ms: i64,
+    #[serde(default, skip_serializing_if = "Viewport::is_default")]
+    pub viewport: Viewport,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     until_ms: Option<Milliseconds>,
     task_limit_ms: Milliseconds,
@@ -149,6 +151,7 @@ impl Schedule {
             story,
             seed: job.seed,
             date_ms: job.date_ms,
+            viewport: job.viewport,
             until_ms: job.until.map(Milliseconds),
             task_limit_ms: Milliseconds(job.limits.task),
             memory_limit_mib: job.limits.memory_mib,

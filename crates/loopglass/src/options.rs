@@ -5,7 +5,7 @@ use std::{io, path::PathBuf, time::Duration};
 use browser::{InputError, Routes, Schedule, Site, Source, parse_duration, read_actions};
 use clap::{Args, ValueEnum, builder::RangedI64ValueParser};
 use jiff::{Timestamp, civil::DateTime, tz::TimeZone};
-use protocol::{Job, Limits};
+use protocol::{Job, Limits, Viewport};
 
 use crate::{Error, network::NetworkOptions};
 
@@ -36,7 +36,7 @@ pub struct JobOptions {
     #[arg(long, value_name = "FILE")]
     actions: Option<PathBuf>,
 
-    /// Replay a run that `explore` saved, with its actions, seed, date and limits unless they are given too
+    /// Replay a run that `explore` saved, with its actions, seed, date, viewport and limits unless they are given too
     #[arg(long, value_name = "FILE")]
     schedule: Option<PathBuf>,
 
@@ -55,6 +55,10 @@ pub struct JobOptions {
     /// The date at which the run starts, such as 2027-01-31 or 2027-01-31T09:00:00Z [default: now]
     #[arg(long, value_name = "ISO", value_parser = parse_date)]
     date: Option<Timestamp>,
+
+    /// The size of the window and the screen in pixels, up to 8192 a side [default: 800x600]
+    #[arg(long, value_name = "WxH")]
+    viewport: Option<Viewport>,
 
     /// The most work that one task and its microtasks may do, in Chromium's time [default: 2s]
     #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
@@ -173,6 +177,10 @@ impl JobOptions {
             // Small enough to type, and for any reader of JSON.
             seed: seed.map_or_else(|| getrandom::u32().map(u64::from).map_err(io::Error::other), Ok)?,
             date_ms: date_ms.unwrap_or_else(|| Timestamp::now().as_millisecond()),
+            viewport: self
+                .viewport
+                .or(schedule.as_ref().map(|schedule| schedule.viewport))
+                .unwrap_or_default(),
             limits: Limits {
                 task: self.task_limit.unwrap_or(limits.task),
                 memory_mib: self.memory_limit.unwrap_or(limits.memory_mib),
@@ -183,6 +191,7 @@ impl JobOptions {
             trace: None,
             snapshot: None,
             ignored: Vec::new(),
+            test: None,
         };
         Ok((job, site))
     }

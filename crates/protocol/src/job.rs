@@ -5,7 +5,7 @@ use std::{ops::RangeInclusive, time::Duration};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::{Actions, Departure, SnapshotKind, Steering, testing::TestFile, trace};
+use crate::{Actions, Departure, SnapshotKind, Steering, Viewport, testing::TestFile, trace};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {
@@ -17,6 +17,7 @@ pub struct Job {
     pub seed: u64,
     /// What `Date.now()` gives at page time zero.
     pub date_ms: i64,
+    pub viewport: Viewport,
     pub limits: Limits,
     pub steering: Steering,
     pub trace: Option<trace::Level>,
@@ -41,6 +42,7 @@ impl Job {
             until: None,
             seed: 0,
             date_ms: 0,
+            viewport: Viewport::default(),
             limits: Limits::default(),
             steering: Steering::default(),
             trace: None,

@@ -13,6 +13,7 @@ mod snapshot;
 mod steering;
 pub mod testing;
 pub mod trace;
+mod viewport;
 
 pub use actions::{Action, Actions, Latency, Step, Verb};
 pub use channel::{receive, send};
@@ -24,6 +25,7 @@ pub use report::{ConsoleLine, Diagnostic, DiagnosticKind, Level, Place, Report, 
 use serde::{Deserialize, Serialize};
 pub use snapshot::{Control, DocumentSnapshot, Snapshot, SnapshotKind};
 pub use steering::{Change, Departure, Steering, TaskName};
+pub use viewport::Viewport;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum ToBrowser {

@@ -11,10 +11,13 @@ mod agent;
 mod console;
 mod crypto;
 mod cssom;
+mod cssom_view;
 mod dom;
 mod encoding;
 mod fetch;
 mod file_api;
+#[expect(dead_code, unused_imports)]
+mod geometry;
 mod html;
 mod recorder;
 mod scheduling;

@@ -74,6 +74,7 @@ const STORY = {story};
 /** A path in ROOT, which the test serves itself, or the whole URL of a page on a server of yours. */
 const PAGE = process.env.LOOPGLASS_PAGE ?? {page};
 const ROOT = resolve(fileURLToPath(import.meta.url), \"..\", {root});
+const VIEWPORT = {{ width: {width}, height: {height} }};
 /** The order that breaks the page. Each turn is a pause in ms, and then a request, a reply or what the user does. */
 const FOUND = {found};
 /** If the race shows as wrong text: the usual order, the words that differed, and the parts that do not count. */
@@ -84,6 +85,8 @@ const IGNORED = {ignored};
 {DRIVER}",
         story = list(story.iter().map(|sentence| json!(sentence))),
         page = json!(page),
+        width = finding.job.viewport.width,
+        height = finding.job.viewport.height,
         root = json!(root.unwrap_or_default()),
         found = list(found.iter().map(describe)),
         ignored = json!(finding.job.ignored),

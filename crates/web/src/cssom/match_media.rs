@@ -4,7 +4,7 @@
 
 use std::time::Duration;
 
-use dom::style::{Viewport, matches_media, parse_media_queries};
+use dom::style::{matches_media, parse_media_queries};
 use engine::{JsString, Key, Obj, Result, This, Value, interface, native};
 
 use crate::{
@@ -29,7 +29,7 @@ pub fn match_media(query: JsString) -> Result<Obj<MediaQueryList>> {
 
 interface!(pub MEDIA_QUERY_LIST: "MediaQueryList" extends EVENT_TARGET, |members| {
     members.getter("media", |this: This<MediaQueryList>| this.media.clone());
-    members.getter("matches", |this: This<MediaQueryList>| matches_media(&this.media, Viewport::SCREEN));
+    members.getter("matches", |this: This<MediaQueryList>| matches_media(&this.media, crate::cssom_view::viewport::for_media_queries()));
     define_handlers(members, &["onchange"]);
     for (legacy, method) in [("addListener", "addEventListener"), ("removeListener", "removeEventListener")] {
         members.method(legacy, move |this: This<MediaQueryList>, listener: Value| {

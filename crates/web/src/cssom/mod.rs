@@ -68,4 +68,4 @@ macro_rules! indexed {
     };
 }
 
-use indexed;
+pub(crate) use indexed;

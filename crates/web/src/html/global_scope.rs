@@ -25,6 +25,7 @@ const EXPOSED: &[&[&Interface]] = &[
     crate::encoding::EXPOSED,
     crate::fetch::EXPOSED,
     crate::file_api::EXPOSED,
+    crate::geometry::EXPOSED,
     crate::streams::EXPOSED,
     crate::url::EXPOSED,
     crate::xhr::EXPOSED,

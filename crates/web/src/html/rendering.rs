@@ -32,19 +32,26 @@ pub fn request_frame() {
     });
 }
 
-/// The places in a frame where other work than its callbacks is done.
+/// The steps of a frame at which work can be left to be done, in order.
 #[derive(Clone, Copy)]
 pub enum Stage {
+    /// Smooth scrolls and animations move on to the frame's time.
+    Start,
     Autofocus,
+    Resize,
+    Scroll,
+    MediaQueries,
     /// Events that Chromium sends with a frame, before its callbacks.
     Events,
+    /// Style and layout are final, and the observers have seen them.
+    Paint,
     End,
 }
 
 type Work = Box<dyn FnOnce() -> Result<()>>;
 
 #[derive(Default)]
-struct FrameWork([RefCell<Vec<Work>>; 3]);
+struct FrameWork([RefCell<Vec<Work>>; Stage::End as usize + 1]);
 
 pub fn at_next_frame(global: &GlobalScope, stage: Stage, work: impl FnOnce() -> Result<()> + 'static) {
     global.state::<FrameWork>().0[stage as usize].borrow_mut().push(Box::new(work));
@@ -68,9 +75,17 @@ fn update_the_rendering() -> Result<()> {
     let frame_time = last_vsync(agent.now());
     let mut globals: Vec<_> = Navigable::all().iter().map(|navigable| navigable.window()).collect();
     globals.retain(|window| Loading::in_window(window).is_none_or(|loading| !loading.holds_back_frame()));
+    perform_stage(&globals, Stage::Start)?;
+
     perform_stage(&globals, Stage::Autofocus)?;
+    perform_stage(&globals, Stage::Resize)?;
+    perform_stage(&globals, Stage::Scroll)?;
+    perform_stage(&globals, Stage::MediaQueries)?;
     perform_stage(&globals, Stage::Events)?;
+
     globals.iter().for_each(|global| run_animation_frame_callbacks(global, frame_time));
+
+    perform_stage(&globals, Stage::Paint)?;
     perform_stage(&globals, Stage::End)
 }
 

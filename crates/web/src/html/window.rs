@@ -33,6 +33,7 @@ const EXPOSED: &[&[&Interface]] = &[
     super::interactive::EXPOSED,
     crate::cssom::EXPOSED,
     crate::cssom::RULES_EXPOSED,
+    crate::geometry::EXPOSED_IN_WINDOWS,
     super::forms::EXPOSED,
     crate::ui_events::EXPOSED,
 ];

@@ -34,8 +34,8 @@ fn keywords(name: &str, viewport: Viewport) -> Option<&'static [&'static str]> {
 }
 
 fn measure(name: &str, viewport: Viewport) -> Parsed<(Dimension, f32)> {
-    let (size_name, size) =
-        name.strip_prefix("device-").map_or((name, viewport), |name| (name, Viewport::SCREEN));
+    let screen = Viewport::filling_screen(viewport.screen.0, viewport.screen.1);
+    let (size_name, size) = name.strip_prefix("device-").map_or((name, viewport), |name| (name, screen));
     Ok(match (size_name, name) {
         ("width", _) => (Dimension::Length, size.width),
         ("height", _) => (Dimension::Length, size.height),

@@ -12,11 +12,14 @@ type Parsed<T> = Result<T, ParseError<()>>;
 pub struct Viewport {
     pub width: f32,
     pub height: f32,
+    /// Its width and height.
+    pub screen: (f32, f32),
 }
 
 impl Viewport {
-    /// The screen, which the top-level page fills.
-    pub const SCREEN: Self = Self { width: 800.0, height: 600.0 };
+    pub const fn filling_screen(width: f32, height: f32) -> Self {
+        Self { width, height, screen: (width, height) }
+    }
 }
 
 /// A query, or a part of one, serialised and evaluated.
@@ -28,7 +31,7 @@ struct Verdict {
 
 /// The serialisation of each query in a list.
 pub fn parse_media_queries(list: &str) -> Vec<String> {
-    queries(list, Viewport::SCREEN).into_iter().map(|query| query.text).collect()
+    queries(list, Viewport::filling_screen(1.0, 1.0)).into_iter().map(|query| query.text).collect()
 }
 
 /// Whether any query of the list holds. An empty list does.

@@ -41,7 +41,7 @@ impl Quantity {
     }
 }
 
-fn unit(name: &str, Viewport { width, height }: Viewport) -> Parsed<(Dimension, f32)> {
+fn unit(name: &str, Viewport { width, height, .. }: Viewport) -> Parsed<(Dimension, f32)> {
     let pixels = match name {
         "dppx" | "x" => return Ok((Dimension::Resolution, 1.0)),
         "dpi" => return Ok((Dimension::Resolution, 1.0 / 96.0)),

@@ -8,7 +8,7 @@ use std::{
 
 use dom::{
     LocalName, QuirksMode, local_name,
-    style::{Viewport, leading_imports, matches_media},
+    style::{leading_imports, matches_media},
 };
 use engine::{Members, Obj, Result};
 use event_loop::TaskSource;
@@ -140,7 +140,7 @@ impl Update {
         let applies = self
             .element
             .attribute(&local_name!("media"))
-            .is_none_or(|media| matches_media(&media, Viewport::SCREEN));
+            .is_none_or(|media| matches_media(&media, crate::cssom_view::viewport::for_media_queries()));
         let in_document = with_tree(|tree| tree.containing_shadow_root(self.element.id).is_none());
         if let Some(parser) = parser.filter(|_| applies && in_document) {
             let more = if self.loading.has_body() { parser } else { self.loading.rendering.clone() };

@@ -15,7 +15,9 @@ pub(super) fn recipe(object: &Value) -> Result<Option<Recipe>> {
         let (name, message): (String, String) = (object.get("name")?.to()?, object.get("message")?.to()?);
         return Ok(Some(Arc::new(move || Ok(Thrown::dom(&name, &message).0))));
     }
-    Ok(copy_of::<File>(object).or_else(|| copy_of::<Blob>(object)))
+    Ok(copy_of::<File>(object)
+        .or_else(|| copy_of::<Blob>(object))
+        .or_else(|| crate::geometry::copy_recipe(object)))
 }
 
 /// For a type whose data holds no handles.

@@ -1,15 +1,12 @@
 //! The size of the window and of the screen, which it fills. <https://drafts.csswg.org/cssom-view/#extensions-to-the-window-interface>
 
-use dom::style::Viewport;
 use engine::{Members, Obj, This, interface, native};
 
 use crate::{
+    cssom_view::viewport::tab_size,
     dom::events::{EVENT_TARGET, EventTarget},
     html::GlobalScope,
 };
-
-const WIDTH: u32 = Viewport::SCREEN.width as u32;
-const HEIGHT: u32 = Viewport::SCREEN.height as u32;
 
 pub struct Screen {
     target: EventTarget,
@@ -18,19 +15,24 @@ pub struct Screen {
 native!(Screen: SCREEN, base target);
 
 interface!(pub SCREEN: "Screen" extends EVENT_TARGET, |members| {
-    let sizes = [("availWidth", WIDTH), ("availHeight", HEIGHT), ("width", WIDTH), ("height", HEIGHT)];
-    for (name, value) in sizes.into_iter().chain([("colorDepth", 24), ("pixelDepth", 24), ("availLeft", 0), ("availTop", 0)]) {
+    for [width, height] in [["availWidth", "availHeight"], ["width", "height"]] {
+        members.getter(width, |_: This<Screen>| tab_size().width);
+        members.getter(height, |_: This<Screen>| tab_size().height);
+    }
+    for (name, value) in [("colorDepth", 24), ("pixelDepth", 24), ("availLeft", 0), ("availTop", 0)] {
         members.getter(name, move |_: This<Screen>| value);
     }
 });
 
 pub(super) fn define(members: &mut Members) {
-    let sizes =
-        [("innerWidth", WIDTH), ("innerHeight", HEIGHT), ("outerWidth", WIDTH), ("outerHeight", HEIGHT)];
+    for [width, height] in [["innerWidth", "innerHeight"], ["outerWidth", "outerHeight"]] {
+        members.replaceable(width, || tab_size().width);
+        members.replaceable(height, || tab_size().height);
+    }
     let corner = ["screenX", "screenY", "screenLeft", "screenTop"].map(|name| (name, 0));
     // Nothing can scroll the page, so it stays at the top.
     let offsets = ["scrollX", "scrollY", "pageXOffset", "pageYOffset"].map(|name| (name, 0));
-    for (name, value) in sizes.into_iter().chain(corner).chain(offsets).chain([("devicePixelRatio", 1)]) {
+    for (name, value) in corner.into_iter().chain(offsets).chain([("devicePixelRatio", 1)]) {
         members.replaceable(name, move || value);
     }
     members.replaceable("screen", |this: This<GlobalScope>| {
