@@ -26,6 +26,7 @@ typedef struct {
     int64_t fuel; /* work left until the next tick */
     bool trace_microtasks;
     bool trace_calls;
+    bool trace_awaits;
     JSValue continuation;
     LGSite last_throw;
     JSAtom stack_key, message_key; /* private names behind error.stack */
@@ -50,6 +51,7 @@ typedef struct {
     uint64_t (*reaction)(LGReaction kind, LGSite site);
     void (*job)(LGJob kind, uint64_t tag, LGSite site);
     void (*call)(bool entering, JSValueConst function, LGSite site);
+    void (*suspended)(JSValueConst promise, LGSite site);
     JSInterruptHandler *tick;
     JSRandomBytesFunc *random_bytes;
     JSHostPromiseRejectionTracker *rejection;

@@ -108,6 +108,10 @@ static int lg_await(JSContext *ctx, JSAsyncFunctionData *function, JSValueConst 
     }
     JSValue promise = js_promise_resolve(ctx, ctx->promise_ctor, 1, &value, false);
     int status = JS_IsException(promise) ? -1 : lg_add_reaction(ctx, promise, lg_new_reaction(ctx, function, NULL, NULL));
+    if (unlikely(ctx->rt->host.trace_awaits) && JS_PromiseState(ctx, promise) == JS_PROMISE_PENDING) {
+        JSStackFrame *frame = &function->func_state.frame;
+        lg_hooks->suspended(promise, lg_frame_site(frame, frame->cur_pc));
+    }
     lg_release(ctx->rt, promise);
     return status;
 }

@@ -21,6 +21,9 @@ pub trait Host: 'static {
     /// <https://tc39.es/ecma262/#sec-host-promise-rejection-tracker>
     fn track_rejection(&self, _promise: Value, _is_handled: bool) {}
 
+    /// An `await` has met a promise that is pending. Only after [`watch_awaits`](crate::watch_awaits). It must not run script.
+    fn suspended(&self, _promise: Value, _site: Site) {}
+
     /// `import()` was called. No module may be evaluated before this returns.
     fn import(&self, _import: Import) {}
 }

@@ -101,6 +101,11 @@ pub fn observe(observer: Option<Rc<dyn Observer>>, calls: bool) {
     RUNTIME.with(|runtime| runtime.observer.replace(observer));
 }
 
+/// From now on, [`Host::suspended`] is called.
+pub fn watch_awaits() {
+    Rt::with_state(|state| state.trace_awaits.set(true));
+}
+
 /// Property names that are literals in our code are interned once.
 #[inline]
 pub(crate) fn with_name<R>(name: &'static str, read: impl FnOnce(ffi::Atom) -> R) -> R {

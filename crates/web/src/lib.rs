@@ -22,6 +22,7 @@ mod html;
 mod recorder;
 mod scheduling;
 mod streams;
+mod testing;
 mod thread;
 mod timing;
 mod ui_events;

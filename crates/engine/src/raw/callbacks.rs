@@ -29,6 +29,7 @@ pub(crate) struct Hooks {
     reaction: extern "C" fn(ReactionKind, Site) -> u64,
     job: extern "C" fn(MicrotaskKind, u64, Site),
     call: extern "C" fn(bool, Borrowed, Site),
+    suspended: extern "C" fn(Borrowed, Site),
     tick: extern "C" fn(Ctx, *mut c_void) -> c_int,
     random_bytes: unsafe extern "C" fn(*mut c_void, *mut u8, usize) -> c_int,
     rejection: extern "C" fn(Ctx, Borrowed, Borrowed, bool, *mut c_void),
@@ -51,6 +52,7 @@ pub(crate) static HOOKS: Hooks = Hooks {
     reaction,
     job,
     call,
+    suspended,
     tick,
     random_bytes,
     rejection,
@@ -108,6 +110,10 @@ extern "C" fn call(entering: bool, function: Borrowed, site: Site) {
     with_observer(
         |observer| if entering { observer.entered(&function, site) } else { observer.left(&function, site) },
     );
+}
+
+extern "C" fn suspended(promise: Borrowed, site: Site) {
+    with_host(|host| host.suspended(promise.to_owned(), site));
 }
 
 extern "C" fn tick(realm: Ctx, _: *mut c_void) -> c_int {

@@ -39,6 +39,7 @@ pub(crate) struct State {
     pub fuel: Cell<i64>,
     pub trace_microtasks: Cell<bool>,
     pub trace_calls: Cell<bool>,
+    pub trace_awaits: Cell<bool>,
     pub continuation: Cell<Value>,
     pub last_throw: Cell<Site>,
 }

@@ -1,6 +1,6 @@
 //! Our answers to the engine. <https://html.spec.whatwg.org/#javascript-specification-host-hooks>
 
-use engine::{Import, Value};
+use engine::{Import, Site, Value};
 use event_loop::Time;
 
 use super::{agent, limits};
@@ -32,6 +32,10 @@ impl engine::Host for Host {
 
     fn track_rejection(&self, promise: Value, is_handled: bool) {
         track_rejection(promise, is_handled);
+    }
+
+    fn suspended(&self, promise: Value, site: Site) {
+        crate::testing::note_await(promise, site);
     }
 
     fn import(&self, import: Import) {

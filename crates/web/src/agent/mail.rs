@@ -53,9 +53,16 @@ impl Agent {
         let Some(global) = self.principal_global() else { return };
         for Mail { label, arrival, sent, steps } in self.thread.take_mail() {
             let origin = Origin { mark: sent, ..Origin::default() };
-            let task =
-                Task { global: global.clone(), label, origin, plan: None, outlives_global: false, steps }
-                    .planned();
+            let task = Task {
+                global: global.clone(),
+                label,
+                origin,
+                plan: None,
+                starter: None,
+                outlives_global: false,
+                steps,
+            }
+            .planned();
             self.event_loop().arrive(now, arrival, task);
         }
     }

@@ -110,13 +110,14 @@ impl Agent {
         !event_loop.is_only_repeating() || self.tab.job.steering.settle.is_some_and(is_unsettled)
     }
 
-    fn perform(&self, Task { global, steps, outlives_global, .. }: Task, started: Time) {
+    fn perform(&self, Task { global, steps, outlives_global, starter, .. }: Task, started: Time) {
         let successor = || self.principal_global().filter(|_| outlives_global);
         let Some(global) = Some(global).filter(|global| !global.is_discarded.get()).or_else(successor) else {
             return;
         };
         self.thread.start_task();
         self.budget.start_task();
+        crate::testing::start_task(starter);
         spend(TASK_OVERHEAD);
         let _entered = global.realm.enter();
         if let Err(thrown) = steps() {

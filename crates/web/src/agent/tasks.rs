@@ -1,6 +1,6 @@
 //! Tasks, and the ways to put one on the loop. <https://html.spec.whatwg.org/#concept-task>
 
-use std::{fmt, sync::Arc, time::Duration};
+use std::{fmt, rc::Rc, sync::Arc, time::Duration};
 
 use engine::{Obj, Result, Site};
 use event_loop::{Arrival, Chain, Chooser, EventLoop, TaskId, TaskSource, Time};
@@ -13,6 +13,7 @@ use super::{agent, spend};
 use crate::{
     html::GlobalScope,
     recorder::{self, Plan},
+    testing::{self, Starter},
 };
 
 /// What a user would call a task or a callback.
@@ -87,6 +88,8 @@ pub struct Task {
     pub label: Label,
     pub origin: Origin,
     pub plan: Option<Box<Plan>>,
+    /// Only in a test file's page.
+    pub starter: Option<Rc<Starter>>,
     pub(super) outlives_global: bool,
     pub(super) steps: Box<dyn FnOnce() -> Result<()>>,
 }
@@ -105,6 +108,7 @@ impl Task {
             label: label.into(),
             origin,
             plan: None,
+            starter: None,
             outlives_global: false,
             steps: Box::new(steps),
         }
@@ -125,6 +129,7 @@ impl Task {
     #[inline]
     pub fn planned(mut self) -> Self {
         self.plan = recorder::plan_task(&self);
+        self.starter = testing::starter_of(&self);
         self
     }
 

@@ -35,6 +35,12 @@ struct TargetScript {
 pub fn open_target() -> Result<()> {
     match agent().tab.job.target.clone() {
         Target::Page(url) => Navigable::open(url)?,
+        Target::Script(_) if let Some(url) = crate::testing::page_url() => {
+            let global = Window::install(url.clone(), url.origin())?.upcast();
+            Navigable::create_top(&global);
+            parse_the_rest(Loading::begin(&global, String::new()), 1);
+            return crate::testing::start(&global);
+        }
         Target::Script(url) => {
             let global = Window::install(page_of(&url), url.origin())?.upcast();
             Navigable::create_top(&global);

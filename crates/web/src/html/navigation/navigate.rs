@@ -132,6 +132,10 @@ impl Navigable {
                 self.queue_javascript_url(navigation);
                 Ok(())
             }
+            _ if crate::testing::is_on() && self.container.is_none() => {
+                note_not_followed(url.as_str(), "a test cannot leave its page");
+                Ok(())
+            }
             "about" | "blob" | "data" | "http" | "https" => {
                 self.warn_of_unloading()?;
                 if !window.is_discarded.get() {

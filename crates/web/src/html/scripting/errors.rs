@@ -111,7 +111,8 @@ pub fn report_exception(global: &Obj<GlobalScope>, thrown: &Thrown) {
 pub fn report_error(global: &Obj<GlobalScope>, information: ErrorInformation, error: Value) {
     let is_reporting = global.state::<IsReporting>();
     if !is_reporting.0.replace(true) {
-        let is_unhandled = information.fire_at(&global.upcast(), error).unwrap_or(true);
+        let is_taken_over = crate::testing::leaves_errors_to_listeners(global);
+        let is_unhandled = information.fire_at(&global.upcast(), error).unwrap_or(true) && !is_taken_over;
         is_reporting.0.set(false);
         if !is_unhandled {
             return;

@@ -125,7 +125,12 @@ pub(super) fn original_stack(served: Vec<StackFrame>) -> Vec<StackFrame> {
 
 pub(super) fn served_stack_of(error: &Value) -> Vec<StackFrame> {
     let stack = error.is_error().then(|| error.get("stack").ok()).flatten().filter(Value::is_string);
-    stack.and_then(|stack| stack.to_text().ok()).unwrap_or_default().lines().filter_map(parse_frame).collect()
+    parse_stack(&stack.and_then(|stack| stack.to_text().ok()).unwrap_or_default())
+}
+
+/// The script frames in the text of a `stack`, at their places in the files that the page loaded.
+pub fn parse_stack(stack: &str) -> Vec<StackFrame> {
+    stack.lines().filter_map(parse_frame).collect()
 }
 
 /// Reads `at name (url:1:2)` or `at url:1:2`.

@@ -1,0 +1,43 @@
+/**
+ * Suites are written for jsdom inside Node, where a test may do things to the window that a browser would not allow.
+ * @import { Host } from "./types.js"
+ */
+
+/** A browser ignores an assignment to one of these, or refuses it. */
+const READ_ONLY = [
+  "crypto",
+  "customElements",
+  "document",
+  "history",
+  "isSecureContext",
+  "localStorage",
+  "location",
+  "navigator",
+  "sessionStorage",
+  "top",
+  "window",
+];
+
+const { defineProperty, getOwnPropertyDescriptor, getOwnPropertyDescriptors } = Object;
+
+/** @param {string} name */
+function makeAssignable(name) {
+  const descriptor = getOwnPropertyDescriptor(globalThis, name);
+  if (!descriptor?.configurable) return;
+  const set = (/** @type {unknown} */ value) => {
+    if (name === "location" && typeof value === "string") descriptor.set?.call(globalThis, value);
+    else defineProperty(globalThis, name, { value, writable: true, configurable: true, enumerable: true });
+  };
+  defineProperty(globalThis, name, { ...descriptor, set });
+}
+
+/** @param {Host} host */
+export function prepareEnvironment(host) {
+  Error.stackTraceLimit = 20;
+  Object.assign(process.env, { NODE_ENV: "test", MODE: "test", TEST: "true", VITEST: "true" }, host.job.env);
+  READ_ONLY.forEach(makeAssignable);
+  // Tests copy it with a spread. Its members stay configurable, so they can be spied on too.
+  for (const [name, descriptor] of Object.entries(getOwnPropertyDescriptors(Location.prototype))) {
+    if (descriptor.enumerable) defineProperty(location, name, descriptor);
+  }
+}
