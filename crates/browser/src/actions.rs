@@ -1,6 +1,6 @@
 //! The actions file: a verb and its words on each line.
 
-use std::path::Path;
+use std::{num::NonZeroUsize, path::Path};
 
 use protocol::{Action, Actions, Key, Latency, Place, Step, Verb};
 
@@ -17,6 +17,9 @@ const USAGE: &[(&str, &str)] = &[
     ("check", "SELECTOR"),
     ("uncheck", "SELECTOR"),
     ("expect", "SELECTOR \"TEXT\""),
+    ("switch", "TAB"),
+    ("show", "[TAB]"),
+    ("hide", ""),
     ("wait", "MS"),
     ("at", "MS ACTION"),
     ("latency", "URL-PART MS"),
@@ -39,6 +42,17 @@ pub(crate) fn parse_actions(text: &str, name: &str) -> Result<Actions, InputErro
         outcome.map_err(|message| InputError::Malformed { message, place, line: text.into() })?;
     }
     Ok(actions)
+}
+
+pub fn check_tabs(actions: &Actions, count: usize) -> Result<(), InputError> {
+    actions.steps.iter().try_for_each(|step| match step.action {
+        Action::Show { tab, .. } if tab >= count => Err(InputError::Malformed {
+            message: format!("there is no tab {}; give a target for each tab", tab + 1),
+            place: step.place.clone(),
+            line: step.text.clone(),
+        }),
+        _ => Ok(()),
+    })
 }
 
 /// Double quotes group words.
@@ -71,6 +85,10 @@ fn unquote(quoted: &str) -> Option<(String, &str)> {
 }
 
 fn add_line(actions: &mut Actions, words: &[String], text: &str, place: &Place) -> Result<(), String> {
+    let tab = actions
+        .steps
+        .last()
+        .map_or(0, |last| if let Action::Show { tab, .. } = last.action { tab } else { last.tab });
     let (at, action) = match (words[0].to_lowercase().as_str(), &words[1..]) {
         ("latency", [url_part, delay]) => {
             actions.latencies.push(Latency { url_part: url_part.clone(), delay: parse_duration(delay)? });
@@ -78,17 +96,29 @@ fn add_line(actions: &mut Actions, words: &[String], text: &str, place: &Place) 
         }
         ("at", [time, verb, rest @ ..]) => match (parse_duration(time)?, verb.to_lowercase().as_str()) {
             (_, verb @ ("at" | "latency" | "wait")) => return Err(format!("`{verb}` cannot follow `at`")),
-            (time, verb) => (Some(time), parse_action(verb, rest)?),
+            (_, "switch" | "show") if !rest.is_empty() => {
+                return Err("a change of tab cannot follow `at`".into());
+            }
+            (time, verb) => (Some(time), parse_action(verb, rest, tab)?),
         },
-        (verb, rest) => (None, parse_action(verb, rest)?),
+        (verb, rest) => (None, parse_action(verb, rest, tab)?),
     };
-    actions.steps.push(Step { action, at, place: place.clone(), text: text.into() });
+    actions.steps.push(Step { action, tab, at, place: place.clone(), text: text.into() });
     Ok(())
 }
 
-fn parse_action(verb: &str, words: &[String]) -> Result<Action, String> {
+/// `tab` is the one that the user is in.
+fn parse_action(verb: &str, words: &[String], tab: usize) -> Result<Action, String> {
     let (selector, verb) = match (verb, words) {
         ("wait", [pause]) => return parse_duration(pause).map(Action::Wait),
+        ("hide", []) => return Ok(Action::Hide),
+        ("show", []) => return Ok(Action::Show { tab, hides_the_last: false }),
+        ("show" | "switch", [number]) => {
+            let tab = number
+                .parse::<NonZeroUsize>()
+                .map_err(|_| format!("`{number}` is not a tab's number; the first is 1"))?;
+            return Ok(Action::Show { tab: tab.get() - 1, hides_the_last: verb == "switch" });
+        }
         ("press", [keys]) => return parse_keys(keys).map(Action::Press),
         ("click", [selector]) => (selector, Verb::Click),
         ("dblclick", [selector]) => (selector, Verb::DoubleClick),
@@ -129,6 +159,7 @@ fn parse_keys(mut rest: &str) -> Result<Vec<Key>, String> {
 
 fn explain_usage(verb: &str, word_count: usize) -> String {
     match USAGE.iter().find(|(known, _)| *known == verb) {
+        Some((verb, "")) => format!("expected `{verb}` alone"),
         Some((verb, words)) if word_count > words.split(' ').count() => {
             format!("expected `{verb} {words}`; put double quotes around words that belong together")
         }

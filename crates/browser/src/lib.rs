@@ -15,9 +15,10 @@ mod sandbox;
 mod schedule;
 mod site;
 mod supervisor;
+mod tabs;
 mod verbose;
 
-pub use actions::{parse_selector, read_actions};
+pub use actions::{check_tabs, parse_selector, read_actions};
 pub use duration::parse_duration;
 pub use input::InputError;
 pub use net::{AllowedHost, har::Run as RecordedRun};
@@ -25,4 +26,5 @@ pub use routes::Routes;
 pub use schedule::Schedule;
 pub use site::{Site, Source, checksum};
 pub use supervisor::{Browser, Listener};
+pub use tabs::MOST_TABS;
 pub use verbose::be_verbose;

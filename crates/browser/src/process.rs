@@ -7,46 +7,72 @@ use std::{
     os::{fd::AsRawFd, unix::net::UnixStream},
 };
 
-use protocol::{Job, Report, ToBrowser};
-use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
+use protocol::{Answer, Diagnostic, DiagnosticKind, Job, Report, ToBrowser, tabs::ToTab};
+use rustix::{
+    event::{PollFd, PollFlags, poll},
+    process::{Pid, Signal, WaitOptions, kill_process, waitpid},
+};
 use signal_hook::low_level::signal_name;
 
-use crate::{Site, fork::fork, memory, renderer};
+use crate::{Listener, Site, fork::fork, memory, renderer};
 
 pub(crate) struct Process {
     pid: Pid,
     channel: BufReader<UnixStream>,
+    /// What other tabs say comes unasked, so it has a socket of its own.
+    link: Option<UnixStream>,
     /// The positions of the jobs that it has been given and has not finished.
     pub assigned: VecDeque<usize>,
 }
 
-pub(crate) enum Heard {
-    Report(Report),
-    /// A request, which has been answered.
-    Request,
-    Gone,
+/// The position of a busy renderer that has something to read.
+pub(crate) fn next_to_speak<'a>(
+    renderers: impl Iterator<Item = Option<&'a Process>>,
+    listener: &mut dyn Listener,
+) -> io::Result<usize> {
+    let busy: Vec<_> = renderers
+        .enumerate()
+        .filter_map(|(index, renderer)| Some((index, renderer.filter(|it| it.is_busy())?)))
+        .collect();
+    if let Some((index, _)) = busy.iter().find(|(_, renderer)| !renderer.channel.buffer().is_empty()) {
+        return Ok(*index);
+    }
+    listener.caught_up()?;
+    let mut sockets: Vec<_> =
+        busy.iter().map(|(_, renderer)| PollFd::new(renderer.socket(), PollFlags::IN)).collect();
+    rustix::io::retry_on_intr(|| poll(&mut sockets, None))?;
+    Ok(busy[sockets.iter().position(|socket| !socket.revents().is_empty()).unwrap_or(0)].0)
 }
 
 impl Process {
-    pub fn start(others: &mut Vec<Self>, site: &Site, alarm: &UnixStream) -> io::Result<()> {
-        let (channel, far_end) = UnixStream::pair()?;
-        let pid = fork(&[far_end.as_raw_fd(), alarm.as_raw_fd()], || {
-            renderer::main(far_end, alarm, site.routes.clone())
-        })?;
-        others.push(Self {
-            pid,
-            channel: BufReader::with_capacity(1 << 16, channel),
-            assigned: VecDeque::new(),
-        });
-        Ok(())
+    pub fn start(site: &Site, alarm: &UnixStream) -> io::Result<Self> {
+        Self::start_with(site, alarm, None)
     }
 
-    pub fn socket(&self) -> &UnixStream {
+    /// For one of several tabs.
+    pub fn start_linked(site: &Site, alarm: &UnixStream) -> io::Result<Self> {
+        let (link, far_link) = UnixStream::pair()?;
+        Ok(Self { link: Some(link), ..Self::start_with(site, alarm, Some(far_link))? })
+    }
+
+    fn start_with(site: &Site, alarm: &UnixStream, link: Option<UnixStream>) -> io::Result<Self> {
+        let (channel, far_end) = UnixStream::pair()?;
+        let kept: Vec<_> = link.iter().chain([&far_end, alarm]).map(AsRawFd::as_raw_fd).collect();
+        let pid = fork(&kept, || renderer::main(far_end, link, alarm, site.routes.clone()))?;
+        Ok(Self {
+            pid,
+            channel: BufReader::with_capacity(1 << 16, channel),
+            link: None,
+            assigned: VecDeque::new(),
+        })
+    }
+
+    fn socket(&self) -> &UnixStream {
         self.channel.get_ref()
     }
 
-    pub fn has_buffered_input(&self) -> bool {
-        !self.channel.buffer().is_empty()
+    pub fn is_busy(&self) -> bool {
+        !self.assigned.is_empty()
     }
 
     pub fn assign(&mut self, positions: Vec<usize>, jobs: &[Job]) {
@@ -56,32 +82,36 @@ impl Process {
         self.assigned.extend(positions);
     }
 
-    pub fn listen(&mut self, site: &Site, alarm: &UnixStream) -> Heard {
-        match protocol::receive(&mut self.channel) {
-            Ok(ToBrowser::Report(report)) => Heard::Report(report),
-            Ok(ToBrowser::Ask(ask)) => {
-                let (is_answered, answer) = (ask.is_answered(), site.ask(ask, alarm));
-                let sent = if is_answered { protocol::send(&mut self.socket(), &answer) } else { Ok(()) };
-                sent.map_or(Heard::Gone, |()| Heard::Request)
-            }
-            Err(_) => Heard::Gone,
-        }
+    /// `None` if it has gone.
+    pub fn receive(&mut self) -> Option<ToBrowser> {
+        protocol::receive(&mut self.channel).ok()
     }
 
-    /// Waits for it to end. Returns how it did, if it died.
-    pub fn end(self) -> Option<String> {
+    pub fn answer(&self, answer: &Answer) {
+        let _ = protocol::send(&mut self.socket(), answer);
+    }
+
+    pub fn tell(&self, message: &ToTab) {
+        self.link.iter().for_each(|mut link| _ = protocol::send(&mut link, message));
+    }
+
+    /// Waits for it to end. Returns a report of how it did, if it died.
+    pub fn end(self) -> Option<Report> {
         // A debug build is left to free its last page, so that the engine checks for leaks.
         let is_graceful = cfg!(debug_assertions) && self.assigned.is_empty();
         let _ = self.socket().shutdown(if is_graceful { Shutdown::Write } else { Shutdown::Both });
         let (_, status) =
             rustix::io::retry_on_intr(|| waitpid(Some(self.pid), WaitOptions::empty())).ok()??;
-        match status.terminating_signal() {
+        let how = match status.terminating_signal() {
             Some(signal) => Some(format!("it was ended by {}", signal_name(signal).unwrap_or("a signal"))),
             None if status.exit_status() == Some(memory::EXHAUSTED) => {
                 Some("the page took it to its memory cap; allow it more with --memory-limit MIB".into())
             }
             None => (status.exit_status() != Some(0)).then(|| "it failed".into()),
-        }
+        }?;
+        Some(Report::Diagnostic(
+            Diagnostic::new(DiagnosticKind::Limit, format!("the renderer died: {how}")).into(),
+        ))
     }
 
     pub fn kill(self) {

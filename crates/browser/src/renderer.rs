@@ -6,12 +6,14 @@ use std::{
     os::unix::net::{UnixDatagram, UnixStream},
     panic,
     sync::Arc,
+    thread,
     time::Duration,
 };
 
 use parking_lot::Mutex;
 use protocol::{
     Answer, Ask, Clock, Diagnostic, DiagnosticKind, Embedder, Job, Limits, Part, Report, ToBrowser,
+    tabs::{FromTab, ToTab},
 };
 use rustc_hash::FxHashMap;
 use rustix::{
@@ -59,12 +61,13 @@ fn or_exit<T>(outcome: io::Result<T>) -> T {
 
 impl Embedder for Renderer {
     fn report(&self, report: Report) {
-        let Connection { writer, clock, .. } = &mut *self.connection.lock();
-        let is_urgent = matches!(report, Report::Finished { .. } | Report::Test(_)) || *clock == Clock::Real;
-        or_exit(protocol::send(writer, &ToBrowser::Report(report)));
-        if is_urgent {
-            or_exit(writer.flush());
-        }
+        let is_urgent = matches!(report, Report::Finished { .. } | Report::Test(_));
+        self.send(&ToBrowser::Report(report), is_urgent);
+    }
+
+    fn tell_tabs(&self, message: FromTab) {
+        let is_urgent = matches!(message, FromTab::Standing { .. });
+        self.send(&ToBrowser::Tabs(message), is_urgent);
     }
 
     fn ask(&self, ask: Ask) -> Answer {
@@ -98,7 +101,7 @@ impl Embedder for Renderer {
 }
 
 impl Renderer {
-    fn run_jobs(self: Arc<Self>) {
+    fn run_jobs(self: Arc<Self>, link: Option<UnixStream>) {
         let mut reader = BufReader::new(or_exit(self.connection.lock().reader.get_ref().try_clone()));
         let mut code_cache = None;
         // The browser sends nothing else between two lists of jobs, so this reader takes no reply's bytes.
@@ -106,15 +109,51 @@ impl Renderer {
             for job in jobs {
                 memory::allow(job.limits);
                 self.connection.lock().clock = job.clock;
-                *self.backend.lock() =
-                    self.routes.as_ref().map(|routes| Backend::start(routes, &job, self.clone()));
+                // Several tabs share their routes, which then have a renderer to themselves.
+                let has_routes = job.tab == job.tabs.len();
+                let routes = self.routes.as_ref().filter(|_| has_routes);
+                *self.backend.lock() = routes.map(|routes| Backend::start(routes, &job, self.clone()));
                 let (limits, tab) = (job.limits, Tab::new(job, self.clone(), code_cache.clone()));
                 *self.running.lock() = Some((tab.clone(), limits));
-                tab.run();
+                match &link {
+                    None => tab.run(),
+                    Some(link) if has_routes => {
+                        self.follow(link, &tab);
+                        self.report(Report::Finished { page_time_ms: 0.0, work: 0 });
+                    }
+                    Some(link) => thread::scope(|scope| {
+                        let listener = thread::Builder::new().name("tabs".into());
+                        or_exit(listener.spawn_scoped(scope, || self.follow(link, &tab)));
+                        tab.run();
+                    }),
+                }
                 self.backend.lock().take();
                 // Most renderers have one job, which is spared the cost of filling it.
                 code_cache.get_or_insert_default();
             }
+        }
+    }
+
+    /// Does what the browser says of a run with several tabs, until it is over.
+    fn follow(&self, mut link: &UnixStream, tab: &Tab) {
+        loop {
+            match or_exit(protocol::receive(&mut link)) {
+                ToTab::Grant(until, notices) => tab.admit(until, &notices),
+                ToTab::Route(request) => {
+                    let answer = self.backend.lock().as_ref().and_then(|backend| backend.answer(&request));
+                    self.send(&ToBrowser::Routed(answer), true);
+                }
+                ToTab::End => return tab.stop(),
+            }
+        }
+    }
+
+    /// On the real clock, all is urgent.
+    fn send(&self, message: &ToBrowser, is_urgent: bool) {
+        let Connection { writer, clock, .. } = &mut *self.connection.lock();
+        or_exit(protocol::send(writer, message));
+        if is_urgent || *clock == Clock::Real {
+            or_exit(writer.flush());
         }
     }
 
@@ -164,7 +203,7 @@ fn confine() {
 }
 
 /// The renderer ends when `alarm` has something to read, or when the browser closes the channel.
-pub fn main(channel: UnixStream, alarm: &UnixStream, routes: Option<Routes>) -> ! {
+pub fn main(channel: UnixStream, link: Option<UnixStream>, alarm: &UnixStream, routes: Option<Routes>) -> ! {
     confine();
     let copy = || or_exit(channel.try_clone());
     let connection = Connection {
@@ -186,7 +225,7 @@ pub fn main(channel: UnixStream, alarm: &UnixStream, routes: Option<Routes>) -> 
         drop(exhausted.connection.try_lock().map(|mut connection| connection.writer.flush()))
     });
     let pages = panic::AssertUnwindSafe(renderer.clone());
-    let run = move || exit(panic::catch_unwind(move || Arc::clone(&pages).run_jobs()).is_err().into());
+    let run = move || exit(panic::catch_unwind(move || Arc::clone(&pages).run_jobs(link)).is_err().into());
     or_exit(PageThread::spawn("page", run));
 
     let (mut round, mut last_cpu_time) = (ROUND, Duration::ZERO);

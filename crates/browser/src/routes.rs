@@ -43,6 +43,10 @@ impl Routes {
             && (request.destination == Destination::Empty || request.method != "GET")
     }
 
+    pub(crate) fn have_stopped() -> Answer {
+        Answer::failed("the routes have stopped without answering")
+    }
+
     /// The extension says how to compile it.
     fn path(&self) -> &'static str {
         if self.file.ends_with("ts") { "routes.ts" } else { "routes.js" }
@@ -119,6 +123,8 @@ impl Backend {
         let ((requests, inbox), (outbox, answers)) = (mpsc::channel(), mpsc::channel());
         let job = Job {
             target: Target::Script(Url::parse(&format!("{ORIGIN}main.mjs")).expect("the constant is a URL")),
+            tabs: Vec::new(),
+            tab: 0,
             actions: Default::default(),
             clock: Clock::Virtual,
             until: Some(LIFETIME),
@@ -148,7 +154,7 @@ impl Backend {
         }
         let _ = self.requests.as_ref()?.send(request.clone());
         let Ok(answer) = self.answers.recv() else {
-            return Some(Answer::failed("the routes have stopped without answering"));
+            return Some(Routes::have_stopped());
         };
         let (Routed { status, mut headers, ms }, body) = answer?;
         let origin =

@@ -46,6 +46,29 @@ pub struct Schedule {
     /// The page's URL, and a checksum of each document and script, to tell whether it has been edited.
     target: String,
     files: BTreeMap<String, String>,
+    /// The same for the second tab and the rest.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    further_tabs: Vec<Page>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Page {
+    target: String,
+    files: BTreeMap<String, String>,
+}
+
+impl Page {
+    fn of(site: &Site) -> Self {
+        let files = site.code_served().into_iter().map(|path| (path.clone(), site.checksum(&path)));
+        Self { target: site.target.url().to_string(), files: files.collect() }
+    }
+
+    fn is_served_by(&self, site: &Site) -> bool {
+        !site.is_live()
+            && self.target == site.target.url().as_str()
+            && self.files.iter().all(|(path, checksum)| site.checksum(path) == *checksum)
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -146,6 +169,7 @@ fn lines_of(actions: &Actions) -> Vec<String> {
 
 impl Schedule {
     pub fn of(job: &Job, site: &Site, story: Vec<String>) -> Self {
+        let Page { target, files } = Page::of(site);
         Self {
             loopglass_schedule: VERSION,
             story,
@@ -163,8 +187,9 @@ impl Schedule {
                 ms: Milliseconds(span),
             }),
             routes: site.routes.clone(),
-            target: job.target.url().to_string(),
-            files: site.code_served().into_iter().map(|path| (path.clone(), site.checksum(&path))).collect(),
+            target,
+            files,
+            further_tabs: site.tabs().skip(1).map(Page::of).collect(),
         }
     }
 
@@ -199,6 +224,10 @@ impl Schedule {
         Ok(schedule)
     }
 
+    pub fn tab_count(&self) -> usize {
+        1 + self.further_tabs.len()
+    }
+
     pub fn until(&self) -> Option<Duration> {
         self.until_ms.map(|ms| ms.0)
     }
@@ -213,9 +242,8 @@ impl Schedule {
 
     /// `actions` are those that the replay will have.
     pub fn into_steering(self, site: &Site, actions: &Actions) -> Steering {
-        let is_same_page = !site.is_live()
-            && self.target == site.target.url().as_str()
-            && self.files.iter().all(|(path, checksum)| site.checksum(path) == *checksum);
+        let pages = std::iter::once(Page { target: self.target, files: self.files }).chain(self.further_tabs);
+        let is_same_page = pages.zip(site.tabs()).all(|(page, site)| page.is_served_by(site));
         Steering {
             page_has_changed: !is_same_page || lines_of(actions) != self.actions,
             is_replay: true,

@@ -8,6 +8,7 @@ use std::{
     io,
     os::unix::net::UnixStream,
     path::{Component, Path, PathBuf},
+    rc::Rc,
 };
 
 use bytes::Bytes;
@@ -33,7 +34,10 @@ pub enum Source {
 }
 
 pub struct Site {
-    pub network: RefCell<Network>,
+    /// All tabs share it.
+    pub network: Rc<RefCell<Network>>,
+    /// Those of the second tab and the rest.
+    further_tabs: Vec<Site>,
     pub routes: Option<Routes>,
     /// With no symbolic link in it. A target that is on a server has no folder.
     pub root: Option<PathBuf>,
@@ -93,7 +97,8 @@ impl Site {
             Target::Script(url)
         };
         Ok(Self {
-            network: RefCell::default(),
+            network: Rc::default(),
+            further_tabs: Vec::new(),
             routes: None,
             root: Some(root),
             shown_root: shown_root.into(),
@@ -108,7 +113,8 @@ impl Site {
         let mut network = Network::default();
         network.policy.home = Some(url.clone());
         Self {
-            network: network.into(),
+            network: Rc::new(network.into()),
+            further_tabs: Vec::new(),
             routes: None,
             root: None,
             shown_root: PathBuf::new(),
@@ -123,6 +129,25 @@ impl Site {
         }
     }
 
+    pub fn add_tab(&mut self, site: Self) {
+        self.further_tabs.push(Self { network: self.network.clone(), ..site });
+    }
+
+    /// This one first.
+    pub fn tabs(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.further_tabs)
+    }
+
+    /// Counting from 0.
+    pub fn tab(&self, index: usize) -> &Self {
+        self.tabs().nth(index).unwrap_or(self)
+    }
+
+    /// Tabs of different folders or hosts share nothing.
+    pub(crate) fn is_same_site(&self, other: &Self) -> bool {
+        self.root == other.root && self.target.url().host() == other.target.url().host()
+    }
+
     /// Whether the page's code comes from a server, where it may have changed.
     pub(crate) fn is_live(&self) -> bool {
         self.root.is_none() && !self.network.borrow().is_replaying()
@@ -134,7 +159,11 @@ impl Site {
             Ask::Open { request, .. } if self.root.is_some() && request.url.origin() == origin().origin() => {
                 Answer { is_constant: true, ..self.fetch(request).into() }
             }
-            ask => self.network.borrow_mut().ask(ask, alarm),
+            ask => {
+                let mut network = self.network.borrow_mut();
+                network.policy.home = self.root.is_none().then(|| self.target.url().clone());
+                network.ask(ask, alarm)
+            }
         }
     }
 
@@ -164,7 +193,8 @@ impl Site {
     /// The files that runs have asked for so far, whether or not they exist.
     pub fn files_requested(&self) -> Vec<PathBuf> {
         let file = |path: &String| Some(with_index(self.root.as_ref()?.join(relative_path(path))));
-        self.requested.borrow().iter().filter_map(file).collect()
+        let theirs = self.further_tabs.iter().flat_map(Self::files_requested);
+        self.requested.borrow().iter().filter_map(file).chain(theirs).collect()
     }
 
     pub(crate) fn code_served(&self) -> Vec<String> {

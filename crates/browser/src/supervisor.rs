@@ -10,8 +10,7 @@ use std::{
     },
 };
 
-use protocol::{Diagnostic, DiagnosticKind, Job, Report};
-use rustix::event::{PollFd, PollFlags, poll};
+use protocol::{Job, Report, ToBrowser};
 use signal_hook::{
     consts::{SIGINT, SIGTERM},
     flag,
@@ -20,7 +19,8 @@ use signal_hook::{
 
 use crate::{
     Site,
-    process::{Heard, Process},
+    process::{Process, next_to_speak},
+    tabs,
 };
 
 /// A renderer is given this many jobs at a time, so that it seldom waits for more.
@@ -42,13 +42,11 @@ pub struct Browser<'a> {
     site: &'a Site,
     most_renderers: usize,
     renderers: Vec<Process>,
+    /// Those of runs with several tabs, which go one after another.
+    tabs: Vec<Option<Process>>,
     /// Becomes readable on Ctrl-C. The renderers then hand over their last output and end.
     alarm: UnixStream,
     is_interrupted: Arc<AtomicBool>,
-}
-
-fn death(how: String) -> Report {
-    Report::Diagnostic(Diagnostic::new(DiagnosticKind::Limit, format!("the renderer died: {how}")).into())
 }
 
 impl<'a> Browser<'a> {
@@ -60,7 +58,7 @@ impl<'a> Browser<'a> {
             flag::register(signal, is_interrupted.clone())?;
             pipe::register(signal, bell.try_clone()?)?;
         }
-        Ok(Self { site, most_renderers, renderers: Vec::new(), alarm, is_interrupted })
+        Ok(Self { site, most_renderers, renderers: Vec::new(), tabs: Vec::new(), alarm, is_interrupted })
     }
 
     pub fn is_interrupted(&self) -> bool {
@@ -69,31 +67,43 @@ impl<'a> Browser<'a> {
 
     /// After Ctrl-C, runs are cut short and the rest are not started.
     pub fn run(&mut self, jobs: &[Job], listener: &mut dyn Listener) -> io::Result<()> {
+        if jobs.first().is_some_and(|job| !job.tabs.is_empty()) {
+            let mut jobs =
+                jobs.iter().enumerate().take_while(|_| !self.is_interrupted.load(Ordering::Relaxed));
+            return jobs.try_for_each(|job| {
+                tabs::Run::perform(job, self.site, &self.alarm, &mut self.tabs, listener)
+            });
+        }
         let mut waiting: VecDeque<_> = (0..jobs.len()).collect();
         loop {
             self.hand_out(&mut waiting, jobs)?;
             if self.renderers.iter().all(|renderer| renderer.assigned.is_empty()) {
                 return Ok(());
             }
-            let index = self.next_to_speak(listener)?;
+            let index = next_to_speak(self.renderers.iter().map(Some), listener)?;
             let renderer = &mut self.renderers[index];
             let job = renderer.assigned.front().copied().unwrap_or_default();
-            match renderer.listen(self.site, &self.alarm) {
-                Heard::Request => {}
-                Heard::Report(report) => {
+            match renderer.receive() {
+                Some(ToBrowser::Ask(ask)) => {
+                    let (is_answered, answer) = (ask.is_answered(), self.site.ask(ask, &self.alarm));
+                    if is_answered {
+                        renderer.answer(&answer);
+                    }
+                }
+                Some(ToBrowser::Report(report)) => {
                     if matches!(report, Report::Finished { .. }) {
                         renderer.assigned.pop_front();
                         self.site.network.borrow_mut().end_run();
                     }
                     listener.report(job, report)?;
                 }
-                Heard::Gone => {
+                _ => {
                     self.site.network.borrow_mut().end_run();
                     waiting.extend(renderer.assigned.iter().skip(1));
                     self.renderers
                         .swap_remove(index)
                         .end()
-                        .map_or(Ok(()), |how| listener.report(job, death(how)))?;
+                        .map_or(Ok(()), |death| listener.report(job, death))?;
                 }
             }
         }
@@ -111,7 +121,7 @@ impl<'a> Browser<'a> {
             match self.renderers.iter().position(|renderer| renderer.assigned.is_empty()) {
                 Some(index) => self.renderers[index].assign(waiting.drain(..share).collect(), jobs),
                 None if self.renderers.len() < self.most_renderers => {
-                    Process::start(&mut self.renderers, self.site, &self.alarm)?
+                    self.renderers.push(Process::start(self.site, &self.alarm)?)
                 }
                 None => break,
             }
@@ -119,27 +129,18 @@ impl<'a> Browser<'a> {
         Ok(())
     }
 
-    /// The position of a busy renderer that has something to read.
-    fn next_to_speak(&self, listener: &mut dyn Listener) -> io::Result<usize> {
-        if let Some(index) = self.renderers.iter().position(Process::has_buffered_input) {
-            return Ok(index);
-        }
-        listener.caught_up()?;
-        let busy = self.renderers.iter().enumerate().filter(|(_, renderer)| !renderer.assigned.is_empty());
-        let (indices, mut sockets): (Vec<_>, Vec<_>) =
-            busy.map(|(index, renderer)| (index, PollFd::new(renderer.socket(), PollFlags::IN))).unzip();
-        rustix::io::retry_on_intr(|| poll(&mut sockets, None))?;
-        Ok(indices[sockets.iter().position(|socket| !socket.revents().is_empty()).unwrap_or(0)])
+    fn take_renderers(&mut self) -> impl Iterator<Item = Process> {
+        self.renderers.drain(..).chain(self.tabs.drain(..).flatten())
     }
 
     /// Ends the renderers. One that dies on the way is reported for the first job.
     pub fn close(&mut self, listener: &mut dyn Listener) -> io::Result<()> {
-        self.renderers.drain(..).filter_map(Process::end).try_for_each(|how| listener.report(0, death(how)))
+        self.take_renderers().filter_map(Process::end).try_for_each(|death| listener.report(0, death))
     }
 }
 
 impl Drop for Browser<'_> {
     fn drop(&mut self) {
-        self.renderers.drain(..).for_each(Process::kill);
+        self.take_renderers().for_each(Process::kill);
     }
 }

@@ -5,12 +5,14 @@
 //! hands over once it is [`LATENCY`] ahead of another. Mail takes that long to arrive, so no thread gets any too
 //! late, and a run is the same every time.
 
+mod joint;
 mod stopwatch;
 mod table;
 mod thread;
 
 use std::time::Duration;
 
+pub use joint::{Delivery, Standing};
 pub use table::{Driver, ThreadId};
 pub use thread::Thread;
 

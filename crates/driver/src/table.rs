@@ -12,7 +12,7 @@ use std::{
 use event_loop::Time;
 use parking_lot::{Condvar, Mutex};
 
-use crate::{LATENCY, Mode, Thread};
+use crate::{LATENCY, Mode, Thread, joint::Joint};
 
 /// Counts from 0, in order of creation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -38,10 +38,28 @@ pub(crate) struct Entry<M> {
     pub mail_is_needed: bool,
 }
 
+impl<M> Entry<M> {
+    pub fn receive(&mut self, mail: M, is_needed: bool) {
+        self.mail.push(mail);
+        self.mail_is_needed |= is_needed;
+        self.signals.has_mail.store(true, Ordering::Relaxed);
+    }
+
+    /// On the virtual clock it wakes at that time, if it is asleep.
+    pub fn wake(&mut self, mode: Mode, at: Time) {
+        if mode == Mode::Real {
+            self.signals.wake.notify_one();
+        } else if self.is_asleep {
+            self.time = self.time.min(at);
+        }
+    }
+}
+
 pub(crate) struct Table<M> {
     pub entries: BTreeMap<ThreadId, Entry<M>>,
     /// On the virtual clock, the one thread that may run.
     pub turn: ThreadId,
+    pub joint: Option<Joint>,
     created: u32,
     is_over: bool,
 }
@@ -49,20 +67,29 @@ pub(crate) struct Table<M> {
 impl<M> Table<M> {
     /// Gives the turn to the thread whose time is earliest.
     pub fn pass_turn(&mut self) {
-        if let Some((&id, entry)) = self.entries.iter().min_by_key(|(_, entry)| entry.time) {
-            self.turn = id;
-            entry.signals.wake.notify_one();
+        let Some((&id, entry)) = self.entries.iter().min_by_key(|(_, entry)| entry.time) else { return };
+        if self.joint.as_ref().is_some_and(|joint| entry.time >= joint.granted) {
+            return self.tell(entry.time);
         }
+        self.turn = id;
+        entry.signals.wake.notify_one();
     }
 
     /// How far a thread can go before mail from another could reach it.
     pub fn horizon(&self, id: ThreadId) -> Time {
         let others = self.entries.iter().filter(|(other, _)| **other != id);
-        others.map(|(_, entry)| entry.time + LATENCY).min().unwrap_or(Time::NEVER)
+        let granted = self.joint.as_ref().map_or(Time::NEVER, |joint| joint.granted);
+        others.map(|(_, entry)| entry.time + LATENCY).fold(granted, Time::min)
+    }
+
+    pub fn is_needed(&self) -> bool {
+        self.entries.values().any(|entry| entry.is_needed || entry.mail_is_needed)
     }
 
     pub fn stop_if_unneeded(&mut self) {
-        if !self.entries.values().any(|entry| entry.is_needed || entry.mail_is_needed) {
+        if self.joint.is_some() {
+            self.tell_of_need();
+        } else if !self.is_needed() {
             self.stop();
         }
     }
@@ -83,7 +110,7 @@ impl<M> Table<M> {
 /// One run. `M` is what its threads send each other.
 pub struct Driver<M> {
     pub(crate) mode: Mode,
-    pub(crate) started: Instant,
+    started: Instant,
     pub(crate) until: Time,
     pub(crate) table: Mutex<Table<M>>,
 }
@@ -91,13 +118,16 @@ pub struct Driver<M> {
 impl<M> Driver<M> {
     /// The run ends when no thread is needed any more, or when the time passes `until`.
     pub fn new(mode: Mode, until: Time) -> Arc<Self> {
-        let table = Table { entries: BTreeMap::new(), turn: ThreadId(0), created: 0, is_over: false };
+        let table =
+            Table { entries: BTreeMap::new(), turn: ThreadId(0), joint: None, created: 0, is_over: false };
         Arc::new(Self { mode, started: Instant::now(), until, table: Mutex::new(table) })
     }
 
     /// Adds the first thread. `work` gives the calling thread's count of work.
     pub fn first_thread(self: &Arc<Self>, work: fn() -> u64) -> Thread<M> {
-        self.add(Time::default(), work)
+        let thread = self.add(Time::default(), work);
+        self.table.lock().tell(Time::default());
+        thread
     }
 
     pub(crate) fn add(self: &Arc<Self>, start: Time, work: fn() -> u64) -> Thread<M> {
@@ -128,6 +158,10 @@ impl<M> Driver<M> {
 
     pub fn thread_count(&self) -> usize {
         self.table.lock().entries.len()
+    }
+
+    pub fn real_time(&self) -> Time {
+        Time::default() + self.started.elapsed()
     }
 
     pub fn mode(&self) -> Mode {

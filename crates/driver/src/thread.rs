@@ -17,13 +17,13 @@ use crate::{
 
 /// Dropping it takes the thread out of the run.
 pub struct Thread<M> {
-    driver: Arc<Driver<M>>,
+    pub(crate) driver: Arc<Driver<M>>,
     id: ThreadId,
     signals: Arc<Signals>,
     work: fn() -> u64,
     stopwatch: Stopwatch,
     /// The last answer of [`Table::horizon`]. While we hold the turn, only we can bring it forward.
-    horizon: Cell<Time>,
+    pub(crate) horizon: Cell<Time>,
     is_needed: Cell<bool>,
 }
 
@@ -111,6 +111,11 @@ impl<M> Thread<M> {
             let mut table = self.driver.table.lock();
             self.entry(&mut table).is_needed = is_needed;
             table.stop_if_unneeded();
+            if table.joint.is_some() {
+                self.horizon.set(table.horizon(self.id));
+                drop(table);
+                self.sync();
+            }
         }
     }
 
@@ -121,11 +126,7 @@ impl<M> Thread<M> {
 
     /// Mail to a thread that has ended is dropped.
     pub fn send(&self, to: ThreadId, mail: M, is_needed: bool) {
-        self.disturb(to, |entry| {
-            entry.mail.push(mail);
-            entry.mail_is_needed |= is_needed;
-            entry.signals.has_mail.store(true, Ordering::Relaxed);
-        });
+        self.disturb(to, |entry| entry.receive(mail, is_needed));
     }
 
     pub fn terminate(&self, other: ThreadId) {
@@ -137,10 +138,8 @@ impl<M> Thread<M> {
         let mut table = self.driver.table.lock();
         let Some(entry) = table.entries.get_mut(&other) else { return };
         change(entry);
-        if !self.is_virtual() {
-            entry.signals.wake.notify_one();
-        } else if entry.is_asleep {
-            entry.time = entry.time.min(arrival);
+        entry.wake(self.driver.mode, arrival);
+        if entry.is_asleep {
             self.horizon.set(self.horizon.get().min(entry.time + LATENCY));
         }
     }
@@ -192,11 +191,7 @@ impl<M> Thread<M> {
 impl<M> Clock for Thread<M> {
     #[inline]
     fn now(&self) -> Time {
-        if self.is_virtual() {
-            self.stopwatch.now((self.work)())
-        } else {
-            Time::default() + self.driver.started.elapsed()
-        }
+        if self.is_virtual() { self.stopwatch.now((self.work)()) } else { self.driver.real_time() }
     }
 
     fn sleep_until(&self, time: Time) {
@@ -227,7 +222,7 @@ impl<M> Drop for Thread<M> {
         let mut table = self.driver.table.lock();
         let entry = table.entries.remove(&self.id);
         table.stop_if_unneeded();
-        if table.turn == self.id {
+        if self.is_virtual() && table.turn == self.id {
             table.pass_turn();
         }
         // Unread mail may own things whose drop needs the lock.

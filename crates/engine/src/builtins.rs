@@ -33,7 +33,7 @@ pub enum Class {
 
 /// In the order of the engine's classes.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum ViewKind {
     Uint8Clamped,
     Int8,
@@ -69,7 +69,7 @@ impl View {
 }
 
 /// A regular expression in a form that can go to another thread and needs no second compilation.
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct RegExpParts {
     source: PortableString,
     program: PortableString,

@@ -84,10 +84,10 @@ impl fmt::Display for JsString {
 }
 
 /// An exact copy of a string that can go to another thread.
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct PortableString(Units);
 
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 enum Units {
     Narrow(Box<[u8]>),
     Wide(Box<[u16]>),

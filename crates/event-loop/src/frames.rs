@@ -37,6 +37,10 @@ impl Frames {
         }
     }
 
+    pub fn withdraw(&mut self) -> Option<TaskId> {
+        std::mem::replace(self, Self { last: self.last, ..Self::default() }).requested
+    }
+
     #[inline]
     pub fn holds<T>(&self, now: Time, task: &Task<T>) -> bool {
         now < self.hold_until && task.priority < Priority::Highest

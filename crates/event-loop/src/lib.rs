@@ -35,6 +35,7 @@ mod processing_model;
 mod queues;
 mod source;
 mod task;
+mod throttling;
 mod timers;
 mod trace;
 

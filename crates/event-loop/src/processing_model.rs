@@ -9,6 +9,7 @@ use crate::{
     idle::Idle,
     queues::{Ready, Waiting},
     task::Tasks,
+    throttling::Throttle,
     timers::Late,
     trace::Trace,
 };
@@ -51,9 +52,10 @@ pub struct EventLoop<T> {
     last_start: Time,
     pub(crate) frames: Frames,
     pub(crate) idle: Idle,
+    pub(crate) throttle: Throttle,
     pub(crate) running: Option<Running>,
     chooser: Box<dyn Chooser<T>>,
-    trace: Trace<T>,
+    pub(crate) trace: Trace<T>,
 }
 
 impl<T> Default for EventLoop<T> {
@@ -77,6 +79,7 @@ impl<T> EventLoop<T> {
             last_start: Time::default(),
             frames: Frames::default(),
             idle: Idle::default(),
+            throttle: Throttle::default(),
             running: None,
             chooser,
             trace: Trace(None),
@@ -172,7 +175,8 @@ impl<T> EventLoop<T> {
     }
 
     pub(crate) fn next_wake_up(&mut self) -> Time {
-        self.delayed.next_due(&self.tasks).min(self.arriving.next_due(&self.tasks))
+        let due = self.delayed.next_due(&self.tasks).min(self.arriving.next_due(&self.tasks));
+        due.min(self.throttle.next_wake_up())
     }
 
     /// <https://html.spec.whatwg.org/#queue-a-task>
@@ -289,14 +293,17 @@ impl<T> EventLoop<T> {
 
     #[inline]
     pub(crate) fn admit_arrivals(&mut self, now: Time) {
-        while let Some(id) = self.arriving.pop_due(now) {
+        while let Some((_, id)) = self.arriving.pop_due(now) {
             self.enqueue(now, id);
         }
     }
 
     #[inline]
     fn admit_delayed(&mut self, now: Time) {
-        while let Some(id) = self.delayed.pop_due(now) {
+        if self.is_hidden() {
+            self.admit_throttled(now);
+        }
+        while let Some((_, id)) = self.delayed.pop_due(now) {
             self.enqueue(now, id);
         }
         self.late.retain(|late| late.until > now);

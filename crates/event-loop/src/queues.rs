@@ -76,9 +76,9 @@ impl Waiting {
     }
 
     #[inline]
-    pub fn pop_due(&mut self, now: Time) -> Option<TaskId> {
+    pub fn pop_due(&mut self, now: Time) -> Option<(Time, TaskId)> {
         let &Reverse((due, id)) = self.0.peek()?;
-        (due <= now).then(|| self.0.pop()).map(|_| id)
+        (due <= now).then(|| self.0.pop()).map(|_| (due, id))
     }
 
     #[inline]

@@ -21,7 +21,7 @@ impl TaskId {
 }
 
 /// The line of tasks that led to one, each made by the one before.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Chain {
     pub length: u64,
     pub since: Time,

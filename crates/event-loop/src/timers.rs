@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{EventLoop, TaskId, TaskSource, Time, Wait};
 
 /// The seventh timer of a chain is the first to be clamped.
-const DEEPEST_UNCLAMPED: u8 = 6;
+pub(crate) const DEEPEST_UNCLAMPED: u8 = 6;
 const CLAMP: Duration = Duration::from_millis(4);
 
 /// Tells apart the windows that share a loop. Each has its own timers.

@@ -7,6 +7,8 @@ use crate::{Task, TaskId, Time};
 pub enum Event<'a, T> {
     /// Made, by the running task if there is one.
     Scheduled(&'a Task<T>),
+    /// It is due, but its page is hidden and is woken only now and then.
+    Throttled(&'a Task<T>),
     /// It has taken its place among the tasks that are ready.
     Queued(&'a Task<T>),
     Started(&'a Task<T>),

@@ -65,6 +65,7 @@ impl Checker {
         match event {
             Event::Scheduled(task) => self.scheduled(now, task),
             Event::Queued(task) => self.queued(now, task.id),
+            Event::Throttled(_) => {}
             Event::Started(task) => self.started(task.id),
             Event::Finished(_) => assert!(self.running.take().is_some()),
             Event::Cancelled(task) => assert!(self.pending.remove(&task.id).is_some()),

@@ -52,7 +52,7 @@ fn is_download(task: &Task) -> bool {
 /// The parts of a step, each with the labels of the input tasks that it makes, the first of which starts it.
 fn parts(step: &Step) -> Vec<(Action, Vec<&'static str>)> {
     let labels = match &step.action {
-        Action::Wait(_) => return Vec::new(),
+        Action::Wait(_) | Action::Hide | Action::Show { .. } => return Vec::new(),
         Action::Press(keys) => vec!["keydown"; keys.len()],
         Action::On { selector, verb: Verb::Type(text) } => {
             let typing = |text| Action::On { selector: selector.clone(), verb: Verb::Type(text) };
@@ -156,6 +156,9 @@ pub fn turns(graph: &Graph, job: &Job) -> Result<Vec<Turn>, String> {
 fn obstacle(graph: &Graph, job: &Job) -> Option<String> {
     if matches!(job.target, Target::Script(_)) {
         return Some("the target is a script, and a browser needs a page".into());
+    }
+    if !job.tabs.is_empty() || job.actions.steps.iter().any(|step| matches!(step.action, Action::Hide)) {
+        return Some("an exported test has one tab, which it cannot hide".into());
     }
     let (task, change) = unforced(graph)?;
     let need = Words::new(graph, job.target.url().as_str()).change(task, change);

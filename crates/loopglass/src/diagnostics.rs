@@ -6,7 +6,10 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use browser::{InputError, Site};
 use protocol::{Diagnostic, DiagnosticKind, StackFrame};
 
-use crate::{Error, Status, terminal::defuse};
+use crate::{
+    Error, Status,
+    terminal::{defuse, tab_label},
+};
 
 pub fn status(kind: DiagnosticKind) -> Status {
     match kind {
@@ -31,6 +34,7 @@ pub fn from_error(error: Error) -> Diagnostic {
 
 /// Names the site's files by their paths.
 pub fn localize(mut diagnostic: Diagnostic, site: &Site) -> Diagnostic {
+    let site = site.tab(diagnostic.tab.map_or(0, |number| number - 1));
     let places = diagnostic.place.iter_mut().chain(diagnostic.stack.iter_mut().map(|frame| &mut frame.place));
     let is_ours = !matches!(
         diagnostic.kind,
@@ -50,7 +54,7 @@ pub fn print(diagnostic: &Diagnostic) -> io::Result<()> {
         DiagnosticKind::Warning => Level::WARNING,
         _ => Level::ERROR,
     };
-    let mut group = Group::with_title(level.primary_title(&diagnostic.message));
+    let mut group = Group::with_title(level.primary_title(tab_label(diagnostic.tab) + &diagnostic.message));
     if let Some(place) = &diagnostic.place {
         let (file, number) = (defuse(&place.file), place.line as usize);
         group = match &diagnostic.source_line {

@@ -1,8 +1,12 @@
 //! The options that say what to run and how, which all commands share.
 
-use std::{io, path::PathBuf, time::Duration};
+use std::{
+    io,
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
-use browser::{InputError, Routes, Schedule, Site, Source, parse_duration, read_actions};
+use browser::{InputError, MOST_TABS, Routes, Schedule, Site, Source, parse_duration, read_actions};
 use clap::{Args, ValueEnum, builder::RangedI64ValueParser};
 use jiff::{Timestamp, civil::DateTime, tz::TimeZone};
 use protocol::{Job, Limits, Viewport};
@@ -20,9 +24,9 @@ enum Clock {
 #[derive(Args)]
 pub struct JobOptions {
     /// A script (.js, .mjs, .ts, .jsx, .tsx), a page, a folder with an index.html, a URL, or - for standard input.
-    /// A path may end in ?query or #fragment
+    /// A path may end in ?query or #fragment. Several targets are several tabs
     #[arg(required_unless_present = "eval", conflicts_with = "eval")]
-    target: Option<PathBuf>,
+    target: Vec<PathBuf>,
 
     /// Run this code instead of a target
     #[arg(short, long, value_name = "CODE", allow_hyphen_values = true)]
@@ -93,6 +97,17 @@ fn is_url(target: &str) -> bool {
     target.split_once("://").is_some_and(|(scheme, _)| matches!(&*scheme.to_lowercase(), "http" | "https"))
 }
 
+fn source_of(target: &Path) -> Result<Source, InputError> {
+    match target.to_str() {
+        Some("-") => Ok(Source::StandardInput),
+        Some(text) if is_url(text) => text
+            .parse()
+            .map(Source::Url)
+            .map_err(|error| InputError::Unusable(format!("{text} is not a URL: {error}"))),
+        _ => Ok(Source::Path(target.into())),
+    }
+}
+
 fn memory_parser() -> RangedI64ValueParser<u32> {
     RangedI64ValueParser::new()
         .range(i64::from(*Limits::MEMORY_MIB.start())..=i64::from(*Limits::MEMORY_MIB.end()))
@@ -107,13 +122,8 @@ impl JobOptions {
     /// The arguments that name the target, to put in a command that the user can paste.
     pub fn target_arguments(&self) -> String {
         let word = |path: &PathBuf| shell_word(&path.to_string_lossy());
-        let target = self
-            .eval
-            .as_ref()
-            .map(|code| format!("-e {}", shell_word(code)))
-            .or_else(|| self.target.as_ref().map(word));
-        target
-            .into_iter()
+        let code = self.eval.iter().map(|code| format!("-e {}", shell_word(code)));
+        code.chain(self.target.iter().map(word))
             .chain(self.root.as_ref().map(|root| format!("--root {}", word(root))))
             .chain(self.network.arguments())
             .collect::<Vec<_>>()
@@ -121,7 +131,7 @@ impl JobOptions {
     }
 
     pub fn has_target(&self) -> bool {
-        self.target.is_some() || self.eval.is_some()
+        !self.target.is_empty() || self.eval.is_some()
     }
 
     /// The files that the options name, apart from the target.
@@ -138,20 +148,32 @@ impl JobOptions {
         Err(InputError::Unusable(problem.into()))
     }
 
+    fn open_tabs(&self) -> Result<Site, InputError> {
+        if self.target.len() > MOST_TABS {
+            return Err(InputError::Unusable(format!(
+                "{} targets are too many; a run has at most {MOST_TABS} tabs",
+                self.target.len()
+            )));
+        }
+        let open = |source| Site::open(source, self.root.as_deref());
+        let first = self
+            .eval
+            .clone()
+            .map(|code| Ok(Source::Code(code)))
+            .or(self.target.first().map(|path| source_of(path)));
+        let mut site = open(first.unwrap_or(Ok(Source::StandardInput))?)?;
+        for path in self.target.iter().skip(1) {
+            site.add_tab(open(source_of(path)?)?);
+        }
+        Ok(site)
+    }
+
     pub fn prepare(self) -> Result<(Job, Site), Error> {
         if self.verbose {
             browser::be_verbose();
         }
-        let source = match (self.eval, &self.target) {
-            (Some(code), _) => Source::Code(code),
-            (None, Some(path)) if let Some(text) = path.to_str().filter(|text| is_url(text)) => Source::Url(
-                text.parse()
-                    .map_err(|error| InputError::Unusable(format!("{text} is not a URL: {error}")))?,
-            ),
-            (None, Some(path)) if path.as_os_str() != "-" => Source::Path(path.clone()),
-            _ => Source::StandardInput,
-        };
-        let mut site = Site::open(source, self.root.as_deref())?;
+        let mut site = self.open_tabs()?;
+        let tabs: Vec<_> = site.tabs().map(|tab| tab.target.clone()).collect();
         let schedule = self.schedule.as_deref().map(Schedule::read).transpose()?;
         let routes = self.routes.as_deref().map(Routes::read).transpose()?;
         site.routes = routes.or_else(|| schedule.as_ref()?.routes.clone());
@@ -162,6 +184,14 @@ impl JobOptions {
             actions.transpose()?.unwrap_or_default(),
             schedule.as_ref().map(Schedule::limits).unwrap_or_default(),
         );
+        if let Some(saved) = schedule.as_ref().map(Schedule::tab_count).filter(|&saved| saved != tabs.len()) {
+            let problem = format!(
+                "the schedule is of a run with {}; give a target for each",
+                trace::counted(saved as u64, "tab")
+            );
+            return Err(InputError::Unusable(problem).into());
+        }
+        browser::check_tabs(&actions, tabs.len())?;
         let seed =
             self.seed.or(schedule.as_ref().map(|schedule| schedule.seed)).or(recorded.map(|run| run.seed));
         let date_ms =
@@ -169,6 +199,8 @@ impl JobOptions {
         let date_ms = date_ms.or(recorded.map(|run| run.date_ms).filter(|date| Job::DATE_MS.contains(date)));
         let job = Job {
             target: site.target.clone(),
+            tabs: if tabs.len() > 1 { tabs } else { Vec::new() },
+            tab: 0,
             clock: match self.clock {
                 Clock::Virtual => protocol::Clock::Virtual,
                 Clock::Real => protocol::Clock::Real,

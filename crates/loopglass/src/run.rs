@@ -40,11 +40,13 @@ pub struct Line {
     text: String,
     level: Level,
     time_ms: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tab: Option<usize>,
 }
 
 impl From<ConsoleLine> for Line {
-    fn from(ConsoleLine { level, text, time_ms, .. }: ConsoleLine) -> Self {
-        Self { text, level, time_ms }
+    fn from(ConsoleLine { level, text, time_ms, tab, .. }: ConsoleLine) -> Self {
+        Self { text, level, time_ms, tab }
     }
 }
 
@@ -117,7 +119,11 @@ impl Printer<'_> {
         }
     }
 
-    fn print(&mut self, line: ConsoleLine) -> io::Result<()> {
+    fn print(&mut self, mut line: ConsoleLine) -> io::Result<()> {
+        if line.tab.is_some() && self.document.is_none() {
+            let label = terminal::tab_label(line.tab);
+            line.text = label.clone() + &line.text.replace('\n', &format!("\n{label}"));
+        }
         match (&mut self.document, line.level) {
             (Some(document), _) => {
                 document.lines.push(line.into());

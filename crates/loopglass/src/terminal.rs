@@ -40,6 +40,11 @@ pub fn defuse(text: &str) -> String {
     })
 }
 
+/// What starts a line of one of several tabs.
+pub fn tab_label(number: Option<usize>) -> String {
+    number.map(|number| format!("[tab {number}] ")).unwrap_or_default()
+}
+
 /// Defused, and broken into rows of at most `width` columns.
 pub fn wrap(text: &str, width: usize) -> Vec<String> {
     const NO_BREAK: char = '\u{2028}';

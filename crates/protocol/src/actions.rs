@@ -23,6 +23,8 @@ pub struct Latency {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Step {
     pub action: Action,
+    /// The tab that the user is in, counting from 0.
+    pub tab: usize,
     /// The page time of an `at` line.
     pub at: Option<Duration>,
     /// Where the actions file says so.
@@ -34,6 +36,12 @@ pub struct Step {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Action {
     Wait(Duration),
+    Hide,
+    /// The user turns to this tab, which shows it.
+    Show {
+        tab: usize,
+        hides_the_last: bool,
+    },
     /// The keys go down in order, and come up in reverse.
     Press(Vec<Key>),
     /// On the first element that matches, once it is ready for the verb.

@@ -18,5 +18,14 @@ pub fn receive<T: DeserializeOwned>(stream: &mut impl Read) -> io::Result<T> {
     // The length is the sender's claim, so memory is taken as the bytes come.
     let mut frame = Vec::with_capacity(length.min(1 << 20) as usize);
     stream.take(length.into()).read_to_end(&mut frame)?;
-    postcard::from_bytes(&frame).map_err(io::Error::other)
+    decode(&frame)
+}
+
+/// For a message inside another.
+pub fn encode(message: &impl Serialize) -> io::Result<Vec<u8>> {
+    postcard::to_stdvec(message).map_err(io::Error::other)
+}
+
+pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> io::Result<T> {
+    postcard::from_bytes(bytes).map_err(io::Error::other)
 }

@@ -2,6 +2,7 @@
 
 use std::{ops::RangeInclusive, time::Duration};
 
+use event_loop::Time;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
@@ -10,6 +11,10 @@ use crate::{Actions, Departure, SnapshotKind, Steering, Viewport, testing::TestF
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {
     pub target: Target,
+    /// What each tab opens, if there are several.
+    pub tabs: Vec<Target>,
+    /// In a renderer, which of them it runs. One past the last runs their routes.
+    pub tab: usize,
     pub actions: Actions,
     pub clock: Clock,
     /// The page time at which to stop.
@@ -37,6 +42,8 @@ impl Job {
     pub fn new(target: Target, clock: Clock) -> Self {
         Self {
             target,
+            tabs: Vec::new(),
+            tab: 0,
             actions: Actions::default(),
             clock,
             until: None,
@@ -49,6 +56,20 @@ impl Job {
             snapshot: None,
             ignored: Vec::new(),
             test: None,
+        }
+    }
+
+    /// When the run is stopped, if it lasts that long.
+    pub fn end(&self) -> Time {
+        self.until.map_or(Time::NEVER, |until| Time::default() + until)
+    }
+
+    /// A thread's name in traces and schedules, from its name in this tab: `page`, or such as `worker 2`.
+    pub fn thread_name(&self, name: &str) -> String {
+        match name {
+            _ if self.tabs.is_empty() => name.into(),
+            "page" => format!("tab {}", self.tab + 1),
+            worker => format!("{worker} of tab {}", self.tab + 1),
         }
     }
 

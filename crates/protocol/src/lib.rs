@@ -11,12 +11,13 @@ mod network;
 mod report;
 mod snapshot;
 mod steering;
+pub mod tabs;
 pub mod testing;
 pub mod trace;
 mod viewport;
 
 pub use actions::{Action, Actions, Latency, Step, Verb};
-pub use channel::{receive, send};
+pub use channel::{decode, encode, receive, send};
 pub use exchange::{Answer, Ask, Head, Message, Part, Turn};
 pub use job::{Clock, Job, Limits, Target};
 pub use keyboard::Key;
@@ -31,6 +32,9 @@ pub use viewport::Viewport;
 pub enum ToBrowser {
     Report(Report),
     Ask(Ask),
+    Tabs(tabs::FromTab),
+    /// The answer to a [`tabs::ToTab::Route`], unless the routes leave the request to the site.
+    Routed(Option<Answer>),
 }
 
 /// The outside, as a tab sees it. Any of the tab's threads may call it.
@@ -39,4 +43,7 @@ pub trait Embedder: Send + Sync {
 
     /// Takes no page time: the caller models the latency.
     fn ask(&self, ask: Ask) -> Answer;
+
+    /// Only in a run with several tabs.
+    fn tell_tabs(&self, _: tabs::FromTab) {}
 }

@@ -28,6 +28,8 @@ pub struct ConsoleLine {
     pub time_ms: f64,
     /// Its place in the trace, if there is one.
     pub mark: trace::Mark,
+    /// Counts from 1, if there are several.
+    pub tab: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,6 +53,8 @@ pub struct Diagnostic {
     pub stack: Vec<StackFrame>,
     pub notes: Vec<String>,
     pub help: Option<String>,
+    /// Counts from 1, if there are several.
+    pub tab: Option<usize>,
 }
 
 impl Diagnostic {
@@ -64,6 +68,7 @@ impl Diagnostic {
             stack: Vec::new(),
             notes: Vec::new(),
             help: None,
+            tab: None,
         }
     }
 }

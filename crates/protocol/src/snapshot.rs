@@ -17,7 +17,7 @@ pub struct Snapshot(pub Vec<DocumentSnapshot>);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct DocumentSnapshot {
-    /// Its `iframe`, such as `iframe#card`. `None` for the page's own.
+    /// Its `iframe`, such as `iframe#card`. `None` for the page's own, unless that is one of several tabs.
     pub frame: Option<String>,
     pub content: String,
     pub controls: Vec<Control>,
@@ -28,6 +28,19 @@ pub struct Control {
     /// Such as `input#email`, which need not be the only one of that name.
     pub element: String,
     pub value: String,
+}
+
+impl Snapshot {
+    /// One after another, each under its tab's number. A tab that died has none.
+    pub fn of_tabs(tabs: Vec<Option<Self>>) -> Self {
+        let named = |(number, tab): (usize, Option<Self>)| {
+            tab.unwrap_or_default().0.into_iter().map(move |document| {
+                let frame = document.frame.as_ref().map(|frame| format!("{frame} in ")).unwrap_or_default();
+                DocumentSnapshot { frame: Some(format!("{frame}tab {number}")), ..document }
+            })
+        };
+        Self((1..).zip(tabs).flat_map(named).collect())
+    }
 }
 
 /// Each line ends in a line break.

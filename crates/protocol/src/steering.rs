@@ -29,7 +29,7 @@ pub struct Departure {
 /// Names a task across runs.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct TaskName {
-    /// `page`, or such as `worker 2`.
+    /// `page`, or such as `worker 2`, `tab 2` or `worker 1 of tab 2`.
     pub thread: String,
     /// Such as `fetch` or `setTimeout`.
     pub label: String,

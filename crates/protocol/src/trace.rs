@@ -19,10 +19,13 @@ pub enum Level {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Batch {
-    /// 0 is the page's.
+    /// 0 is the page's. See [`THREADS_PER_TAB`].
     pub thread: u32,
     pub events: Vec<(Time, Event)>,
 }
+
+/// Each further tab numbers its threads from the next multiple of this, its page's first.
+pub const THREADS_PER_TAB: u32 = 1 << 24;
 
 /// A moment that later events refer to. The default is none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -50,6 +53,10 @@ pub enum Event {
 
     /// By the running task, if there is one.
     Scheduled(Box<Scheduled>),
+    /// It is due, but its tab is hidden and is woken only now and then.
+    Throttled {
+        task: u64,
+    },
     Queued {
         task: u64,
     },

@@ -144,6 +144,9 @@ impl Builder {
                 self.marks.entry(thread_id).or_default().push(moment);
             }
             Event::Scheduled(scheduled) => self.schedule(thread, time, *scheduled),
+            Event::Throttled { task } => {
+                thread.pending.get(&task).inspect(|(task, _)| self.graph.tasks[*task].was_throttled = true);
+            }
             Event::Queued { task } => {
                 let Some((task, is_queued)) = thread.pending.get_mut(&task) else { return };
                 *is_queued = true;
@@ -262,6 +265,7 @@ impl Builder {
             due: due + delay,
             queue_length: 0,
             is_cancelled: false,
+            was_throttled: false,
             run: None,
             part_of: None,
         });

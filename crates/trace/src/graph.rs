@@ -87,6 +87,8 @@ pub struct Task {
     /// How many tasks were ready once it was queued.
     pub queue_length: usize,
     pub is_cancelled: bool,
+    /// Once due, it waited for its hidden tab to be woken.
+    pub was_throttled: bool,
     pub run: Option<Run>,
     /// Callbacks that share a frame need not share one in another run. So those that one task requested count as a
     /// task of their own, which is a part of the frame's.

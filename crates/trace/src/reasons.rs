@@ -298,6 +298,7 @@ impl Words<'_> {
                 "{} held the thread",
                 run.busiest.as_ref().map_or_else(|| self.runner(longest), |site| self.place(&site.place))
             ),
+            None if task.was_throttled => "a hidden tab's timers wait for its next wake-up".into(),
             None if busy * 2 >= wait || self.ahead_of(id).count() == MOST_AHEAD => self.line_ahead(id),
             None if longest.is_some_and(|_| {
                 self.ahead_of(id).any(|other| {

@@ -71,6 +71,18 @@ impl<'a> Words<'a> {
 
     /// Such as `the 10 ms timer from line 3`.
     pub fn task(&self, id: TaskId) -> String {
+        self.in_its_tab(id, self.task_alone(id))
+    }
+
+    pub fn in_its_tab(&self, id: TaskId, name: String) -> String {
+        let thread = &self.graph.tasks[id].thread;
+        match thread.find("tab ").map(|start| &thread[start..]) {
+            Some(tab) if !name.contains(tab) => format!("{name} in {tab}"),
+            _ => name,
+        }
+    }
+
+    fn task_alone(&self, id: TaskId) -> String {
         let task = &self.graph.tasks[id];
         let Task { label, detail, source, wait, .. } = task;
         let from = self.located("from", &task.site);
@@ -99,6 +111,8 @@ impl<'a> Words<'a> {
                         .unwrap_or_default()
                 )
             }
+            ("lock", ..) => format!("the grant of the lock `{detail}`{}", self.asked("requested on", task)),
+            ("storage change", ..) => format!("the change to localStorage{}", self.asked("made on", task)),
             ("message from its owner", ..) => {
                 format!("message {} to {}{}", task.nth, task.thread, posted.unwrap_or_default())
             }
@@ -117,11 +131,17 @@ impl<'a> Words<'a> {
         }
     }
 
+    fn asked(&self, preposition: &str, task: &Task) -> String {
+        task.asked
+            .map(|moment| self.located(preposition, &self.graph.moments[moment].site))
+            .unwrap_or_default()
+    }
+
     /// A task by what ran in it: `the script`, and not the reply that brought the script.
     pub fn runner(&self, id: TaskId) -> String {
         let first_span = self.graph.tasks[id].run.as_ref().and_then(|run| self.graph.spans.get(run.span + 1));
         match first_span.filter(|span| span.task == id).map(|span| &span.kind) {
-            Some(SpanKind::Script { url }) => self.script(url),
+            Some(SpanKind::Script { url }) => self.in_its_tab(id, self.script(url)),
             _ => self.task(id),
         }
     }

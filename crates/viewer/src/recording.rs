@@ -79,7 +79,7 @@ impl Recording {
                 }
                 thread.due.insert(task.task, (due.max(time), task.source));
             }
-            Event::Cancelled { task } => _ = thread.due.remove(task),
+            Event::Cancelled { task } | Event::Throttled { task } => _ = thread.due.remove(task),
             Event::Started { .. } => (thread.last_start, thread.is_between_tasks) = (time, false),
             Event::Finished(_) => thread.is_between_tasks = true,
             // The loop looks only between tasks. What came due during the last one has been waiting since then, and

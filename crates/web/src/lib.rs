@@ -28,6 +28,7 @@ mod timing;
 mod ui_events;
 mod url;
 mod user;
+mod web_locks;
 mod webidl;
 mod xhr;
 

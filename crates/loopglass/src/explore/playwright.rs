@@ -14,7 +14,9 @@ fn describe(Turn { pause, event }: &Turn) -> Value {
         Event::Reply { url, nth } => ("reply", json!([url, nth])),
         Event::Request { url, nth } => ("request", json!([url, nth])),
         Event::Load => ("load", json!([])),
-        Event::End | Event::Input(Action::Wait(_)) => ("wait", json!([])),
+        Event::End | Event::Input(Action::Wait(_) | Action::Hide | Action::Show { .. }) => {
+            ("wait", json!([]))
+        }
         Event::Input(Action::Press(keys)) => ("press", keys.iter().map(|key| json!(key.key)).collect()),
         Event::Input(Action::On { selector, verb }) => match verb {
             Verb::Hover => ("hover", json!([selector])),

@@ -104,6 +104,7 @@ impl Thread {
                 }
                 Event::Scheduled(task) => self.schedule(task, Mark::default()),
                 &Event::Queued { task } => self.requests.end(&mut self.sequence, self.time, task),
+                Event::Throttled { .. } => {}
                 &Event::Cancelled { task } => self.cancel(task),
                 &Event::Started { task, priority } => self.start_task(task, priority),
                 &Event::Received(posted) => self.instant(|instant| {

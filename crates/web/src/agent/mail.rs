@@ -10,13 +10,17 @@ use protocol::trace::Mark;
 use super::{Agent, Label, Origin, Task, agent};
 use crate::recorder;
 
+type Steps = Box<dyn FnOnce() -> Result<()> + Send>;
+
 /// Its steps run in the realm of the other thread's principal global.
 #[must_use]
 pub struct Mail {
     label: Label,
     arrival: Arrival,
     sent: Mark,
-    steps: Box<dyn FnOnce() -> Result<()> + Send>,
+    /// It is for the thread, whichever page that has by then.
+    outlives_global: bool,
+    steps: Steps,
 }
 
 impl Mail {
@@ -30,7 +34,17 @@ impl Mail {
         let at = agent.thread.arrival_time();
         let chain = agent.event_loop().chain(at);
         let arrival = Arrival { at, channel, source: TaskSource::Port(channel), chain };
-        Self { label: label.into(), arrival, sent: recorder::mark_message(), steps: Box::new(steps) }
+        Self {
+            label: label.into(),
+            arrival,
+            sent: recorder::mark_message(),
+            outlives_global: false,
+            steps: Box::new(steps),
+        }
+    }
+
+    pub(super) fn from_browser(label: Label, arrival: Arrival, sent: Mark, steps: Steps) -> Self {
+        Self { label, arrival, sent, outlives_global: true, steps }
     }
 
     pub fn delayed_by(mut self, delay: Duration) -> Self {
@@ -51,7 +65,7 @@ impl Mail {
 impl Agent {
     pub(super) fn open_mail(&self, now: Time) {
         let Some(global) = self.principal_global() else { return };
-        for Mail { label, arrival, sent, steps } in self.thread.take_mail() {
+        for Mail { label, arrival, sent, outlives_global, steps } in self.thread.take_mail() {
             let origin = Origin { mark: sent, ..Origin::default() };
             let task = Task {
                 global: global.clone(),
@@ -59,7 +73,7 @@ impl Agent {
                 origin,
                 plan: None,
                 starter: None,
-                outlives_global: false,
+                outlives_global,
                 steps,
             }
             .planned();

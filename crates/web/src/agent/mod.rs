@@ -4,6 +4,7 @@ mod host;
 mod limits;
 mod mail;
 mod main_loop;
+mod notices;
 mod pending;
 mod states;
 mod tab;
@@ -25,6 +26,7 @@ use event_loop::{Clock, EventLoop, TaskId, Time};
 pub use limits::stop_at_limit;
 pub use mail::Mail;
 pub use main_loop::STACK_SIZE;
+pub use notices::{Hearing, IN_BROWSERS_ORDER, News, post};
 use protocol::{Diagnostic, Report};
 use rand_chacha::{
     ChaCha8Rng,
@@ -83,7 +85,7 @@ pub fn spend_on_bytes(count: usize) {
 impl Agent {
     fn new(tab: Arc<Tab>, thread: Thread<Mail>) -> Self {
         let mut random = ChaCha8Rng::seed_from_u64(tab.job.seed);
-        random.set_stream(thread.id().0.into());
+        random.set_stream(tab.number_of(thread.id()).into());
         let mut event_loop = EventLoop::new(Box::new(tasks::ByPlan));
         event_loop.set_patience(tab.job.steering.settle.unwrap_or_default());
         Self {

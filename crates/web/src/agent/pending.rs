@@ -66,12 +66,12 @@ pub(super) fn report(agent: &Agent, end: Time) {
     let tab = &agent.tab;
     let leftovers = tab.state::<Leftovers>();
     let by_thread = leftovers.by_thread.lock();
-    let was_cut = tab.job.until.is_some_and(|until| Time::default() + until <= end);
+    let was_cut = tab.job.until.is_some() && tab.job.end() <= end;
     if leftovers.hit_limit.load(Ordering::Relaxed) {
         return;
     }
     crate::user::give_up(agent, was_cut);
-    if by_thread.is_empty() && !was_cut {
+    if by_thread.is_empty() && (!was_cut || tab.has_company()) {
         return;
     }
     let reason = match () {

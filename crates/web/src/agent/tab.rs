@@ -8,8 +8,7 @@ use std::{
     },
 };
 
-use driver::{Driver, Mode};
-use event_loop::Time;
+use driver::{Driver, Mode, ThreadId};
 use parking_lot::Mutex;
 use protocol::{Clock, Embedder, Job, Report};
 use rustc_hash::FxHashMap;
@@ -31,16 +30,21 @@ impl Tab {
     /// Filling a cache takes time, so it pays only if further runs will share it.
     pub fn new(job: Job, embedder: Arc<dyn Embedder>, code_cache: Option<Arc<CodeCache>>) -> Arc<Self> {
         let mode = if job.clock == Clock::Real { Mode::Real } else { Mode::Virtual };
-        let driver = Driver::new(mode, job.until.map_or(Time::NEVER, |until| Time::default() + until));
-        Arc::new(Self { job, embedder, code_cache, driver, states: Mutex::default(), ids: AtomicU64::new(1) })
+        let driver = Driver::new(mode, job.end());
+        // No two tabs use one id.
+        let ids = AtomicU64::new(((job.tab as u64) << 48) + 1);
+        Arc::new(Self { job, embedder, code_cache, driver, states: Mutex::default(), ids })
     }
 
     /// Runs the page on this thread, which needs a stack of [`STACK_SIZE`](crate::STACK_SIZE).
     /// [`Report::Finished`] comes before the page is freed, so an embedder need not wait for that.
     pub fn run(self: &Arc<Self>) {
+        if self.has_company() {
+            self.join_the_others();
+        }
         let thread = self.driver.first_thread(engine::work);
         Agent::run(self.clone(), thread, "page".into(), html::open_target, |agent| {
-            let end = self.job.until.map_or(Time::NEVER, |until| Time::default() + until).min(agent.now());
+            let end = self.job.end().min(agent.now());
             self.driver.stop();
             html::workers::join_all(self);
             pending::report(agent, end);
@@ -55,6 +59,11 @@ impl Tab {
     /// Ends the run from another thread.
     pub fn stop(&self) {
         self.driver.stop();
+    }
+
+    /// Among the threads of all tabs.
+    pub(crate) fn number_of(&self, thread: ThreadId) -> u32 {
+        self.job.tab as u32 * protocol::trace::THREADS_PER_TAB + thread.0
     }
 
     /// The tab's `T`, made on first use.

@@ -48,6 +48,7 @@ fn print(level: Level, mut text: String) {
             text,
             time_ms: now.as_millis(),
             mark: recorder::mark_line(),
+            tab: None,
         }));
     }
 }

@@ -20,7 +20,7 @@ use crate::{
 /// Chromium keeps a blob's bytes in the browser process, and has to ask for them.
 pub const READ_LATENCY: Duration = Duration::from_micros(500);
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 pub struct Blob {
     pub bytes: Bytes,
     pub media_type: String,

@@ -4,7 +4,7 @@ use engine::{Dictionary, New, This, interface, native};
 
 use super::blob::{BLOB, Blob, BlobPart};
 
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct File {
     pub blob: Blob,
     pub name: String,

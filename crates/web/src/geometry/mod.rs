@@ -8,7 +8,7 @@ mod quad;
 mod rect;
 mod transform_list;
 
-use std::{cell::Cell, sync::Arc};
+use std::cell::Cell;
 
 use engine::{Dictionary, Interface, IntoJs, Members, Native, Obj, Result, This, Thrown, Value};
 pub use rect::{new_read_only_rect, new_rect, new_rect_list};
@@ -89,24 +89,38 @@ fn to_json(entries: impl IntoIterator<Item = (&'static str, f64)>) -> Result<Val
     Ok(object)
 }
 
-/// How to copy the object into another realm, if it is one of these.
-pub fn copy_recipe(object: &Value) -> Option<Arc<dyn Fn() -> Result<Value> + Send + Sync>> {
-    fn recipe<T: Native>(
-        make: impl Fn() -> Result<Obj<T>> + Send + Sync + 'static,
-    ) -> Option<Arc<dyn Fn() -> Result<Value> + Send + Sync>> {
-        Some(Arc::new(move || make().into_js()))
+/// One of these objects, on its way to another realm.
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+pub enum Shape {
+    Rect { values: [f64; 4], is_mutable: bool },
+    Point { values: [f64; 4], is_mutable: bool },
+    Matrix { values: [f64; 16], is_2d: bool, is_mutable: bool },
+    Quad([[f64; 4]; 4]),
+}
+
+impl Shape {
+    pub fn of(object: &Value) -> Option<Self> {
+        Some(if let Some(rect::DomRect(numbers)) = object.downcast_ref() {
+            Self::Rect { values: numbers.get(), is_mutable: numbers.is_mutable }
+        } else if let Some(point::DomPoint(numbers)) = object.downcast_ref() {
+            Self::Point { values: numbers.get(), is_mutable: numbers.is_mutable }
+        } else if let Some(object) = object.downcast_ref::<matrix::DomMatrix>() {
+            let matrix::Matrix { transform, is_2d } = object.get();
+            Self::Matrix { values: transform.to_array(), is_2d, is_mutable: object.numbers.is_mutable }
+        } else {
+            Self::Quad(object.downcast_ref::<quad::DomQuad>()?.corners())
+        })
     }
-    if let Some(rect::DomRect(numbers)) = object.downcast_ref() {
-        let (values, is_mutable) = (numbers.get(), numbers.is_mutable);
-        recipe(move || rect::create(values, is_mutable))
-    } else if let Some(point::DomPoint(numbers)) = object.downcast_ref() {
-        let (values, is_mutable) = (numbers.get(), numbers.is_mutable);
-        recipe(move || point::create(values, is_mutable))
-    } else if let Some(matrix) = object.downcast_ref::<matrix::DomMatrix>() {
-        let (value, is_mutable) = (matrix.get(), matrix.numbers.is_mutable);
-        recipe(move || matrix::create(value, is_mutable))
-    } else {
-        let corners = object.downcast_ref::<quad::DomQuad>()?.corners();
-        recipe(move || Obj::new(quad::DomQuad::new(corners)?))
+
+    pub fn make(&self) -> Result<Value> {
+        match *self {
+            Self::Rect { values, is_mutable } => rect::create(values, is_mutable).into_js(),
+            Self::Point { values, is_mutable } => point::create(values, is_mutable).into_js(),
+            Self::Matrix { values, is_2d, is_mutable } => {
+                matrix::create(matrix::Matrix { transform: Transform::from_array(values), is_2d }, is_mutable)
+                    .into_js()
+            }
+            Self::Quad(corners) => Obj::new(quad::DomQuad::new(corners)?).into_js(),
+        }
     }
 }

@@ -28,6 +28,7 @@ const EXPOSED: &[&[&Interface]] = &[
     crate::geometry::EXPOSED,
     crate::streams::EXPOSED,
     crate::url::EXPOSED,
+    crate::web_locks::EXPOSED,
     crate::xhr::EXPOSED,
     messaging::EXPOSED,
     scheduling::EXPOSED,

@@ -17,6 +17,7 @@ mod snapshot;
 pub mod storage;
 pub mod structured_data;
 mod timers;
+pub mod visibility;
 pub mod window;
 pub mod workers;
 

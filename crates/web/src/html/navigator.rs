@@ -38,6 +38,7 @@ fn define_shared(members: &mut Members) {
     define_fixed(members, &texts);
     define_fixed(members, &[("hardwareConcurrency", PROCESSORS)]);
     define_fixed(members, &[("onLine", true)]);
+    crate::web_locks::define(members);
     members.getter("languages", |this: This<Navigator>| {
         this.global.same_object("languages", || LANGUAGES.to_vec().into_js()?.freeze())
     });

@@ -26,7 +26,7 @@ struct FrameCallbacks {
 /// Asks for the rendering to be updated at the display's next refresh.
 pub fn request_frame() {
     let agent = agent();
-    let Some(global) = agent.principal_global() else { return };
+    let Some(global) = agent.principal_global().filter(|_| !agent.event_loop().is_hidden()) else { return };
     agent.event_loop().request_frame(agent.now(), || {
         Task::new(&global, "frame", update_the_rendering).asked_for_at(&Origin::default()).planned()
     });

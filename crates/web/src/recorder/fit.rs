@@ -1,7 +1,7 @@
 //! Telling the user how much of a saved schedule still applies.
 
 use parking_lot::Mutex;
-use protocol::{Diagnostic, DiagnosticKind, Report};
+use protocol::{Departure, Diagnostic, DiagnosticKind, Report};
 use rustc_hash::FxHashSet;
 
 use crate::agent::Tab;
@@ -23,7 +23,11 @@ pub fn report_fit(tab: &Tab) {
         return;
     }
     let fitted = tab.state::<Fitted>().0.lock().clone();
-    if !steering.page_has_changed && fitted.len() == steering.departures.len() {
+    let name = tab.job.thread_name("page");
+    let is_ours =
+        |(_, departure): &(u32, &Departure)| !tab.has_company() || departure.task.thread.ends_with(&name);
+    let ours: Vec<_> = (0..).zip(&steering.departures).filter(is_ours).collect();
+    if fitted.len() == ours.len() && (!steering.page_has_changed || (ours.is_empty() && tab.job.tab > 0)) {
         return;
     }
     let what = if steering.page_has_changed {
@@ -31,12 +35,9 @@ pub fn report_fit(tab: &Tab) {
     } else {
         "the run differs from the saved one"
     };
-    let message =
-        format!("{what}; {} of its {} departures still fit", fitted.len(), steering.departures.len());
-    let unfit = (0..)
-        .zip(&steering.departures)
-        .filter(|(position, _)| !fitted.contains(position))
-        .map(|(_, departure)| &departure.task);
+    let message = format!("{what}; {} of its {} departures still fit", fitted.len(), ours.len());
+    let unfit =
+        ours.iter().filter(|(position, _)| !fitted.contains(position)).map(|(_, departure)| &departure.task);
     let notes = unfit
         .take(MOST_LISTED)
         .map(|task| format!("never came: {} {} (number {})", task.label, task.detail, task.nth))

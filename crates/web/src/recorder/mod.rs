@@ -138,9 +138,10 @@ pub fn start(agent: &Agent, thread_name: String) {
     if job.trace.is_none() && job.steering.departures.is_empty() {
         return;
     }
+    let thread_name = job.thread_name(&thread_name);
     let mut recorder = Recorder {
         tab: agent.tab.clone(),
-        thread: agent.thread.id().0,
+        thread: agent.tab.number_of(agent.thread.id()),
         thread_name: thread_name.clone(),
         events: Vec::new(),
         names: FxHashMap::default(),

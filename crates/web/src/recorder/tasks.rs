@@ -104,6 +104,7 @@ pub(super) fn record(time: Time, event: event_loop::Event<'_, Task>) {
                     departures: plan.departures.clone(),
                 }))
             }
+            event_loop::Event::Throttled(task) => Event::Throttled { task: task.id.serial() },
             event_loop::Event::Queued(task) => Event::Queued { task: task.id.serial() },
             event_loop::Event::Cancelled(task) => Event::Cancelled { task: task.id.serial() },
             event_loop::Event::Started(task) => {

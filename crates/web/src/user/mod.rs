@@ -11,24 +11,30 @@ mod track;
 
 use std::{cell::Cell, rc::Rc};
 
+use driver::ThreadId;
 use engine::{Obj, Result};
+use event_loop::TaskSource;
 use pace::Pause;
 use protocol::{Action, Report};
 use track::Track;
 
 use crate::{
-    agent::{Agent, agent},
+    agent::{Agent, Hearing, agent},
     dom::nodes::{Node, document_of},
-    html::{GlobalScope, navigation::Navigable},
+    html::{GlobalScope, navigation::Navigable, visibility},
 };
 
+const TAB_SWITCH: &str = "tab switch";
+
 struct User {
-    /// Every step. It waits for those that have a time to be done by the other track.
+    /// Every step in this tab. It waits for those that have a time to be done by the other track.
     in_order: Rc<Track>,
     /// The `at` steps, by time.
     timed: Rc<Track>,
     /// The running task only looked at the page, so there is nothing new to see after it.
     only_looked: Cell<bool>,
+    /// The latest step by which the user came from another tab.
+    came_by: Cell<Option<usize>>,
 }
 
 impl Default for User {
@@ -37,12 +43,14 @@ impl Default for User {
         let steps = &tab.job.actions.steps;
         let is_idle =
             |&index: &usize| tab.job.steering.user_is_early && matches!(steps[index].action, Action::Wait(_));
-        let mut timed: Vec<_> = (0..steps.len()).filter(|&index| steps[index].at.is_some()).collect();
+        let here = (0..steps.len()).filter(|&index| steps[index].tab == tab.job.tab);
+        let mut timed: Vec<_> = here.clone().filter(|&index| steps[index].at.is_some()).collect();
         timed.sort_by_key(|&index| steps[index].at);
         Self {
-            in_order: Track::new((0..steps.len()).skip_while(is_idle).collect(), false),
+            in_order: Track::new(here.skip_while(is_idle).collect(), false),
             timed: Track::new(timed, true),
             only_looked: Cell::new(false),
+            came_by: Cell::new(None),
         }
     }
 }
@@ -70,6 +78,21 @@ pub fn page_loaded() {
     if agent().after_task.get().is_some() {
         user().in_order.start(Pause::AfterLoad);
     }
+}
+
+/// The user has left another tab for this one.
+pub fn hear_of_arrival(hearing: &mut Hearing, step: usize) {
+    let Some(label) = hearing.tab.job.actions.steps.get(step).map(|step| track::label(TAB_SWITCH, step))
+    else {
+        return;
+    };
+    let way = (hearing.tab.new_id(), TaskSource::UserInteraction);
+    hearing.mail(ThreadId(0), label, way, hearing.notice.mark, move || {
+        let shown = visibility::show_tab();
+        user().came_by.set(Some(step));
+        user().in_order.resume();
+        shown
+    });
 }
 
 fn after_task() {

@@ -8,20 +8,22 @@ use std::{
 
 use engine::{Obj, Result};
 use event_loop::{Chain, TaskSource, Time};
-use protocol::{Action, Diagnostic, DiagnosticKind, Step, Verb};
+use protocol::{Action, Diagnostic, DiagnosticKind, Step, Verb, tabs::Audience};
 
 use super::{
+    TAB_SWITCH,
     pace::{FRAMES_TO_SETTLE, Pause},
     search::Search,
     strokes::{self, Gesture},
     target, user,
 };
 use crate::{
-    agent::{Label, Task, agent},
+    agent::{Label, News, Task, agent, post},
     dom::nodes::{Node, with_tree},
     html::{
         navigation::Navigable,
         rendering::{self, Stage},
+        visibility,
     },
 };
 
@@ -34,7 +36,7 @@ enum State {
     Watching,
     /// For frames.
     Settling,
-    /// For a step of the timed track.
+    /// For a step of the timed track, or of another tab.
     Blocked,
     Done,
 }
@@ -57,6 +59,10 @@ pub struct Track {
 
 fn is_expectation(step: &Step) -> bool {
     matches!(step.action, Action::On { verb: Verb::Expect(_), .. })
+}
+
+pub fn label(name: &'static str, Step { text, .. }: &Step) -> Label {
+    Label::detailed(name, format!("({})", &text[..text.floor_char_boundary(80)]))
 }
 
 impl Track {
@@ -113,11 +119,9 @@ impl Track {
         let now = agent.now();
         let is_patient = self.search.borrow().is_patient(now);
         let chain = if is_patient { Chain { length: 0, since: now } } else { agent.event_loop().chain(now) };
-        let line =
-            agent.tab.job.actions.steps.get(self.steps[self.position.get()]).map_or("", |step| &step.text);
         let task = Task::new(
             &window,
-            Label::detailed(name, format!("({})", &line[..line.floor_char_boundary(80)])),
+            label(name, &agent.tab.job.actions.steps[self.steps[self.position.get()]]),
             run,
         );
         task.outliving_its_global().arrive_in_chain(
@@ -154,7 +158,11 @@ impl Track {
         let pause = step.at.map_or(pause, |at| Pause::Of(Time::default() + at - now));
         self.search.replace(Search::starting_at(now + pause.length()));
         match step.action {
-            _ if step.at.is_some() && !self.is_timed => self.state.set(State::Blocked),
+            _ if !self.is_timed && (step.at.is_some() || self.is_in_another_tab()) => {
+                self.state.set(State::Blocked)
+            }
+            Action::Hide => self.change_tab(pause, true, None),
+            Action::Show { tab, hides_the_last } => self.change_tab(pause, hides_the_last, Some(tab)),
             Action::Wait(length) => self.send("wait", Pause::Of(length), |track| {
                 track.finish_step();
                 Ok(())
@@ -172,16 +180,47 @@ impl Track {
         self.position.update(|position| position + 1);
         self.is_eager.set(self.is_timed);
         self.begin_step(Pause::BetweenActions);
-        let in_order = user().in_order.clone();
-        if self.is_timed && in_order.state.get() == State::Blocked {
-            in_order.begin_step(Pause::BetweenActions);
+        if self.is_timed {
+            user().in_order.resume();
         }
+    }
+
+    pub fn resume(self: &Rc<Self>) {
+        if self.state.get() == State::Blocked {
+            self.begin_step(Pause::BetweenActions);
+        }
+    }
+
+    /// Whether the user has yet to come here for the next step.
+    fn is_in_another_tab(&self) -> bool {
+        let (agent, next) = (agent(), self.steps[self.position.get()]);
+        let earlier = &agent.tab.job.actions.steps[..next];
+        earlier.iter().rposition(|step| step.tab != agent.tab.job.tab) > user().came_by.get()
+    }
+
+    fn change_tab(self: &Rc<Self>, pause: Pause, hides_this: bool, next: Option<usize>) {
+        self.send(TAB_SWITCH, pause, move |track| {
+            let stays = next == Some(agent().tab.job.tab);
+            let outcome = match () {
+                () if stays => visibility::show_tab(),
+                () if hides_this => visibility::hide_tab(),
+                () => Ok(()),
+            };
+            if let Some(next) = next.filter(|_| !stays) {
+                post(Audience::Tab(next), News::User(track.steps[track.position.get()]));
+            }
+            track.finish_step();
+            outcome
+        });
     }
 
     fn look(self: &Rc<Self>) -> Result<()> {
         let Some(Action::On { selector, verb }) = self.step().map(|step| step.action) else { return Ok(()) };
         let sighting = match Navigable::top().is_some_and(|top| top.is_navigating()) && !self.is_eager.get() {
             true => Err("the page is on its way to another".into()),
+            false if visibility::is_tab_hidden() && !matches!(verb, Verb::Expect(_)) => {
+                Err("the tab is hidden".into())
+            }
             false => target::look_for(&selector, &verb)?,
         };
         let (agent, mut search) = (agent(), self.search.borrow_mut());
@@ -281,7 +320,7 @@ impl Track {
         };
         let mut failure = Diagnostic::new(kind, message);
         (failure.place, failure.source_line) = (Some(step.place), Some(step.text));
-        match self.steps.len() - self.position.get() - 1 {
+        match agent().tab.job.actions.steps.len() - self.steps[self.position.get()] - 1 {
             _ if self.is_timed => {}
             0 => {}
             1 => failure.notes.push("the action after it was not performed".into()),

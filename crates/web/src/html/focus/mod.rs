@@ -44,6 +44,8 @@ struct Focus {
     /// <https://html.spec.whatwg.org/#sequential-focus-navigation-starting-point>
     starting_point: RefCell<Option<Obj<Node>>>,
     was_clicked: Cell<bool>,
+    /// The user has left the tab.
+    is_away: Cell<bool>,
     marked: [Marked; 3],
 }
 
@@ -120,6 +122,24 @@ fn focus_document(document: &Obj<Node>) -> Result<()> {
     let Some(old) = old.filter(|old| old != document) else { return Ok(()) };
     events::fire(&old.global().upcast(), "blur")?;
     events::fire(&document.global().upcast(), "focus")
+}
+
+/// The focused element is told, and stays the active one. <https://html.spec.whatwg.org/#system-focus>
+pub fn set_tab_focus(has_focus: bool) -> Result<()> {
+    agent().state::<Focus>().is_away.set(!has_focus);
+    let tell_element = |event_types: [&'static str; 2]| {
+        let element = focused_element();
+        element
+            .iter()
+            .try_for_each(|element| event_types.into_iter().try_for_each(|name| fire(element, name, None)))
+    };
+    let tell_window =
+        |name| focused_document()?.map_or(Ok(()), |document| events::fire(&document.global().upcast(), name));
+    if has_focus {
+        tell_window("focus").and_then(|()| tell_element(["focus", "focusin"]))
+    } else {
+        tell_element(["blur", "focusout"]).and_then(|()| tell_window("blur"))
+    }
 }
 
 /// <https://html.spec.whatwg.org/#focusing-steps>
@@ -231,6 +251,7 @@ pub fn define_for_document(members: &mut Members) {
     members.getter("activeElement", |this: ThisDocument| active_element(&this));
     members.method("hasFocus", |this: ThisDocument| -> Result<bool> {
         let holds_it = |element: &Obj<Node>| element.document().is_ok_and(|document| document == this.0);
-        Ok(focus_chain()?.iter().chain(&focused_document()?).any(holds_it))
+        Ok(!agent().state::<Focus>().is_away.get()
+            && focus_chain()?.iter().chain(&focused_document()?).any(holds_it))
     });
 }

@@ -57,6 +57,7 @@ fn cookie_url(document: &Node) -> Option<url::Url> {
 
 fn is_visible(document: &Node) -> bool {
     Loading::of(document).is_some_and(|loading| !loading.is_hidden.get())
+        && !crate::html::visibility::is_tab_hidden()
 }
 
 pub fn define(members: &mut Members) {

@@ -269,6 +269,10 @@ impl Loading {
     /// <https://html.spec.whatwg.org/#update-the-visibility-state>
     pub fn hide(&self) -> Result<()> {
         self.is_hidden.set(true);
+        if crate::html::visibility::is_tab_hidden() { Ok(()) } else { self.announce_visibility() }
+    }
+
+    pub fn announce_visibility(&self) -> Result<()> {
         self.fire_at_document("visibilitychange", true)
     }
 }

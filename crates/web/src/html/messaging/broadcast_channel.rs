@@ -1,21 +1,25 @@
 //! <https://html.spec.whatwg.org/#broadcasting-to-other-browsing-contexts>
 
-use std::{cell::RefCell, collections::BTreeMap, sync::Arc, time::Duration};
+use std::{cell::RefCell, collections::BTreeMap, sync::Arc};
 
-use driver::ThreadId;
+use driver::{LATENCY, ThreadId};
 use engine::{JsString, New, Obj, Result, This, Thrown, Value, interface, native};
+use event_loop::TaskSource;
 use parking_lot::Mutex;
+use protocol::tabs::{Audience, TRIP};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::deliver;
 use crate::{
-    agent::{Mail, agent},
+    agent::{Hearing, Mail, News, agent, post},
     dom::events::{self, EVENT_TARGET, EventTarget},
     html::{GlobalScope, structured_data::Serialized},
 };
 
-/// In Chromium each message goes through the browser process.
-const ROUND_TRIP: Duration = Duration::from_micros(200);
+/// HTML puts all broadcasts on one task source, so they share a channel that no id names.
+const CHANNEL: u64 = 0;
+const LABEL: &str = "broadcast message";
 
 pub struct BroadcastChannel {
     target: EventTarget,
@@ -76,17 +80,45 @@ fn post_message(this: This<BroadcastChannel>, value: Value) -> Result<()> {
     let message: Arc<Serialized> = Serialized::message(&value, &[])?.into();
     for (id, thread) in this.with_room(|room| room.clone()).into_iter().filter(|(id, _)| *id != this.id) {
         let message = message.clone();
-        let receive = move || {
-            let Some(channel) = find_open(id) else { return Ok(()) };
-            let _entered = channel.global.realm.enter();
-            deliver(&message, &channel.upcast(), |event| {
-                event.with("origin", channel.global.origin.ascii_serialization())
-            })
-        };
-        // HTML puts all broadcasts on one task source, so they share a channel that no id names.
-        Mail::new("broadcast message", 0, receive).delayed_by(ROUND_TRIP).send(thread);
+        // In Chromium it goes through the browser process even within a tab.
+        Mail::new(LABEL, CHANNEL, move || receive(id, &message)).delayed_by(TRIP - LATENCY).send(thread);
+    }
+    if agent().tab.has_company() && this.global.origin.is_tuple() {
+        let (origin, name) = (this.global.origin.ascii_serialization(), this.name.to_utf16());
+        post(
+            Audience::RestOfSite,
+            News::Broadcast(Broadcast { origin, name, message: Arc::unwrap_or_clone(message) }),
+        );
     }
     Ok(())
+}
+
+fn receive(id: u64, message: &Serialized) -> Result<()> {
+    let Some(channel) = find_open(id) else { return Ok(()) };
+    let _entered = channel.global.realm.enter();
+    deliver(message, &channel.upcast(), |event| {
+        event.with("origin", channel.global.origin.ascii_serialization())
+    })
+}
+
+/// On its way to other tabs.
+#[derive(Serialize, Deserialize)]
+pub struct Broadcast {
+    origin: String,
+    name: Vec<u16>,
+    message: Serialized,
+}
+
+impl Broadcast {
+    pub fn hear(self, hearing: &mut Hearing) {
+        let Ok(origin) = url::Url::parse(&self.origin).map(|url| url.origin()) else { return };
+        let room = hearing.tab.state::<Rooms>().0.lock().get(&(origin, self.name)).cloned();
+        let message = Arc::new(self.message);
+        for (id, thread) in room.unwrap_or_default() {
+            let (message, way) = (message.clone(), (CHANNEL, TaskSource::Port(CHANNEL)));
+            hearing.mail(thread, LABEL.into(), way, hearing.notice.mark, move || receive(id, &message));
+        }
+    }
 }
 
 interface!(pub BROADCAST_CHANNEL: "BroadcastChannel" extends EVENT_TARGET, |members| {

@@ -6,6 +6,7 @@ pub mod message_port;
 mod pipe;
 mod window_message;
 
+pub use broadcast_channel::Broadcast;
 use engine::Interface;
 pub use message_event::{MESSAGE_EVENT, deliver};
 pub use message_port::MessagePort;

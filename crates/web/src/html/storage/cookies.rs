@@ -1,13 +1,16 @@
-//! The tab's cookies, for requests and `document.cookie`. <https://httpwg.org/http-extensions/draft-ietf-httpbis-rfc6265bis.html>
+//! The run's cookies, for requests and `document.cookie`. <https://httpwg.org/http-extensions/draft-ietf-httpbis-rfc6265bis.html>
 
 use std::{cmp::Reverse, time::Duration};
 
 use jiff::{civil::DateTime, tz::Offset};
 use parking_lot::Mutex;
+use protocol::tabs::Audience;
+use serde::{Deserialize, Serialize};
 use url::{Host, Origin, Url};
 
+use super::stamps::{Stamp, Stamps};
 use crate::{
-    agent::{agent, spend},
+    agent::{Hearing, News, agent, post, spend},
     recorder,
 };
 
@@ -17,6 +20,7 @@ const MOST_COOKIES: usize = 180;
 /// Chromium keeps cookies in another process.
 const ACCESS_TIME: Duration = Duration::from_micros(20);
 
+#[derive(Clone, Serialize, Deserialize)]
 struct Cookie {
     name: String,
     value: String,
@@ -34,6 +38,28 @@ struct Cookie {
 /// Oldest first.
 #[derive(Default)]
 struct Jar(Mutex<Vec<Cookie>>);
+
+/// A cookie's name, domain and path.
+type Identity = [String; 3];
+
+#[derive(Default)]
+struct Writes(Mutex<Stamps<Identity>>);
+
+/// On its way to other tabs.
+#[derive(Serialize, Deserialize)]
+pub struct Change {
+    cookie: Cookie,
+    date: f64,
+    stamp: Stamp,
+}
+
+impl Change {
+    pub fn hear(self, hearing: &mut Hearing) {
+        if hearing.tab.state::<Writes>().0.lock().write(self.cookie.identity(), self.stamp) {
+            hearing.tab.state::<Jar>().put(self.cookie, self.date);
+        }
+    }
+}
 
 fn is_within_domain(host: &str, domain: &str) -> bool {
     host.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
@@ -134,6 +160,14 @@ impl Cookie {
         is_valid.then_some(cookie)
     }
 
+    fn identity(&self) -> Identity {
+        [&self.name, &self.domain, &self.path].map(String::clone)
+    }
+
+    fn replaces(&self, old: &Self) -> bool {
+        (&old.name, &old.domain, &old.path) == (&self.name, &self.domain, &self.path)
+    }
+
     fn is_for(&self, url: &Url) -> bool {
         let host = url.host_str().unwrap_or_default();
         let below = url.path().strip_prefix(&self.path);
@@ -181,25 +215,34 @@ pub fn store(url: &Url, text: &str) {
 }
 
 fn set(url: &Url, text: &str, is_by_script: bool) {
-    let (jar, now) = (agent().tab.state::<Jar>(), engine::date_now());
-    let Some(cookie) = Cookie::parse(text, url, now) else { return };
+    let (tab, date) = (agent().tab.clone(), engine::date_now());
+    let (jar, Some(cookie)) = (tab.state::<Jar>(), Cookie::parse(text, url, date)) else { return };
     recorder::touch(("cookie", &cookie.name));
-    let mut jar = jar.0.lock();
-    let is_replaced =
-        |old: &Cookie| (&old.name, &old.domain, &old.path) == (&cookie.name, &cookie.domain, &cookie.path);
-    if is_by_script && (cookie.is_http_only || jar.iter().any(|old| old.is_http_only && is_replaced(old))) {
+    let is_protected = |old: &Cookie| old.is_http_only && cookie.replaces(old);
+    if is_by_script && (cookie.is_http_only || jar.0.lock().iter().any(is_protected)) {
         return;
     }
-    // In Chromium a cookie keeps its age only if its value stays the same.
-    match jar.iter_mut().find(|old| is_replaced(old) && old.value == cookie.value) {
-        Some(old) => *old = cookie,
-        None => {
-            jar.retain(|old| !is_replaced(old));
-            jar.push(cookie);
-        }
+    jar.put(cookie.clone(), date);
+    if tab.has_company() {
+        let stamp = tab.state::<Writes>().0.lock().write_here(cookie.identity());
+        post(Audience::RestOfSite, News::Cookie(Change { cookie, date, stamp }));
     }
-    jar.retain(|cookie| cookie.expires > now);
-    if jar.len() > MOST_COOKIES {
-        jar.remove(0);
+}
+
+impl Jar {
+    fn put(&self, cookie: Cookie, now: f64) {
+        let mut jar = self.0.lock();
+        // In Chromium a cookie keeps its age only if its value stays the same.
+        match jar.iter_mut().find(|old| cookie.replaces(old) && old.value == cookie.value) {
+            Some(old) => *old = cookie,
+            None => {
+                jar.retain(|old| !cookie.replaces(old));
+                jar.push(cookie);
+            }
+        }
+        jar.retain(|cookie| cookie.expires > now);
+        if jar.len() > MOST_COOKIES {
+            jar.remove(0);
+        }
     }
 }

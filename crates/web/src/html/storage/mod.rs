@@ -1,6 +1,7 @@
-//! What a page can keep across navigations. It lasts for one run.
+//! What a page can keep across navigations, and share with other tabs. It lasts for one run.
 
 pub mod cookies;
+mod stamps;
 mod web_storage;
 
-pub use web_storage::{EXPOSED, STORAGE_EVENT, define};
+pub use web_storage::{Change, EXPOSED, STORAGE_EVENT, define};

@@ -6,16 +6,20 @@ use std::{
     time::Duration,
 };
 
+use driver::ThreadId;
 use engine::{
-    Interface, IntoJs, JsString, Key, Members, Obj, Properties, Property, Result, This, Thrown, Trap, Value,
-    interface, native,
+    Interface, IntoJs, JsString, Key, Members, Obj, PortableString, Properties, Property, Result, This,
+    Thrown, Trap, Value, interface, native,
 };
 use event_loop::TaskSource;
 use indexmap::IndexMap;
+use protocol::tabs::Audience;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use serde::{Deserialize, Serialize};
 
+use super::stamps::{Stamp, Stamps};
 use crate::{
-    agent::{Task, agent, spend},
+    agent::{Hearing, IN_BROWSERS_ORDER, Label, News, Task, agent, post, spend},
     dom::events::{EVENT, Event, event_kind},
     html::GlobalScope,
     recorder,
@@ -26,6 +30,7 @@ pub const EXPOSED: &[&Interface] = &[&STORAGE, &STORAGE_EVENT.interface];
 /// Chromium's, in UTF-16 code units of keys and values together.
 const QUOTA: usize = 5 << 20;
 const ACCESS_TIME: Duration = Duration::from_nanos(300);
+const LOCAL: &str = "localStorage";
 
 event_kind!(pub STORAGE_EVENT: "StorageEvent" extends EVENT {
     key: Option<JsString>,
@@ -43,6 +48,104 @@ struct Bottle {
     /// Each value with the quota that it and its key use.
     items: RefCell<IndexMap<Key, (JsString, usize), FxBuildHasher>>,
     used: Cell<usize>,
+    /// Only if other tabs share it.
+    writes: RefCell<Stamps<Key>>,
+}
+
+fn size_of(key: &Key, value: &JsString) -> Result<usize> {
+    Ok(JsString::coerce(&key.to_value()?)?.to_utf16().len() + value.to_utf16().len())
+}
+
+impl Bottle {
+    fn of(origin: &url::Origin, name: &'static str) -> Rc<Self> {
+        agent().state::<Bottles>().0.borrow_mut().entry((origin.clone(), name)).or_default().clone()
+    }
+
+    fn insert(&self, key: Key, value: JsString, size: usize) {
+        let old = self.items.borrow_mut().insert(key, (value, size));
+        self.used.update(|used| used + size - old.map_or(0, |(_, size)| size));
+    }
+
+    fn remove(&self, key: &Key) -> Option<JsString> {
+        let (old, size) = self.items.borrow_mut().swap_remove(key)?;
+        self.used.update(|used| used - size);
+        Some(old)
+    }
+}
+
+/// What a `storage` event tells. Without a key, the storage was cleared.
+#[derive(Clone, Serialize, Deserialize)]
+struct Edit<T> {
+    key: Option<T>,
+    old: Option<T>,
+    new: Option<T>,
+    url: String,
+}
+
+impl<T> Edit<T> {
+    fn convert<U>(&self, convert: impl Fn(&T) -> Result<U>) -> Result<Edit<U>> {
+        let [key, old, new] =
+            [&self.key, &self.old, &self.new].map(|text| text.as_ref().map(&convert).transpose());
+        Ok(Edit { key: key?, old: old?, new: new?, url: self.url.clone() })
+    }
+}
+
+impl Edit<JsString> {
+    /// <https://html.spec.whatwg.org/#concept-storage-broadcast>
+    fn announce(&self, origin: &url::Origin, name: &'static str, editor: Option<&Obj<GlobalScope>>) {
+        recorder::touch((name, self.key.as_ref().map(JsString::text)));
+        for global in
+            agent().globals().iter().filter(|other| Some(*other) != editor && other.origin == *origin)
+        {
+            let Self { key, old, new, url } = self.clone();
+            let notify = move || {
+                let global = GlobalScope::current();
+                let event = Event::trusted(&STORAGE_EVENT, "storage").with("key", key)?.with("url", url)?;
+                let event = event.with("oldValue", old)?.with("newValue", new)?;
+                event.with("storageArea", Storage::of(&global, name))?.fire_at(&global.upcast()).map(drop)
+            };
+            Task::new(global, "storage event", notify).queue(TaskSource::DomManipulation);
+        }
+    }
+}
+
+/// An edit of `localStorage` on its way to other tabs. As in Chromium, each reads a copy of its own, which is
+/// brought up to date between its tasks.
+#[derive(Serialize, Deserialize)]
+pub struct Change {
+    origin: String,
+    edit: Edit<PortableString>,
+    /// For people.
+    key: String,
+    stamp: Stamp,
+}
+
+impl Change {
+    pub fn hear(self, hearing: &mut Hearing) {
+        let (label, way) =
+            (Label::detailed("storage change", &self.key), TaskSource::Port(IN_BROWSERS_ORDER));
+        hearing.mail(ThreadId(0), label, (IN_BROWSERS_ORDER, way), hearing.notice.mark, move || self.apply());
+    }
+
+    fn apply(self) -> Result<()> {
+        let Ok(origin) = url::Url::parse(&self.origin).map(|url| url.origin()) else { return Ok(()) };
+        let (bottle, edit) = (Bottle::of(&origin, LOCAL), self.edit.convert(PortableString::to_js_string)?);
+        let mut writes = bottle.writes.borrow_mut();
+        match (edit.key.as_ref().map(|key| Key::coerce(key.as_value())).transpose()?, &edit.new) {
+            (Some(key), _) if !writes.write(key.clone(), self.stamp) => {}
+            (Some(key), Some(value)) => bottle.insert(key.clone(), value.clone(), size_of(&key, value)?),
+            (Some(key), None) => drop(bottle.remove(&key)),
+            (None, _) => {
+                let keys: Vec<_> = bottle.items.borrow().keys().cloned().collect();
+                keys.iter()
+                    .filter(|key| writes.is_outdated_by(key, self.stamp))
+                    .for_each(|key| drop(bottle.remove(key)));
+                writes.clear(self.stamp);
+            }
+        }
+        edit.announce(&origin, LOCAL, None);
+        Ok(())
+    }
 }
 
 /// By origin and by the name of the window's attribute.
@@ -69,8 +172,7 @@ impl Storage {
 
     fn bottle(&self) -> Rc<Bottle> {
         spend(ACCESS_TIME);
-        let bottles = agent().state::<Bottles>();
-        bottles.0.borrow_mut().entry((self.global.origin.clone(), self.name)).or_default().clone()
+        Bottle::of(&self.global.origin, self.name)
     }
 
     fn item(&self, key: &Key) -> Option<JsString> {
@@ -78,55 +180,54 @@ impl Storage {
     }
 
     fn set_item(&self, key: Key, value: JsString) -> Result<()> {
-        let (bottle, name) = (self.bottle(), JsString::coerce(&key.to_value()?)?);
-        let size = name.to_utf16().len() + value.to_utf16().len();
+        let (bottle, size) = (self.bottle(), size_of(&key, &value)?);
         spend(Duration::from_nanos(1000 + size as u64));
         let (old, old_size) = bottle.items.borrow().get(&key).cloned().unzip();
-        let used = bottle.used.get() - old_size.unwrap_or(0) + size;
-        if used > QUOTA {
+        if bottle.used.get() - old_size.unwrap_or(0) + size > QUOTA {
+            let name = key.to_text().unwrap_or_default();
             let message = format!(
                 "Failed to execute 'setItem' on 'Storage': Setting the value of '{name}' exceeded the quota."
             );
             return Err(Thrown::dom("QuotaExceededError", message));
         }
         if old.as_ref().is_none_or(|old| old.as_value() != value.as_value()) {
-            bottle.used.set(used);
-            bottle.items.borrow_mut().insert(key.clone(), (value.clone(), size));
-            self.broadcast(Some(key), old, Some(value));
+            bottle.insert(key.clone(), value.clone(), size);
+            self.broadcast(Some(&key), old, Some(value))?;
         }
         Ok(())
     }
 
-    fn remove_item(&self, key: Key) {
-        let bottle = self.bottle();
-        let Some((old, size)) = bottle.items.borrow_mut().swap_remove(&key) else { return };
-        bottle.used.update(|used| used - size);
-        self.broadcast(Some(key), Some(old), None);
+    fn remove_item(&self, key: Key) -> Result<()> {
+        self.bottle().remove(&key).map_or(Ok(()), |old| self.broadcast(Some(&key), Some(old), None))
     }
 
-    fn clear(&self) {
+    fn clear(&self) -> Result<()> {
         let bottle = self.bottle();
         bottle.used.set(0);
-        if !bottle.items.take().is_empty() {
-            self.broadcast(None, None, None);
-        }
+        if bottle.items.take().is_empty() { Ok(()) } else { self.broadcast(None, None, None) }
     }
 
-    /// <https://html.spec.whatwg.org/#concept-storage-broadcast>
-    fn broadcast(&self, key: Option<Key>, old: Option<JsString>, new: Option<JsString>) {
-        recorder::touch((self.name, key.as_ref().and_then(Key::to_text)));
-        let others = agent().globals().into_iter();
-        for global in others.filter(|other| *other != self.global && other.origin == self.global.origin) {
-            let (key, old, new) = (key.clone(), old.clone(), new.clone());
-            let (name, url) = (self.name, self.global.url.borrow().to_string());
-            let notify = move || {
-                let global = GlobalScope::current();
-                let event = Event::trusted(&STORAGE_EVENT, "storage").with("key", key)?.with("url", url)?;
-                let event = event.with("oldValue", old)?.with("newValue", new)?;
-                event.with("storageArea", Self::of(&global, name))?.fire_at(&global.upcast()).map(drop)
-            };
-            Task::new(&global, "storage event", notify).queue(TaskSource::DomManipulation);
+    fn broadcast(&self, key: Option<&Key>, old: Option<JsString>, new: Option<JsString>) -> Result<()> {
+        let (origin, url) = (&self.global.origin, self.global.url.borrow().to_string());
+        let edit =
+            Edit { key: key.map(|key| JsString::coerce(&key.to_value()?)).transpose()?, old, new, url };
+        edit.announce(origin, self.name, Some(&self.global));
+        if self.name != LOCAL || !agent().tab.has_company() {
+            return Ok(());
         }
+        let bottle = Bottle::of(origin, LOCAL);
+        let stamp = bottle.writes.borrow().next();
+        match key {
+            Some(key) => _ = bottle.writes.borrow_mut().write(key.clone(), stamp),
+            None => bottle.writes.borrow_mut().clear(stamp),
+        }
+        let (key, edit) =
+            (key.and_then(Key::to_text).unwrap_or_default(), edit.convert(|text| Ok(text.to_portable()))?);
+        post(
+            Audience::RestOfSite,
+            News::Storage(Change { origin: origin.ascii_serialization(), edit, key, stamp }),
+        );
+        Ok(())
     }
 }
 
@@ -159,7 +260,7 @@ impl Properties for Storage {
 
     fn delete(&self, this: &Value, key: &Key) -> Result<Trap> {
         if is_visible(this, key)? {
-            self.remove_item(key.clone());
+            self.remove_item(key.clone())?;
         }
         Ok(Trap::Ordinary)
     }
@@ -177,7 +278,7 @@ interface!(STORAGE: "Storage", |members| {
 });
 
 pub fn define(members: &mut Members) {
-    for name in ["localStorage", "sessionStorage"] {
+    for name in [LOCAL, "sessionStorage"] {
         members.getter(name, move |this: This<GlobalScope>| Storage::of(&this, name));
     }
 }

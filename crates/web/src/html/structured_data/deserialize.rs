@@ -102,7 +102,7 @@ impl<T: Text> Deserializer<'_, T> {
                 let error = Value::new_error(&self.read()?, &self.read()?)?;
                 error.define_hidden(&Key::literal("stack"), self.read()?).map(|()| error)
             }
-            Item::Platform(ref recipe) => recipe(),
+            Item::Platform(ref recipe) => recipe.make(),
             _ => Err(data_clone_error("The data could not be deserialized.")),
         }
     }

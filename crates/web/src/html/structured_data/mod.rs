@@ -9,6 +9,7 @@ use engine::{
     Dictionary, JsString, Members, Obj, PortableString, RegExpParts, Result, This, Thrown, Value, ViewKind,
 };
 use protocol::trace::Mark;
+use serde::{Deserialize, Serialize};
 
 use super::{
     GlobalScope,
@@ -45,7 +46,7 @@ impl Text for PortableString {
 }
 
 /// One value. Those that it contains follow it in the list.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 enum Item<T> {
     Undefined,
     Null,
@@ -82,12 +83,12 @@ enum Item<T> {
     Error {
         has_cause: bool,
     },
-    Platform(platform_objects::Recipe),
+    Platform(Box<platform_objects::Recipe>),
     Hole,
     End,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Buffer {
     bytes: Vec<u8>,
     max_byte_length: Option<u32>,
@@ -101,11 +102,13 @@ enum Transferred {
 }
 
 /// A value that has been copied out of its realm.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Serialized<T = PortableString> {
     items: Vec<Item<T>>,
     /// The keys that plain objects share.
     shapes: Vec<Vec<T>>,
+    /// What goes to another tab is a broadcast, which transfers nothing.
+    #[serde(skip)]
     transferred: Vec<Transferred>,
     /// When it was posted, if it is a message.
     pub posted: Mark,

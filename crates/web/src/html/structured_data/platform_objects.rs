@@ -1,27 +1,40 @@
 //! The platform objects that can be copied. <https://html.spec.whatwg.org/#serializable-objects>
 
-use std::sync::Arc;
+use engine::{Class, IntoJs, Obj, Result, Thrown, Value};
+use serde::{Deserialize, Serialize};
 
-use engine::{Class, IntoJs, Obj, PlatformObject, Result, Thrown, Value};
+use crate::{
+    file_api::{Blob, File},
+    geometry::Shape,
+};
 
-use crate::file_api::{Blob, File};
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) enum Recipe {
+    DomException { name: String, message: String },
+    File(File),
+    Blob(Blob),
+    Shape(Shape),
+}
 
-/// Makes a copy in the current realm.
-pub(super) type Recipe = Arc<dyn Fn() -> Result<Value> + Send + Sync>;
+impl Recipe {
+    /// Makes a copy in the current realm.
+    pub fn make(&self) -> Result<Value> {
+        match self {
+            Self::DomException { name, message } => Ok(Thrown::dom(name, message).0),
+            Self::File(file) => Obj::new(file.clone()).into_js(),
+            Self::Shape(shape) => shape.make(),
+            Self::Blob(blob) => Obj::new(blob.clone()).into_js(),
+        }
+    }
+}
 
 /// `None` if the object is not serializable.
 pub(super) fn recipe(object: &Value) -> Result<Option<Recipe>> {
     if object.class() == Class::DomException {
-        let (name, message): (String, String) = (object.get("name")?.to()?, object.get("message")?.to()?);
-        return Ok(Some(Arc::new(move || Ok(Thrown::dom(&name, &message).0))));
+        let (name, message) = (object.get("name")?.to()?, object.get("message")?.to()?);
+        return Ok(Some(Recipe::DomException { name, message }));
     }
-    Ok(copy_of::<File>(object)
-        .or_else(|| copy_of::<Blob>(object))
-        .or_else(|| crate::geometry::copy_recipe(object)))
-}
-
-/// For a type whose data holds no handles.
-fn copy_of<T: PlatformObject + Clone + Send + Sync>(object: &Value) -> Option<Recipe> {
-    let data = object.downcast_ref::<T>()?.clone();
-    Some(Arc::new(move || Obj::new(data.clone()).into_js()))
+    let file = object.downcast_ref::<File>().cloned().map(Recipe::File);
+    let blob = || object.downcast_ref::<Blob>().cloned().map(Recipe::Blob);
+    Ok(file.or_else(blob).or_else(|| Shape::of(object).map(Recipe::Shape)))
 }

@@ -178,8 +178,9 @@ impl<T: Text> Serializer<T> {
                 self.write(&view.buffer)
             }
             Class::Error => self.write_error(object),
-            _ => self
-                .push(Item::Platform(platform_objects::recipe(object)?.ok_or_else(|| uncloneable(object))?)),
+            _ => self.push(Item::Platform(
+                platform_objects::recipe(object)?.ok_or_else(|| uncloneable(object))?.into(),
+            )),
         }
     }
 
