@@ -40,7 +40,7 @@ impl Pool {
 #[derive(Default)]
 pub(crate) struct Throttle {
     hidden_since: Option<Time>,
-    /// Those that wake the page each second, and each minute.
+    /// The second has the deeply nested timers.
     pools: [Pool; 2],
 }
 
@@ -52,9 +52,10 @@ impl Throttle {
     /// Returns whether the task has to wait for a wake-up.
     fn hold(&mut self, due: Time, id: TaskId, timeout: Timeout) -> bool {
         let Some(since) = self.hidden_since.filter(|_| !timeout.duration.is_zero()) else { return false };
-        let is_intensive = timeout.nesting_level >= DEEPEST_UNCLAMPED && due - since >= INTENSIVE_AFTER;
-        let pool = &mut self.pools[usize::from(is_intensive)];
-        let wake_up = pool.wake_up_for(due, if is_intensive { MINUTE } else { SECOND });
+        let is_nested = timeout.nesting_level > DEEPEST_UNCLAMPED;
+        let pool = &mut self.pools[usize::from(is_nested)];
+        let wake_up =
+            pool.wake_up_for(due, if is_nested && due - since >= INTENSIVE_AFTER { MINUTE } else { SECOND });
         if wake_up > due {
             pool.tasks.push_back((wake_up, due, id));
         }

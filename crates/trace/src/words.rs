@@ -74,10 +74,15 @@ impl<'a> Words<'a> {
         self.in_its_tab(id, self.task_alone(id))
     }
 
-    pub fn in_its_tab(&self, id: TaskId, name: String) -> String {
-        let thread = &self.graph.tasks[id].thread;
-        match thread.find("tab ").map(|start| &thread[start..]) {
-            Some(tab) if !name.contains(tab) => format!("{name} in {tab}"),
+    /// The name's line is in the tab that issued the task, which need not be the one that runs it.
+    fn in_its_tab(&self, id: TaskId, name: String) -> String {
+        let tab_of = |task: TaskId| {
+            let thread = &self.graph.tasks[task].thread;
+            thread.find("tab ").map(|start| &thread[start..])
+        };
+        match (tab_of(id), self.graph.parent(id).and_then(tab_of)) {
+            (Some(tab), Some(sender)) if sender != tab => format!("{name} in {sender} for {tab}"),
+            (Some(tab), _) if !name.contains(tab) => format!("{name} in {tab}"),
             _ => name,
         }
     }

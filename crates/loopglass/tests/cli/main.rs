@@ -20,5 +20,6 @@ mod soundness;
 mod source_maps;
 mod sources;
 mod support;
+mod tabs;
 mod trace_file;
 mod why;
