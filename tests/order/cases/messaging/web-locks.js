@@ -27,4 +27,6 @@ async function main() {
   release();
   await locks.request("b", log("exclusive at last"));
 }
-main();
+// The recorder takes a page with no timer to be finished.
+const keepAlive = setInterval(() => {}, 10);
+main().finally(() => clearInterval(keepAlive));
