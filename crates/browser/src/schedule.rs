@@ -65,8 +65,7 @@ impl Page {
     }
 
     fn is_served_by(&self, site: &Site) -> bool {
-        !site.is_live()
-            && self.target == site.target.url().as_str()
+        self.target == site.target.url().as_str()
             && self.files.iter().all(|(path, checksum)| site.checksum(path) == *checksum)
     }
 }
@@ -243,7 +242,9 @@ impl Schedule {
     /// `actions` are those that the replay will have.
     pub fn into_steering(self, site: &Site, actions: &Actions) -> Steering {
         let pages = std::iter::once(Page { target: self.target, files: self.files }).chain(self.further_tabs);
-        let is_same_page = pages.zip(site.tabs()).all(|(page, site)| page.is_served_by(site));
+        // Code that comes from a server may have changed.
+        let is_live = site.tabs().any(|tab| tab.root.is_none()) && !site.network.borrow().is_replaying();
+        let is_same_page = !is_live && pages.zip(site.tabs()).all(|(page, site)| page.is_served_by(site));
         Steering {
             page_has_changed: !is_same_page || lines_of(actions) != self.actions,
             is_replay: true,

@@ -8,7 +8,6 @@ use std::{
     io,
     os::unix::net::UnixStream,
     path::{Component, Path, PathBuf},
-    rc::Rc,
 };
 
 use bytes::Bytes;
@@ -34,8 +33,8 @@ pub enum Source {
 }
 
 pub struct Site {
-    /// All tabs share it.
-    pub network: Rc<RefCell<Network>>,
+    /// The first tab's serves them all.
+    pub network: RefCell<Network>,
     /// Those of the second tab and the rest.
     further_tabs: Vec<Site>,
     pub routes: Option<Routes>,
@@ -97,7 +96,7 @@ impl Site {
             Target::Script(url)
         };
         Ok(Self {
-            network: Rc::default(),
+            network: RefCell::default(),
             further_tabs: Vec::new(),
             routes: None,
             root: Some(root),
@@ -113,7 +112,7 @@ impl Site {
         let mut network = Network::default();
         network.policy.home = Some(url.clone());
         Self {
-            network: Rc::new(network.into()),
+            network: network.into(),
             further_tabs: Vec::new(),
             routes: None,
             root: None,
@@ -130,7 +129,7 @@ impl Site {
     }
 
     pub fn add_tab(&mut self, site: Self) {
-        self.further_tabs.push(Self { network: self.network.clone(), ..site });
+        self.further_tabs.push(site);
     }
 
     /// This one first.
@@ -148,19 +147,18 @@ impl Site {
         self.root == other.root && self.target.url().host() == other.target.url().host()
     }
 
-    /// Whether the page's code comes from a server, where it may have changed.
-    pub(crate) fn is_live(&self) -> bool {
-        self.root.is_none() && !self.network.borrow().is_replaying()
-    }
-
     /// Waiting for a server ends when `alarm` has something to read.
     pub(crate) fn ask(&self, ask: Ask, alarm: &UnixStream) -> Answer {
+        self.ask_through(&self.network, ask, alarm)
+    }
+
+    pub(crate) fn ask_through(&self, network: &RefCell<Network>, ask: Ask, alarm: &UnixStream) -> Answer {
         match ask {
             Ask::Open { request, .. } if self.root.is_some() && request.url.origin() == origin().origin() => {
                 Answer { is_constant: true, ..self.fetch(request).into() }
             }
             ask => {
-                let mut network = self.network.borrow_mut();
+                let mut network = network.borrow_mut();
                 network.policy.home = self.root.is_none().then(|| self.target.url().clone());
                 network.ask(ask, alarm)
             }

@@ -146,7 +146,7 @@ impl<'a> Run<'a> {
                 return Ok(answer);
             }
         }
-        let answer = self.site.tab(tab).ask(ask, self.alarm);
+        let answer = self.site.tab(tab).ask_through(&self.site.network, ask, self.alarm);
         // The routes may answer it another time.
         Ok(Answer { is_constant: answer.is_constant && !is_routed, ..answer })
     }

@@ -27,6 +27,4 @@ async function main() {
   release();
   await locks.request("b", log("exclusive at last"));
 }
-// The recorder takes a page with no timer to be finished.
-const keepAlive = setInterval(() => {}, 10);
-main().finally(() => clearInterval(keepAlive));
+main();
