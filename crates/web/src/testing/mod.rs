@@ -5,6 +5,8 @@
 
 mod awaits;
 mod host;
+mod immediates;
+mod jsdom;
 mod overtime;
 mod owners;
 mod scripts;
@@ -61,6 +63,8 @@ pub fn start(window: &Obj<GlobalScope>) -> Result<()> {
     agent.state::<Switch>();
     IS_ON.set(true);
     engine::watch_awaits();
+    immediates::install()?;
+    jsdom::install()?;
     agent.event_loop().set_patience(Patience { repeats: MOST_REPEATS, ..Patience::default() });
     Task::new(window, "test file", || scripts::run(host::create()?)).queue(TaskSource::DomManipulation);
     Ok(())

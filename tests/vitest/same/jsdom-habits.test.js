@@ -1,0 +1,54 @@
+afterEach(() => vi.restoreAllMocks());
+
+test("the page is empty, loaded and at Vitest's address", () => {
+  expect(location.href).toBe("http://localhost:3000/");
+  expect(document.documentElement.outerHTML).toBe("<html><head></head><body></body></html>");
+  expect([document.readyState, global === window]).toEqual(["complete", true]);
+});
+
+test("a link or a form does not leave it", async () => {
+  document.body.innerHTML = `<a href="/away"></a><form action="/away"></form>`;
+  document.querySelector("a").click();
+  document.querySelector("form").submit();
+  await new Promise((resolve) => setTimeout(resolve, 50));
+  history.pushState(null, "", "/here");
+  expect(location.pathname).toBe("/here");
+});
+
+test("location can be replaced", () => {
+  const original = window.location;
+  delete window.location;
+  window.location = { ...original, assign: vi.fn() };
+  location.assign("/next");
+  expect([location.assign.mock.calls, location.host]).toEqual([[["/next"]], "localhost:3000"]);
+  window.location = original;
+});
+
+test("globals can be assigned, defined and spied on", () => {
+  const getItem = vi.spyOn(Storage.prototype, "getItem").mockReturnValue("spied");
+  expect([localStorage.getItem("key"), getItem.mock.calls]).toEqual(["spied", [["key"]]]);
+  Object.defineProperty(window, "localStorage", { value: { length: 9 } });
+  window.matchMedia = () => ({ matches: "yes" });
+  global.ResizeObserver = class Stub {};
+  Object.assign(navigator, { clipboard: { text: "copied" } });
+  vi.spyOn(navigator, "language", "get").mockReturnValue("fr");
+  vi.spyOn(HTMLElement.prototype, "offsetWidth", "get").mockReturnValue(33);
+  expect([localStorage.length, matchMedia("").matches, ResizeObserver.name]).toEqual([9, "yes", "Stub"]);
+  expect([navigator.clipboard.text, navigator.language, document.body.offsetWidth]).toEqual(["copied", "fr", 33]);
+});
+
+test("a listener for error takes the error over", () => {
+  const listener = vi.fn();
+  window.addEventListener("error", listener);
+  document.body.addEventListener("click", () => JSON.parse(""), { once: true });
+  document.body.click();
+  window.removeEventListener("error", listener);
+  expect(listener).toHaveBeenCalledOnce();
+});
+
+test("Node's ways to wait are there", async () => {
+  await new Promise(setImmediate);
+  await new Promise(process.nextTick);
+  console.assert(false, "only prints");
+  expect(Buffer.from("hi").toString("base64")).toBe("aGk=");
+});
