@@ -17,6 +17,7 @@
 //! | change text | [`Tree::character_data_mut`] with [`utf16`] |
 //! | clone | [`Tree::clone_single_node`], or [`Tree::clone_subtree`] and then upgrade |
 //! | cache a live collection | [`Tree::version`] |
+//! | keep a copy in step | [`Tree::take_changes`], [`Tree::revision`] |
 //! | walk while mutating | [`Tree::following`] and [`Tree::preceding`], which hold no borrow |
 //! | dispatch an event | [`Tree::find_slot`], [`Tree::host`], [`Tree::retarget`] |
 //! | query | [`SelectorCache`], [`Tree::query_selector_all`], [`Tree::element_by_id`], [`xpath`] |
@@ -62,6 +63,6 @@ pub use html5ever::{LocalName, Namespace, Prefix, QualName, local_name, namespac
 pub use select::{SelectorCache, Selectors};
 pub use serialize::ShadowRoots;
 pub use tree::{
-    Attr, Attribute, BoundaryPoint, Doctype, Document, DocumentPosition, Element, NodeData, NodeId,
+    Attr, Attribute, BoundaryPoint, Change, Doctype, Document, DocumentPosition, Element, NodeData, NodeId,
     ShadowRoot, ShadowRootInit, Tree,
 };

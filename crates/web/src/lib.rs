@@ -19,6 +19,7 @@ mod file_api;
 #[expect(dead_code, unused_imports)]
 mod geometry;
 mod html;
+mod layout;
 mod recorder;
 mod scheduling;
 mod streams;

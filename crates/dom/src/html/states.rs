@@ -40,7 +40,10 @@ impl Tree {
     }
 
     pub fn set_state(&mut self, node: NodeId, state: ElementState, on: bool) {
-        if let Some(element) = self.element_mut(node) {
+        let is_news = |old: ElementState| if on { !old.contains(state) } else { old.intersects(state) };
+        if self.element(node).is_some_and(|element| is_news(element.state))
+            && let Some(element) = self.element_mut(node)
+        {
             element.state.set(state, on);
         }
         // A form's live lists depend on this one.

@@ -1,6 +1,6 @@
 //! Raw changes to the tree's shape, with no side effects beyond its own indexes.
 
-use super::{NodeId, Tree};
+use super::{Change, NodeId, Tree};
 
 impl Tree {
     /// Puts `node` into `parent`, before the child `before` or else last, unlinking and adopting it as
@@ -25,6 +25,7 @@ impl Tree {
         let Some(parent) = links.parent.take() else { return };
         let (previous, next) = (links.previous_sibling.take(), links.next_sibling.take());
         self.join(parent, previous, next);
+        self.note(node, Change::REMOVED);
         self.set_scope(node, None, false);
     }
 
@@ -38,6 +39,7 @@ impl Tree {
             Some(right) => self.node_mut(right).previous_sibling = left,
             None => self.node_mut(parent).last_child = left,
         }
+        self.note(parent, Change::CHILDREN);
         self.version += 1;
     }
 

@@ -1,6 +1,7 @@
 //! The arena, and the [DOM standard](https://dom.spec.whatwg.org/#nodes)'s algorithms on it.
 
 mod attributes;
+mod changes;
 mod clone;
 mod equality;
 mod ids;
@@ -16,6 +17,7 @@ mod validity;
 
 use std::num::NonZeroU32;
 
+pub use changes::Change;
 pub use node::{Attr, Attribute, Doctype, Document, Element, NodeData, ShadowRoot, ShadowRootInit};
 pub use order::{BoundaryPoint, DocumentPosition};
 
@@ -57,6 +59,7 @@ pub struct Tree {
     nodes: Vec<Node>,
     free: Vec<NodeId>,
     pub(crate) version: u64,
+    changes: changes::Journal,
     ids: ids::IdIndex,
     manual_slots: slots::ManualSlots,
 }
@@ -228,6 +231,7 @@ impl Tree {
 
     #[inline]
     pub fn element_mut(&mut self, node: NodeId) -> Option<&mut Element> {
+        self.note(node, Change::DATA);
         if let NodeData::Element(element) = &mut self.node_mut(node).data { Some(element) } else { None }
     }
 

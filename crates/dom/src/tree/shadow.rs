@@ -1,6 +1,6 @@
 //! Fragments that have a host: shadow roots and template contents.
 
-use super::{NodeData, NodeId, ShadowRoot, Tree};
+use super::{Change, NodeData, NodeId, ShadowRoot, Tree};
 use crate::{DomError, names};
 
 impl Tree {
@@ -85,6 +85,7 @@ impl Tree {
         let root = self.create(self.node_document(host), NodeData::ShadowRoot(data));
         self.node_mut(root).connected = self.is_connected(host);
         self.set_hosted(host, root);
+        self.note(host, Change::CHILDREN);
         self.version += 1;
         Ok(root)
     }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{NodeId, Tree};
+use super::{Change, NodeId, Tree};
 use crate::{LocalName, local_name};
 
 /// What `HTMLSlotElement.assign` has set, in both directions.
@@ -71,6 +71,7 @@ impl Tree {
                 slots.nodes_of.entry(slot).or_default().push(node);
             }
         }
+        self.note(slot, Change::CHILDREN);
         self.version += 1;
     }
 

@@ -1,7 +1,7 @@
 //! Character data and text content.
 
 use super::NodeData::{self, CdataSection, Comment, ProcessingInstruction, Text};
-use super::{NodeId, Tree};
+use super::{Change, NodeId, Tree};
 use crate::utf16;
 
 impl Tree {
@@ -17,6 +17,7 @@ impl Tree {
     }
 
     pub fn character_data_mut(&mut self, node: NodeId) -> Option<&mut String> {
+        self.note(node, Change::DATA);
         match &mut self.node_mut(node).data {
             Text(data) | CdataSection(data) | Comment(data) | ProcessingInstruction { data, .. } => {
                 Some(data)

@@ -14,7 +14,9 @@ mod sheet;
 
 pub use declaration::inline_style;
 use engine::{Interface, Members, Recipe, Value};
-pub use owners::{STYLE_STEPS, define_document_or_shadow_root, set_linked, sheet_of};
+pub use owners::{
+    STYLE_STEPS, brings_sheets, define_document_or_shadow_root, set_linked, sheet_of, sheets_in,
+};
 pub use rule_interfaces::RULES_EXPOSED;
 pub use sheet::construct_sheet;
 

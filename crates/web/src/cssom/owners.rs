@@ -11,7 +11,7 @@ use crate::{
     agent::spend,
     dom::{
         collections::define_iteration,
-        nodes::{Node, existing_wrapper, receiver, with_tree, wrap},
+        nodes::{Node, existing_wrapper, receiver, with_tree, wrap, wrap_all},
     },
     html::elements::steps::Steps,
 };
@@ -28,6 +28,7 @@ struct Owned {
 engine::trace!(Owned { sheet });
 
 fn drop_sheet(element: &Obj<Node>) -> Result<()> {
+    crate::layout::style_sheets_changed();
     element.existing_state::<Owned>().and_then(|owned| owned.sheet.take()?.owner.take());
     Ok(())
 }
@@ -39,6 +40,7 @@ pub fn set_linked(link: &Obj<Node>, url_and_text: Option<(String, String)>) {
 }
 
 pub static STYLE_STEPS: Steps = Steps {
+    inserted: Some(drop_sheet),
     children_changed: Some(drop_sheet),
     removed: Some(|element, _| drop_sheet(element)),
     ..Steps::NONE
@@ -139,4 +141,21 @@ pub fn define_document_or_shadow_root(members: &mut Members) {
             (0..).zip(sheets).try_for_each(|(index, sheet)| list.set_index(index, sheet.into_value()))
         },
     );
+}
+
+/// Whether a node owns a sheet.
+pub fn brings_sheets(tree: &Tree, node: NodeId) -> bool {
+    has_sheet(tree, node)
+}
+
+pub fn sheets_in(root: &Obj<Node>) -> Vec<render::StyleSheet> {
+    let owners = with_tree(|tree| wrap_all(tree.descendants(root.id).filter(|&node| has_sheet(tree, node))));
+    let sheet = |owner: Obj<Node>| {
+        let text = match &*owner.state::<Owned>().linked.borrow() {
+            Some((_, text)) => text.clone(),
+            None => with_tree(|tree| tree.child_text_content(owner.id)),
+        };
+        render::StyleSheet { text: text.into(), base_url: owner.base_url().into() }
+    };
+    owners.unwrap_or_default().into_iter().map(sheet).collect()
 }
