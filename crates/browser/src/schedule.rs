@@ -2,7 +2,11 @@
 //!
 //! Users keep these files, so the types here are the format. They must not change with the protocol's.
 
-use std::{collections::BTreeMap, path::Path, time::Duration};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use event_loop::Patience;
 use protocol::{Actions, Change, Departure, Job, Limits, Place, Steering, TaskName, Viewport};
@@ -43,6 +47,8 @@ pub struct Schedule {
     settle: Option<Settle>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub routes: Option<Routes>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub test: Option<SavedTest>,
     /// The page's URL, and a checksum of each document and script, to tell whether it has been edited.
     target: String,
     files: BTreeMap<String, String>,
@@ -68,6 +74,17 @@ impl Page {
         self.target == site.target.url().as_str()
             && self.files.iter().all(|(path, checksum)| site.checksum(path) == *checksum)
     }
+}
+
+/// The target is a test file, of which one test runs.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SavedTest {
+    pub name: String,
+    /// From the root, if the user named one.
+    pub config: Option<PathBuf>,
+    /// If the config has several.
+    pub project: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -186,6 +203,7 @@ impl Schedule {
                 ms: Milliseconds(span),
             }),
             routes: site.routes.clone(),
+            test: None,
             target,
             files,
             further_tabs: site.tabs().skip(1).map(Page::of).collect(),

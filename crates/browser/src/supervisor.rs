@@ -11,14 +11,9 @@ use std::{
 };
 
 use protocol::{Job, Report, ToBrowser};
-use signal_hook::{
-    consts::{SIGINT, SIGTERM},
-    flag,
-    low_level::pipe,
-};
 
 use crate::{
-    Site,
+    Site, interruption,
     process::{Process, next_to_speak},
     tabs,
 };
@@ -30,6 +25,11 @@ const MOST_JOBS_AT_ONCE: usize = 8;
 pub trait Listener {
     /// `job` is the position of the run's job. Each run's reports come in order.
     fn report(&mut self, job: usize, report: Report) -> io::Result<()>;
+
+    /// The runs that are under way, whenever that may have changed. One that has left them has ended, in whatever way.
+    fn running(&mut self, _jobs: &mut dyn Iterator<Item = usize>) -> io::Result<()> {
+        Ok(())
+    }
 
     /// No further report is ready, so this is the time to flush.
     fn caught_up(&mut self) -> io::Result<()> {
@@ -51,13 +51,7 @@ pub struct Browser<'a> {
 
 impl<'a> Browser<'a> {
     pub fn new(site: &'a Site, most_renderers: usize) -> io::Result<Self> {
-        let ((alarm, bell), is_interrupted) = (UnixStream::pair()?, Arc::new(AtomicBool::new(false)));
-        for signal in [SIGINT, SIGTERM] {
-            // The second one does not wait for the renderers.
-            flag::register_conditional_default(signal, is_interrupted.clone())?;
-            flag::register(signal, is_interrupted.clone())?;
-            pipe::register(signal, bell.try_clone()?)?;
-        }
+        let (alarm, is_interrupted) = interruption::watch()?;
         Ok(Self { site, most_renderers, renderers: Vec::new(), tabs: Vec::new(), alarm, is_interrupted })
     }
 
@@ -77,6 +71,9 @@ impl<'a> Browser<'a> {
         let mut waiting: VecDeque<_> = (0..jobs.len()).collect();
         loop {
             self.hand_out(&mut waiting, jobs)?;
+            listener.running(
+                &mut self.renderers.iter().filter_map(|renderer| renderer.assigned.front().copied()),
+            )?;
             if self.renderers.iter().all(|renderer| renderer.assigned.is_empty()) {
                 return Ok(());
             }
@@ -116,7 +113,8 @@ impl<'a> Browser<'a> {
             if is_first && self.renderers.iter().any(|renderer| !renderer.assigned.is_empty()) {
                 break;
             }
-            let most = if is_first { 1 } else { MOST_JOBS_AT_ONCE };
+            // A test file is long, so no renderer should sit on one while another is idle.
+            let most = if is_first || jobs[0].test.is_some() { 1 } else { MOST_JOBS_AT_ONCE };
             let share = (waiting.len() / self.most_renderers / 2).clamp(1, most);
             match self.renderers.iter().position(|renderer| renderer.assigned.is_empty()) {
                 Some(index) => self.renderers[index].assign(waiting.drain(..share).collect(), jobs),
