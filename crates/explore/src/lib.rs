@@ -2,7 +2,8 @@
 //!
 //! The [`oracle`] learns from undisturbed runs what is normal. The [`search`] adds [`moves`] to runs that it has seen,
 //! few at first. A run that breaks is made as small as it can be by [`shrink`], and told as a [`story`].
-//! Its [`turns`](mod@turns) are what a test needs to bring it about in a real browser.
+//! Its [`turns`](mod@turns) are what a test needs to bring it about in a real browser. [`testing`] applies all this to one
+//! test of a test file.
 
 mod moves;
 mod oracle;
@@ -10,6 +11,7 @@ mod search;
 mod sentences;
 mod shrink;
 mod story;
+mod testing;
 mod text;
 mod turns;
 
@@ -23,6 +25,7 @@ use oracle::{Oracle, Outcome};
 use protocol::{Diagnostic, Job};
 use search::Search;
 pub use story::Finding;
+pub use testing::{explore_test, has_other_orders};
 use trace::{Graph, Runner};
 pub use turns::{Event, Turn, turns};
 

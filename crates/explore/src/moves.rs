@@ -2,6 +2,7 @@
 
 use std::{
     hash::{BuildHasher, Hash},
+    ops::Range,
     time::Duration,
 };
 
@@ -85,6 +86,17 @@ fn landmarks(graph: &Graph, among: &[TaskId]) -> Vec<Landmark> {
 
 /// For the tasks that started at `since` or later, and have not been moved yet. Also whether that is all of them.
 pub fn moves(graph: &Graph, since: Time, max_delay: Duration) -> (Vec<Move>, bool) {
+    // A test file is searched one test at a time, and only that test's own tasks are moved.
+    let among = graph.tests.last().map_or(0..usize::MAX, |test| test.tasks.clone());
+    moves_among(graph, among, since, max_delay)
+}
+
+pub fn moves_among(
+    graph: &Graph,
+    among: Range<TaskId>,
+    since: Time,
+    max_delay: Duration,
+) -> (Vec<Move>, bool) {
     let mut alike = FxHashMap::default();
     let is_among_the_first = |&id: &TaskId| {
         let task = &graph.tasks[id];
@@ -92,7 +104,7 @@ pub fn moves(graph: &Graph, since: Time, max_delay: Duration) -> (Vec<Move>, boo
             alike.entry(FxBuildHasher.hash_one(likeness(task))).and_modify(|count| *count += 1).or_insert(1);
         *count <= if task.source == TaskSource::UserInteraction { MOST_ALIKE_INPUTS } else { MOST_ALIKE }
     };
-    let recent: Vec<_> = (0..graph.tasks.len())
+    let recent: Vec<_> = (among.start..among.end.min(graph.tasks.len()))
         .filter(|&id| graph.tasks[id].start() >= since && graph.tasks[id].part_of.is_none())
         .collect();
     let tasks: Vec<_> = recent.iter().copied().filter(is_among_the_first).take(MOST_TASKS).collect();

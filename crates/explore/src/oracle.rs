@@ -97,7 +97,7 @@ pub struct Oracle {
     pub knows_what_varies: bool,
 }
 
-fn failures(graph: &Graph) -> impl Iterator<Item = Symptom> {
+pub fn failures(graph: &Graph) -> impl Iterator<Item = Symptom> {
     graph
         .diagnostics
         .iter()
@@ -115,7 +115,8 @@ impl Oracle {
         let mut job = Job {
             clock: Clock::Virtual,
             trace: Some(Level::Choices),
-            snapshot: Some(SnapshotKind::Text),
+            // A test says for itself what is right.
+            snapshot: job.test.is_none().then_some(SnapshotKind::Text),
             ..job.clone()
         };
         let Some(mut base) = lab.run_one(&job)? else { return Ok(Err(Vec::new())) };
@@ -126,7 +127,7 @@ impl Oracle {
             return Ok(Err(base.diagnostics.iter().filter(is_wrong).cloned().collect()));
         }
         let never_rests = base.tasks.iter().any(|task| task.run.is_none() && !task.is_cancelled);
-        if never_rests && job.until.is_none() {
+        if never_rests && job.until.is_none() && job.test.is_none() {
             job.steering.settle = Some(SETTLED);
             base = lab.run_one(&job)?.unwrap_or(base);
         }
@@ -190,6 +191,9 @@ impl Oracle {
                 .expected
                 .compare(text)
                 .map_or(Outcome::Fine, |difference| Outcome::Broken(Symptom::Text(difference))),
+            None if self.job.test.is_some() && graph.tests.iter().any(|test| test.ended_in.is_some()) => {
+                Outcome::Fine
+            }
             None => Outcome::Inconclusive,
         }
     }

@@ -156,7 +156,8 @@ impl Listener for Printer<'_> {
                 }
                 None => write!(self.stdout, "{page}"),
             },
-            Report::Trace(_) | Report::Test(_) => Ok(()),
+            Report::Test(report) => report.diagnostics().try_for_each(|diagnostic| self.diagnose(diagnostic)),
+            Report::Trace(_) => Ok(()),
             Report::Finished { page_time_ms, .. } => {
                 self.document.iter_mut().for_each(|document| document.page_time_ms = Some(page_time_ms));
                 Ok(())

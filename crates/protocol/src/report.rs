@@ -100,6 +100,12 @@ pub struct Place {
     pub column: u32,
 }
 
+impl Place {
+    pub fn is_in_a_package(&self) -> bool {
+        self.file.split('/').any(|name| name == "node_modules")
+    }
+}
+
 impl fmt::Display for Place {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{}:{}:{}", self.file, self.line, self.column)

@@ -6,12 +6,12 @@
 //!
 //! These types also cross into the page's JavaScript as JSON, hence the names in camel case.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, fmt};
 
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::{Place, StackFrame};
+use crate::{Diagnostic, DiagnosticKind, Place, StackFrame};
 
 /// The names of a test's suites and its own, joined by ` > `. A second test of the same name ends in ` #2`.
 pub type TestId = String;
@@ -161,6 +161,55 @@ pub struct TestError {
     /// Set if, and only if, the test or a hook ran out of time.
     pub timeout: Option<Timeout>,
     pub cause: Option<Box<TestError>>,
+}
+
+impl TestError {
+    /// All but the diff. Its place is the innermost line of the user's own.
+    pub fn diagnostic(&self) -> Diagnostic {
+        let awaiting = self.timeout.iter().flat_map(|timeout| &timeout.awaiting);
+        let place =
+            awaiting.chain(&self.stack).map(|frame| &frame.place).find(|place| !place.is_in_a_package());
+        let causes = std::iter::successors(self.cause.as_deref(), |error| error.cause.as_deref());
+        let causes = causes.map(|cause| format!("caused by {}", cause.headline()));
+        Diagnostic {
+            place: place.or(self.stack.first().map(|frame| &frame.place)).cloned(),
+            stack: self.stack.clone(),
+            notes: self.timeout.iter().flat_map(Timeout::sentences).chain(causes).collect(),
+            ..Diagnostic::new(DiagnosticKind::FailedAssertion, self.headline())
+        }
+    }
+
+    fn headline(&self) -> String {
+        if self.name.is_empty() { self.message.clone() } else { format!("{}: {}", self.name, self.message) }
+    }
+}
+
+impl TestReport {
+    /// The failures that it reports, for the commands that know nothing of tests.
+    pub fn diagnostics(&self) -> impl Iterator<Item = Diagnostic> {
+        let errors = match self {
+            Self::Finished(TestResult { outcome: Outcome::Failed, errors, .. })
+            | Self::SuiteFailed { errors, .. } => &errors[..],
+            _ => &[],
+        };
+        errors.iter().map(TestError::diagnostic)
+    }
+}
+
+impl Timeout {
+    fn sentences(&self) -> impl Iterator<Item = String> {
+        let awaiting = self.awaiting.iter().map(|frame| format!("it was waiting {frame}"));
+        let pending = self.pending.iter().map(|work| format!("pending: {work}"));
+        awaiting.chain(pending).chain(self.notes.clone())
+    }
+}
+
+impl fmt::Display for Work {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let times = if self.count > 1 { format!(" ({} times)", self.count) } else { String::new() };
+        let from = self.place.as_ref().map(|place| format!(" from {place}"));
+        write!(out, "{}{times}{}", self.label, from.unwrap_or_default())
+    }
 }
 
 /// How things stood when time ran out.

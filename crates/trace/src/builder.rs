@@ -9,12 +9,13 @@ use std::{
 use event_loop::{Priority, TaskSource, Time};
 use protocol::{
     Change, Report,
+    testing::TestReport,
     trace::{self, Event, Mark, MarkKind, MicrotaskKind, Scheduled, SiteId},
 };
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::graph::{
-    Block, Graph, Line, Microtask, Moment, Point, Run, Site, Span, SpanId, SpanKind, Task, TaskId,
+    Block, Graph, Line, Microtask, Moment, Point, Run, Site, Span, SpanId, SpanKind, Task, TaskId, Test,
 };
 
 /// About two million tasks, which take 1.5 GB.
@@ -83,11 +84,32 @@ impl Builder {
             }
             Report::Console(console) => self.graph.lines.push(Line { console, moment: None }),
             Report::Diagnostic(diagnostic) => self.graph.diagnostics.push(*diagnostic),
-            Report::Test(_) => {}
+            Report::Test(report) => self.add_test_report(&report),
             Report::Snapshot(snapshot) => self.graph.page = Some(snapshot.to_string()),
             Report::Finished { page_time_ms, work } => {
                 (self.graph.end, self.graph.work) = (Some(Time((page_time_ms * 1e6) as u64)), work);
             }
+        }
+    }
+
+    fn add_test_report(&mut self, report: &TestReport) {
+        self.graph.diagnostics.extend(report.diagnostics());
+        let (next, latest) = (self.graph.tasks.len(), self.threads.get(&0).and_then(|page| page.current));
+        match report {
+            TestReport::Started { id, .. } => self.graph.tests.push(Test {
+                id: id.clone(),
+                tasks: next..usize::MAX,
+                ended_in: None,
+                timed_out: false,
+            }),
+            TestReport::Finished(result) => {
+                let Some(test) = self.graph.tests.iter_mut().rfind(|test| test.id == result.id) else {
+                    return;
+                };
+                (test.tasks.end, test.ended_in) = (next, latest);
+                test.timed_out = result.errors.iter().any(|error| error.timeout.is_some());
+            }
+            _ => {}
         }
     }
 

@@ -1,6 +1,6 @@
 //! What ran, and what caused it.
 
-use std::{rc::Rc, time::Duration};
+use std::{ops::Range, rc::Rc, time::Duration};
 
 use event_loop::{Priority, TaskSource, Time, Wait};
 use protocol::{
@@ -23,6 +23,8 @@ pub struct Graph {
     /// Synchronous requests.
     pub blocks: Vec<Block>,
     pub diagnostics: Vec<Diagnostic>,
+    /// Of a test file: those that started.
+    pub tests: Vec<Test>,
     /// The page as it ended, if the job asked for that.
     pub page: Option<String>,
     /// `None` if the run was cut off.
@@ -54,6 +56,15 @@ pub struct Line {
     pub console: ConsoleLine,
     /// Its position in [`Graph::moments`].
     pub moment: Option<usize>,
+}
+
+pub struct Test {
+    pub id: String,
+    /// Those that were made while it or its hooks ran.
+    pub tasks: Range<TaskId>,
+    pub ended_in: Option<TaskId>,
+    /// Its own time limit ran out, or a hook's.
+    pub timed_out: bool,
 }
 
 pub struct Block {

@@ -16,7 +16,7 @@ mod words;
 
 pub use builder::Builder;
 pub use findings::{Finding, FindingKind, findings};
-pub use graph::{Graph, Line, Moment, Point, Site, Span, SpanId, SpanKind, Task, TaskId};
+pub use graph::{Graph, Line, Moment, Point, Site, Span, SpanId, SpanKind, Task, TaskId, Test};
 pub use matching::Matching;
 pub use probes::{Runner, chromium_can, random_departures};
 pub use reasons::Cause;

@@ -46,7 +46,7 @@ impl Recording {
             Report::Trace(batch) => {
                 batch.events.into_iter().for_each(|(time, event)| self.add_event(batch.thread, time, event));
             }
-            Report::Diagnostic(_) => {
+            Report::Diagnostic(_) | Report::Test(_) => {
                 self.builder.add(report);
                 if let Some(entry) = self.entries.last_mut() {
                     entry.diagnostics = self.builder.graph().diagnostics.len() as u32;
