@@ -3,7 +3,9 @@
 //! On the virtual clock its threads run only up to the time that has been granted, and then wait for the next grant.
 //! On both clocks the run is ended from outside, since mail from there may yet give it something to do.
 
-use event_loop::Time;
+use std::time::Duration;
+
+use event_loop::{Clock, Time};
 
 use crate::{Driver, Mode, Thread, ThreadId, table::Table};
 
@@ -85,6 +87,15 @@ impl<M> Driver<M> {
 }
 
 impl<M> Thread<M> {
+    /// Lets the other tabs catch up entirely, though this one may usually be `lead` ahead of them.
+    pub fn wait_for_other_tabs(&self, lead: Duration) {
+        let granted = self.driver.table.lock().joint.as_ref().map_or(Time::NEVER, |joint| joint.granted);
+        if self.now() + lead >= granted {
+            self.expect_answer(Time::default());
+            self.sync();
+        }
+    }
+
     /// This thread has sent something outside, to which an answer may come at that time.
     pub fn expect_answer(&self, at: Time) {
         self.driver.table.lock().joint.iter_mut().for_each(|joint| joint.granted = joint.granted.min(at));

@@ -8,7 +8,8 @@ const SECOND: Duration = Duration::from_secs(1);
 const MINUTE: Duration = Duration::from_secs(60);
 /// What falls due this soon after a wake-up runs with it.
 const WAKE_UP_LENGTH: Duration = Duration::from_millis(3);
-/// Once the page has been hidden for this long, deeply nested timers wake it only once a minute.
+/// Once the page has been hidden for this long, deeply nested timers wake it only once a minute. Chromium gives five
+/// minutes to a page that has painted nothing.
 const INTENSIVE_AFTER: Duration = Duration::from_secs(60);
 
 /// Tasks that are due, and wait for the same kind of wake-up.

@@ -115,6 +115,17 @@ impl Conductor {
         (tab, ToTab::Grant(until, std::mem::take(&mut member.inbox)))
     }
 
+    /// For a run that is over: a grant of no time, with the notices that the tab can then list as pending.
+    pub fn leftovers(&mut self, tab: usize) -> Option<ToTab> {
+        std::mem::take(&mut self.on_the_way)
+            .iter()
+            .filter(|notice| !notice.is_needed)
+            .for_each(|notice| self.deliver(notice));
+        let member =
+            self.members.get_mut(tab).filter(|member| !member.has_ended && !member.inbox.is_empty())?;
+        Some(ToTab::Grant(Time::default(), std::mem::take(&mut member.inbox)))
+    }
+
     /// What to tell which tab, after all that has been heard. `None` if the run is over.
     pub fn next(&mut self) -> Option<Vec<(usize, ToTab)>> {
         let is_virtual = self.clock == Clock::Virtual;

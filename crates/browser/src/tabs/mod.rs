@@ -79,7 +79,8 @@ impl<'a> Run<'a> {
         }
         // One at a time, so that their last words come in order.
         for index in 0..self.renderers.len() {
-            self.tell(index, &ToTab::End);
+            let last_words = self.conductor.leftovers(index).into_iter().chain([ToTab::End]);
+            last_words.for_each(|message| self.tell(index, &message));
             while self.is_busy(index) {
                 self.listen(index)?;
             }

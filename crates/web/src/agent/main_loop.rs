@@ -70,6 +70,10 @@ impl Agent {
             }
         }
         self.event_loop().end_task(self.now());
+        if self.thread.has_mail() && self.tab.driver.is_over() {
+            // It is pending too.
+            self.open_mail(self.now());
+        }
         pending::record(self);
         patience::report_open(self);
     }

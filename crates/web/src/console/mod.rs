@@ -42,6 +42,9 @@ fn print(level: Level, mut text: String) {
         let indent = "  ".repeat(depth);
         text = indent.clone() + &text.replace('\n', &format!("\n{indent}"));
     }
+    if agent.tab.has_company() {
+        agent.thread.wait_for_other_tabs(protocol::tabs::TRIP);
+    }
     if let Some(now) = agent.sync() {
         agent.tab.embedder.report(Report::Console(ConsoleLine {
             level,
