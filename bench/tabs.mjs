@@ -18,7 +18,9 @@ function descendantsMemory() {
   const family = new Set([String(process.pid)]);
   for (const parent of family) for (const [pid, ppid] of rows) if (ppid === parent) family.add(pid);
   const pids = [...family].slice(1);
-  const kilobytes = pids.map((pid) => Number(/^Pss: +(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, "utf8"))?.[1] ?? 0));
+  const kilobytes = pids.map((pid) =>
+    Number(/^Pss: +(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, "utf8"))?.[1] ?? 0),
+  );
   return { processes: pids.length, megabytes: kilobytes.reduce((sum, size) => sum + size) / 1000 };
 }
 
@@ -53,6 +55,10 @@ async function inChromium(page) {
 console.log("| page | loopglass | Chromium | share |\n| --- | ---: | ---: | ---: |");
 for (const page of pages) {
   const [ours, theirs] = [await inLoopglass(page), await inChromium(page)];
-  const cells = [ours, theirs].map(({ megabytes, processes }) => `${megabytes.toFixed(0)} MB in ${processes} processes`);
-  console.log(`| ${basename(page)} | ${cells.join(" | ")} | ${((100 * ours.megabytes) / theirs.megabytes).toFixed(1)}% |`);
+  const cells = [ours, theirs].map(
+    ({ megabytes, processes }) => `${megabytes.toFixed(0)} MB in ${processes} processes`,
+  );
+  console.log(
+    `| ${basename(page)} | ${cells.join(" | ")} | ${((100 * ours.megabytes) / theirs.megabytes).toFixed(1)}% |`,
+  );
 }

@@ -42,6 +42,7 @@ const DEFAULT_FOLDERS: &[&str] = &[
     "FileAPI",
     "console",
     "user-timing",
+    "web-locks",
     "webstorage",
 ];
 
