@@ -4,6 +4,7 @@ mod apps;
 mod bench;
 mod markdown;
 mod measure;
+mod package;
 mod races;
 mod workspace;
 mod wpt;
@@ -19,6 +20,8 @@ enum Chore {
     Apps(apps::Options),
     /// Time the workloads of bench/workloads beside other runtimes
     Bench(bench::Options),
+    /// Build the release archive and the npm package into target/package
+    Package(package::Options),
     /// Search the pages of tests/races and tests/apps for races, and measure the search
     Races(races::Options),
     /// Run the web-platform-tests, and compare with the expected failures
@@ -31,6 +34,7 @@ fn main() -> ExitCode {
     let result = match Chore::parse() {
         Chore::Apps(options) => apps::run(options),
         Chore::Bench(options) => bench::run(options),
+        Chore::Package(options) => package::run(options),
         Chore::Races(options) => races::run(options),
         Chore::Wpt(options) => wpt::run(options),
         Chore::Measure(options) => measure::run(options),
