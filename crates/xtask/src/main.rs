@@ -2,6 +2,7 @@
 
 mod apps;
 mod bench;
+mod fuzz;
 mod markdown;
 mod measure;
 mod package;
@@ -20,6 +21,8 @@ enum Chore {
     Apps(apps::Options),
     /// Time the workloads of bench/workloads beside other runtimes
     Bench(bench::Options),
+    /// Call the web APIs at random, and report what crashes
+    Fuzz(fuzz::Options),
     /// Build the release archive and the npm package into target/package
     Package(package::Options),
     /// Search the pages of tests/races and tests/apps for races, and measure the search
@@ -34,6 +37,7 @@ fn main() -> ExitCode {
     let result = match Chore::parse() {
         Chore::Apps(options) => apps::run(options),
         Chore::Bench(options) => bench::run(options),
+        Chore::Fuzz(options) => fuzz::run(options),
         Chore::Package(options) => package::run(options),
         Chore::Races(options) => races::run(options),
         Chore::Wpt(options) => wpt::run(options),
