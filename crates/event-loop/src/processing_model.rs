@@ -247,6 +247,19 @@ impl<T> EventLoop<T> {
         self.tasks.all_are_endless() && (self.is_empty() || !self.is_in_grace())
     }
 
+    /// The task runs if the loop goes on that long, but is no reason for it to. A request's deadline is such a task.
+    pub fn make_incidental(&mut self, id: TaskId) {
+        let was_not =
+            self.tasks.get_mut(id).is_some_and(|task| !std::mem::replace(&mut task.is_incidental, true));
+        self.tasks.incidental += usize::from(was_not);
+    }
+
+    /// Whether work is pending, and all of it is incidental.
+    #[inline]
+    pub fn is_only_incidental(&self) -> bool {
+        self.tasks.incidental > 0 && self.tasks.incidental == self.len()
+    }
+
     fn is_in_grace(&self) -> bool {
         self.running.is_some_and(|running| running.ends_its_chain) || self.last_start < self.grace
     }
@@ -272,8 +285,17 @@ impl<T> EventLoop<T> {
     ) -> TaskId {
         self.running.iter_mut().for_each(|running| running.ends_its_chain = false);
         let (priority, is_endless) = (source.priority(), self.is_endless(chain, now));
-        let task =
-            self.tasks.insert(|id| Task { id, source, priority, due, chain, is_endless, wait, payload });
+        let task = self.tasks.insert(|id| Task {
+            id,
+            source,
+            priority,
+            due,
+            chain,
+            is_endless,
+            is_incidental: false,
+            wait,
+            payload,
+        });
         self.trace.record(now, Event::Scheduled(task));
         task.id
     }

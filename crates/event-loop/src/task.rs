@@ -73,6 +73,8 @@ pub struct Task<T> {
     pub chain: Chain,
     /// It continues an endless chain.
     pub is_endless: bool,
+    /// See [`EventLoop::make_incidental`](crate::EventLoop::make_incidental).
+    pub is_incidental: bool,
     pub wait: Wait,
     pub payload: T,
 }
@@ -83,11 +85,12 @@ pub(crate) struct Tasks<T> {
     vacant: Vec<u32>,
     made: u64,
     endless: usize,
+    pub incidental: usize,
 }
 
 impl<T> Default for Tasks<T> {
     fn default() -> Self {
-        Self { slots: Vec::new(), vacant: Vec::new(), made: 0, endless: 0 }
+        Self { slots: Vec::new(), vacant: Vec::new(), made: 0, endless: 0, incidental: 0 }
     }
 }
 
@@ -124,6 +127,7 @@ impl<T> Tasks<T> {
         let task = self.slots.get_mut(id.slot as usize)?.take_if(|task| task.id == id)?;
         self.vacant.push(id.slot);
         self.endless -= usize::from(task.is_endless);
+        self.incidental -= usize::from(task.is_incidental);
         Some(task)
     }
 

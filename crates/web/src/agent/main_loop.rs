@@ -86,18 +86,11 @@ impl Agent {
         self.thread.sleep_until(if network.is_awaited { time.min(network.due) } else { time });
     }
 
-    pub(super) fn has_only_deadlines(&self) -> bool {
-        let (event_loop, mut deadlines) = (self.event_loop(), self.deadlines.borrow_mut());
-        while deadlines.pop_front_if(|task| !event_loop.is_pending(*task)).is_some() {}
-        let pending = || deadlines.iter().filter(|&&task| event_loop.is_pending(task)).count();
-        !deadlines.is_empty() && deadlines.len() >= event_loop.len() && pending() == event_loop.len()
-    }
-
     fn has_reason_to_go_on(&self, now: Time) -> bool {
-        if !self.deadlines.borrow().is_empty() && self.tab.job.until.is_none() && self.has_only_deadlines() {
+        let event_loop = self.event_loop();
+        if event_loop.is_only_incidental() && self.tab.job.until.is_none() {
             return false;
         }
-        let event_loop = self.event_loop();
         if !self.tab.gives_up_on_endless_work() {
             return !event_loop.is_empty();
         }

@@ -13,7 +13,6 @@ mod watchdog;
 
 use std::{
     cell::{Cell, RefCell, RefMut},
-    collections::VecDeque,
     mem::ManuallyDrop,
     rc::Rc,
     sync::Arc,
@@ -22,7 +21,7 @@ use std::{
 
 use driver::{Mode, Thread};
 use engine::{Obj, WeakObj};
-use event_loop::{Clock, EventLoop, TaskId, Time};
+use event_loop::{Clock, EventLoop, Time};
 pub use limits::stop_at_limit;
 pub use mail::Mail;
 pub use main_loop::STACK_SIZE;
@@ -47,8 +46,6 @@ pub struct Agent {
     pub is_closing: Cell<bool>,
     /// How the user learns that the page may have changed.
     pub after_task: Cell<Option<fn()>>,
-    /// The timeouts of requests. They fire if the run lasts that long, but are no reason for it to.
-    pub deadlines: RefCell<VecDeque<TaskId>>,
     pub network: Cell<crate::fetch::patience::Watch>,
     event_loop: RefCell<EventLoop<Task>>,
     budget: limits::Budget,
@@ -98,7 +95,6 @@ impl Agent {
             network: Cell::default(),
             event_loop: RefCell::new(event_loop),
             random: RefCell::new(random),
-            deadlines: RefCell::default(),
             states: States::default(),
             globals: RefCell::default(),
             discarded_globals: RefCell::default(),

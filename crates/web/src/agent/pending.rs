@@ -76,7 +76,9 @@ pub(super) fn report(agent: &Agent, end: Time) {
     }
     let reason = match () {
         () if was_cut => "as --until asks",
-        () if agent.has_only_deadlines() => "as only the deadlines of finished requests were left",
+        () if agent.event_loop().is_only_incidental() => {
+            "as only the deadlines of finished requests were left"
+        }
         () => "as only work that repeats for ever was left",
     };
     let mut note =

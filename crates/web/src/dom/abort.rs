@@ -60,7 +60,7 @@ impl AbortSignal {
     pub fn serve_as_deadline(&self) {
         let sources = self.sources.borrow();
         let timeouts = sources.iter().flatten().map(|source| &source.timeout).chain([&self.timeout]);
-        agent().deadlines.borrow_mut().extend(timeouts.filter_map(Cell::take));
+        timeouts.filter_map(Cell::take).for_each(|task| agent().event_loop().make_incidental(task));
     }
 
     pub fn remove_algorithm(&self, AbortHandle(key): AbortHandle) {
