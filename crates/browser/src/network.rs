@@ -9,7 +9,7 @@ use std::{
 };
 
 use net::{Policy, Recording, har};
-use protocol::{Answer, Ask, Head, Part, Request, Turn};
+use protocol::{Answer, Ask, Head, Part, Request, Sender, Turn};
 use rustc_hash::FxHashMap;
 use rustix::{
     event::{PollFd, PollFlags, poll},
@@ -139,7 +139,9 @@ impl Network {
             return answer;
         }
         if self.mode == Mode::Replay {
-            return allow_preflight(&request).unwrap_or_else(|| Answer::failed("it is not in the recording"));
+            return allow_preflight(&request)
+                .map(|answer| answer.sent_by(Sender::Recording))
+                .unwrap_or_else(|| Answer::failed("it is not in the recording"));
         }
         if let Err(refusal) = self.policy.check(&request.url) {
             return Answer::failed(refusal);
@@ -168,7 +170,9 @@ impl Network {
         match self.process.take().map_or_else(Process::start, Ok) {
             Ok(process) => {
                 let answer = self.process.insert(process).ask(ask, alarm);
-                answer.unwrap_or_else(|_| Answer::failed("the network process has ended"))
+                answer
+                    .unwrap_or_else(|_| Answer::failed("the network process has ended"))
+                    .sent_by(Sender::Server)
             }
             Err(error) => Answer::failed(format!("the network process cannot start: {error}")),
         }

@@ -75,7 +75,7 @@ impl Embedder for Renderer {
             && Routes::are_offered(request)
             && let Some(answer) = self.backend.lock().as_ref().and_then(|backend| backend.answer(request))
         {
-            return answer;
+            return answer.sent_by(protocol::Sender::Routes);
         }
         let Connection { reader, writer, replies, cached_bytes, .. } = &mut *self.connection.lock();
         let url = match &ask {

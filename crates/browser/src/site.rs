@@ -155,7 +155,7 @@ impl Site {
     pub(crate) fn ask_through(&self, network: &RefCell<Network>, ask: Ask, alarm: &UnixStream) -> Answer {
         match ask {
             Ask::Open { request, .. } if self.root.is_some() && request.url.origin() == origin().origin() => {
-                Answer { is_constant: true, ..self.fetch(request).into() }
+                Answer { is_constant: true, sender: protocol::Sender::Folder, ..self.fetch(request).into() }
             }
             ask => {
                 let mut network = network.borrow_mut();

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, time::Duration};
 
 use jiff::Timestamp;
-use protocol::{Answer, Part, Request, Turn};
+use protocol::{Answer, Part, Request, Sender, Turn};
 use url::Url;
 
 use crate::secrets::{mask_request_body, mask_url};
@@ -76,6 +76,12 @@ impl Recording {
             narrow(&|recorded| recorded.body == request.body) || narrow(&|recorded| recorded.body == masked);
         let entry = entries.get(if has_same_body { turn.of_body } else { turn.of_url }).or(entries.last())?;
         let is_constant = positions.len() == 1;
-        Some(Answer { parts: entry.parts.clone(), waited: entry.waited, is_constant, ..Answer::default() })
+        Some(Answer {
+            parts: entry.parts.clone(),
+            waited: entry.waited,
+            is_constant,
+            sender: Sender::Recording,
+            ..Answer::default()
+        })
     }
 }

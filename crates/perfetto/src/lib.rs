@@ -1,7 +1,8 @@
 //! Writes a run's reports as a file that [Perfetto](https://ui.perfetto.dev) opens, while they come.
 //!
 //! Each thread is a track, on which tasks hold their scripts, callbacks and microtasks. An arrow leads from the
-//! moment at which something was asked for to where it ran.
+//! moment at which something was asked for to where it ran. Requests, replies and input are in the process that
+//! they pass through.
 //!
 //! The format is Perfetto's protobuf and not Chrome's JSON. It names a string once, keeps nanoseconds, and has no
 //! closing bracket, so a file that is cut short still opens.
@@ -38,9 +39,7 @@ pub struct Exporter<W: Write> {
 
 impl<W: Write> Exporter<W> {
     pub fn new(out: W) -> Self {
-        let mut chunk = Vec::new();
-        packets::describe_process(&mut chunk, "loopglass");
-        Self { out, chunk, threads: BTreeMap::new(), last_to_speak: 0, end: Time::default() }
+        Self { out, chunk: Vec::new(), threads: BTreeMap::new(), last_to_speak: 0, end: Time::default() }
     }
 
     pub fn report(&mut self, report: &Report) -> io::Result<()> {

@@ -49,8 +49,16 @@ mod field {
 }
 
 const STATE_CLEARED: u64 = 1;
-const PID: u64 = 1;
-const PROCESS_TRACK: u64 = 1;
+/// Workers' ids start here, above those of all processes.
+const FIRST_WORKER_ID: u64 = 1000;
+
+/// As a thread sees them: the renderer is its own.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Process {
+    Browser,
+    Network,
+    Renderer,
+}
 
 /// <https://protobuf.dev/programming-guides/encoding/>
 struct Message<'a>(&'a mut Vec<u8>);
@@ -104,18 +112,6 @@ impl Message<'_> {
     }
 }
 
-pub fn describe_process(out: &mut Vec<u8>, name: &str) {
-    Message(out).nest(field::PACKET, |packet| {
-        packet.nest(field::TRACK_DESCRIPTOR, |track| {
-            track.number(field::UUID, PROCESS_TRACK);
-            track.nest(field::PROCESS, |process| {
-                process.number(field::PID, PID);
-                process.text(field::PROCESS_NAME, name);
-            });
-        });
-    });
-}
-
 #[derive(Clone, Copy)]
 pub enum Phase {
     Begin = 1,
@@ -130,17 +126,20 @@ pub enum Flow {
     /// With its serial number on this thread.
     Task(u64),
     Microtask(u64),
+    /// To or from another process. Counts from 1.
+    Hop(u64),
 }
 
 /// One thread's packets, which share its interned strings and go on its track.
 pub struct Sequence {
     thread: u64,
+    name: String,
     bytes: Vec<u8>,
 }
 
 impl Sequence {
     pub fn new(thread: u32) -> Self {
-        let mut sequence = Self { thread: thread.into(), bytes: Vec::new() };
+        let mut sequence = Self { thread: thread.into(), name: String::new(), bytes: Vec::new() };
         let track = lane_track(sequence.thread, 0);
         sequence.packet(|packet| {
             packet.number(field::SEQUENCE_FLAGS, STATE_CLEARED);
@@ -178,22 +177,44 @@ impl Sequence {
         });
     }
 
+    /// Returns its id, which is its track's too. The ids are ours, so that a run's trace is the same every time.
+    fn describe_process(&mut self, process: Process) -> u64 {
+        let (pid, name) = match process {
+            Process::Browser => (1, "browser process"),
+            Process::Network => (2, "network process"),
+            Process::Renderer => (3, "renderer"),
+        };
+        self.packet(|packet| {
+            packet.nest(field::TRACK_DESCRIPTOR, |track| {
+                track.number(field::UUID, pid);
+                track.nest(field::PROCESS, |process| {
+                    process.number(field::PID, pid);
+                    process.text(field::PROCESS_NAME, name);
+                });
+            });
+        });
+        pid
+    }
+
     pub fn name_thread(&mut self, name: &str) {
-        let tid = PID + self.thread;
+        let pid = self.describe_process(Process::Renderer);
+        let tid = if self.thread == 0 { pid } else { FIRST_WORKER_ID + self.thread };
+        self.name = name.into();
         self.describe_track(0, |track| {
             track.nest(field::THREAD, |thread| {
-                thread.number(field::PID, PID);
+                thread.number(field::PID, pid);
                 thread.number(field::TID, tid);
                 thread.text(field::THREAD_NAME, name);
             })
         });
     }
 
-    /// A further track, for slices that overlap the thread's own. Perfetto shows those of one name together.
-    pub fn add_lane(&mut self, lane: u32, name: &str) {
+    /// A further track, whose name ends in the thread's. Perfetto shows those of one name together.
+    pub fn add_lane(&mut self, lane: u32, process: Process, name: &str) {
+        let (parent, name) = (self.describe_process(process), format!("{name} {}", self.name));
         self.describe_track(lane, |track| {
-            track.number(field::PARENT, PROCESS_TRACK);
-            track.text(field::TRACK_NAME, name);
+            track.number(field::PARENT, parent);
+            track.text(field::TRACK_NAME, &name);
         });
     }
 
@@ -293,6 +314,7 @@ impl TrackEvent<'_> {
             Flow::Mark(mark) => (mark.thread.into(), 1, mark.index.into()),
             Flow::Task(serial) => (self.thread, 2, serial),
             Flow::Microtask(serial) => (self.thread, 3, serial),
+            Flow::Hop(serial) => (self.thread, 0, serial),
         };
         self.message.fixed(field, thread << 42 | serial << 2 | kind);
         self

@@ -1,46 +1,126 @@
-//! Requests that are under way. They overlap without nesting, so each takes a lane beside its thread's track.
+//! What passes between a thread and the other processes. It is drawn on lanes in the process that it comes from.
+//!
+//! Replies that are under way overlap without nesting, so each takes a lane of its own.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use event_loop::Time;
-use protocol::{Change, trace::Scheduled};
+use event_loop::{Time, Wait};
+use protocol::{
+    Change, Sender,
+    trace::{NameId, Scheduled, SiteId, TOGETHER},
+};
 
 use crate::{
-    packets::{Phase, Sequence},
+    packets::{Flow, Phase, Process, Sequence},
     words::{Interned, Word},
 };
+
+/// The process that a lane is in, and the start of its name.
+type Group = (Process, &'static str);
+
+const ASKED: &str = "asked by";
 
 #[derive(Default)]
 pub struct Requests {
     /// By the task that delivers the reply, with the time at which the reply comes.
-    busy_lanes: BTreeMap<u64, (u32, Time)>,
-    free_lanes: BTreeSet<u32>,
+    busy_lanes: BTreeMap<u64, (Group, u32, Time)>,
+    free_lanes: BTreeMap<Group, BTreeSet<u32>>,
+    lanes: u32,
+    arrows: u64,
+    /// The parts of a reply that come together share a slice.
+    last_part: Option<(Wait, Time)>,
+    last_input: Time,
+}
+
+/// Without a sender it is a `blob:` or `data:` URL, or a body that has come already.
+fn group_of(sender: Option<Sender>) -> Group {
+    match sender {
+        None => (Process::Renderer, "reads of"),
+        Some(Sender::Routes) => (Process::Renderer, "routes for"),
+        Some(Sender::Server) => (Process::Network, "requests of"),
+        Some(Sender::Browser | Sender::Folder | Sender::Recording) => (Process::Browser, "requests of"),
+        Some(Sender::User) => (Process::Browser, "input for"),
+    }
 }
 
 impl Requests {
-    pub fn begin(&mut self, sequence: &mut Sequence, thread_name: &str, time: Time, task: &Scheduled) {
-        let lane = self.free_lanes.pop_first().unwrap_or_else(|| {
-            let lane = self.busy_lanes.len() as u32 + 1;
-            sequence.add_lane(lane, &format!("requests of {thread_name}"));
-            lane
+    fn take_lane(&mut self, sequence: &mut Sequence, group: Group) -> u32 {
+        self.free_lanes.entry(group).or_default().pop_first().unwrap_or_else(|| {
+            self.lanes += 1;
+            sequence.add_lane(self.lanes, group.0, group.1);
+            self.lanes
+        })
+    }
+
+    fn free_lane(&mut self, group: Group, lane: u32) {
+        self.free_lanes.entry(group).or_default().insert(lane);
+    }
+
+    fn new_arrow(&mut self) -> Flow {
+        self.arrows += 1;
+        Flow::Hop(self.arrows)
+    }
+
+    /// The request leaves the thread, and passes each process on its way.
+    pub fn send(&mut self, sequence: &mut Sequence, time: Time, text: &str, sender: Sender, site: SiteId) {
+        let mut arrow = self.new_arrow();
+        sequence.event(Phase::Instant, time, |instant| _ = instant.name_once(text).site(site).starts(arrow));
+        let relay = (sender == Sender::Server).then_some(Process::Browser);
+        for process in relay.into_iter().chain([group_of(Some(sender)).0]) {
+            let (lane, incoming) = (self.take_lane(sequence, (process, ASKED)), arrow);
+            arrow = self.new_arrow();
+            sequence.event(Phase::Instant, time, |instant| {
+                instant
+                    .name_once(text)
+                    .on_lane(lane)
+                    .text(Word::AnsweredBy, &format!("{sender:?}"))
+                    .ends(incoming);
+                if relay == Some(process) {
+                    instant.starts(arrow);
+                }
+            });
+            self.free_lane((process, ASKED), lane);
+        }
+    }
+
+    /// Returns the arrow to the task.
+    pub fn give_input(&mut self, sequence: &mut Sequence, time: Time, label: NameId, action: &str) -> Flow {
+        let group = group_of(Some(Sender::User));
+        let (lane, arrow) = (self.take_lane(sequence, group), self.new_arrow());
+        self.last_input = self.last_input.max(time);
+        sequence.event(Phase::Instant, self.last_input, |instant| {
+            instant.name(Interned::Name(label)).on_lane(lane).text(Word::Detail, action).starts(arrow);
         });
-        let arrival = task.due + Change::total(&task.departures, Change::Delay);
-        self.busy_lanes.insert(task.task, (lane, arrival));
+        self.free_lane(group, lane);
+        arrow
+    }
+
+    /// Returns the arrow to the task, if it is the first to bring this part of the reply.
+    pub fn begin(&mut self, sequence: &mut Sequence, time: Time, task: &Scheduled) -> Option<Flow> {
+        let arrival = (task.due + Change::total(&task.departures, Change::Delay)).max(time);
+        let last = self.last_part.replace((task.wait, arrival));
+        if last.is_some_and(|(wait, last)| wait == task.wait && arrival - last <= TOGETHER) {
+            return None;
+        }
+        let group = group_of(task.sender);
+        let (lane, arrow) = (self.take_lane(sequence, group), self.new_arrow());
+        self.busy_lanes.insert(task.task, (group, lane, arrival));
         sequence.event(Phase::Begin, time, |slice| {
             match task.detail.as_str() {
                 "" => slice.name(Interned::Name(task.label)),
                 url => slice.name_once(url),
             };
-            slice.on_lane(lane).interned(Word::Api, Interned::Name(task.label)).site(task.site);
+            slice.on_lane(lane).interned(Word::Api, Interned::Name(task.label)).site(task.site).starts(arrow);
         });
+        Some(arrow)
     }
 
     /// Does nothing for a task that is no request's.
     pub fn end(&mut self, sequence: &mut Sequence, time: Time, task: u64) {
-        if let Some((lane, arrival)) = self.busy_lanes.remove(&task) {
+        if let Some((group, lane, arrival)) = self.busy_lanes.remove(&task) {
             // A busy thread notices a reply late.
             sequence.event(Phase::End, time.min(arrival), |slice| _ = slice.on_lane(lane));
-            self.free_lanes.insert(lane);
+            self.free_lane(group, lane);
         }
     }
 

@@ -27,6 +27,7 @@ words! {
     Registered = "registered",
     MessagePosted = "message posted",
     MessageReceived = "message received",
+    AnsweredBy = "answered_by",
     Api = "api",
     Code = "code",
     Detail = "detail",

@@ -62,6 +62,22 @@ pub struct Answer {
     pub delay: Duration,
     /// Every `GET` of this URL gets the same answer, in every run.
     pub is_constant: bool,
+    pub sender: Sender,
+}
+
+/// Where something comes from that reaches a page's thread from outside.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Sender {
+    /// The browser process, which refuses a request.
+    #[default]
+    Browser,
+    Folder,
+    Recording,
+    /// Through the network process.
+    Server,
+    Routes,
+    /// The actions that the browser process gave with the job.
+    User,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -120,6 +136,10 @@ impl Answer {
 
     pub fn failed(reason: impl ToString) -> Self {
         Self::at_once([Part::failed(reason)])
+    }
+
+    pub fn sent_by(self, sender: Sender) -> Self {
+        Self { sender, ..self }
     }
 }
 

@@ -18,7 +18,7 @@ mod viewport;
 
 pub use actions::{Action, Actions, Latency, Step, Verb};
 pub use channel::{decode, encode, receive, send};
-pub use exchange::{Answer, Ask, Head, Message, Part, Turn};
+pub use exchange::{Answer, Ask, Head, Message, Part, Sender, Turn};
 pub use job::{Clock, Job, Limits, Target};
 pub use keyboard::Key;
 pub use network::{Destination, NetworkError, Reply, Request, Response};

@@ -2,10 +2,24 @@
 //!
 //! A thread's events are in order. Whatever an event refers to, on any thread, has come before it.
 
+use std::time::Duration;
+
 use event_loop::{Priority, TaskSource, Time, Wait};
 use serde::{Deserialize, Serialize};
 
-use crate::{Change, Place};
+use crate::{Change, Place, Sender};
+
+/// The labels of the user's tasks that give no input: a search for an action's target, and a pause.
+pub const LOOK: &str = "look";
+pub const WAIT: &str = "wait";
+
+/// Parts of a reply that are due within this of each other came as one.
+pub const TOGETHER: Duration = Duration::from_micros(50);
+
+/// Counts from 0.
+pub fn tab_of(thread: u32) -> u32 {
+    thread / THREADS_PER_TAB
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Level {
@@ -69,6 +83,12 @@ pub enum Event {
     },
     /// The running task delivers the message that was posted at the mark.
     Received(Mark),
+    /// A request leaves the thread, such as `GET /a.json`. Each redirect and preflight is one.
+    Requested {
+        text: Box<str>,
+        sender: Sender,
+        site: SiteId,
+    },
     /// The thread has waited since then for a synchronous request.
     Blocked {
         url: String,
@@ -199,6 +219,8 @@ pub struct Scheduled {
     pub nth: u32,
     /// Where the page asked for it, if that was earlier or on another thread.
     pub asked: Mark,
+    /// For a reply or input. [`Level::Choices`] has it only for input.
+    pub sender: Option<Sender>,
     pub source: TaskSource,
     pub wait: Wait,
     /// The timeout that the page gave, before any clamp.

@@ -15,7 +15,8 @@ use protocol::{
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::graph::{
-    Block, Graph, Line, Microtask, Moment, Point, Run, Site, Span, SpanId, SpanKind, Task, TaskId, Test,
+    Block, Graph, Line, Microtask, Moment, Point, Request, Run, Site, Span, SpanId, SpanKind, Task, TaskId,
+    Test,
 };
 
 /// About two million tasks, which take 1.5 GB.
@@ -158,11 +159,14 @@ impl Builder {
 
     fn apply(&mut self, thread: &mut Thread, thread_id: u32, time: Time, event: Event) {
         match event {
-            Event::Thread(name) => thread.name = name.into(),
+            Event::Thread(name) => {
+                thread.name = name.into();
+                self.graph.threads.push((thread_id, thread.name.clone()));
+            }
             Event::Name(name) => thread.names.push(name.into()),
             Event::Site(site) => thread.sites.push(site.into()),
             Event::Marked { kind, site } => {
-                let moment = self.mark(thread, kind, thread.site(site));
+                let moment = self.mark(thread, time, kind, thread.site(site));
                 self.marks.entry(thread_id).or_default().push(moment);
             }
             Event::Scheduled(scheduled) => self.schedule(thread, time, *scheduled),
@@ -186,6 +190,17 @@ impl Builder {
                 self.graph.tasks[task].received = self.moment(mark);
                 self.graph.spans[span].identity =
                     self.next_identity(("message", self.identity_of(self.moment(mark))));
+            }
+            Event::Requested { text, sender, site } => {
+                let (span, site) = (thread.stack.last().copied(), thread.site(site));
+                self.graph.requests.push(Request {
+                    thread: thread.name.clone(),
+                    time,
+                    span,
+                    text,
+                    sender,
+                    site,
+                })
             }
             Event::Blocked { url, since, site } => {
                 self.graph.blocks.push(Block { url, site: thread.site(site), duration: time - since })
@@ -244,11 +259,11 @@ impl Builder {
         }
     }
 
-    fn mark(&mut self, thread: &Thread, kind: MarkKind, site: Site) -> Option<usize> {
+    fn mark(&mut self, thread: &Thread, time: Time, kind: MarkKind, site: Site) -> Option<usize> {
         let point = self.point(thread)?;
         let callers = if let MarkKind::Line { callers } = kind { callers } else { 0 };
         let identity = self.next_identity((self.identity_at(Some(point)), place(&site), callers));
-        self.graph.moments.push(Moment { point, kind, site, identity, was_answered: false });
+        self.graph.moments.push(Moment { point, time, kind, site, identity, was_answered: false });
         Some(self.graph.moments.len() - 1)
     }
 
@@ -261,6 +276,7 @@ impl Builder {
             occurrence,
             nth,
             asked,
+            sender,
             source,
             wait,
             requested_ms,
@@ -283,6 +299,7 @@ impl Builder {
             created: self.point(thread),
             asked: self.moment(asked),
             received: None,
+            sender,
             created_at: time,
             due: due + delay,
             queue_length: 0,

@@ -4,8 +4,8 @@ use std::{ops::Range, rc::Rc, time::Duration};
 
 use event_loop::{Priority, TaskSource, Time, Wait};
 use protocol::{
-    Change, ConsoleLine, Departure, Diagnostic, TaskName,
-    trace::{self, MarkKind, MicrotaskKind, Summary},
+    Change, ConsoleLine, Departure, Diagnostic, Sender, TaskName,
+    trace::{self, LOOK, MarkKind, MicrotaskKind, Summary, WAIT},
 };
 
 pub type TaskId = usize;
@@ -14,12 +14,15 @@ pub type Site = Option<Rc<trace::Site>>;
 
 #[derive(Default)]
 pub struct Graph {
+    /// The id and name of each, in the order they started.
+    pub threads: Vec<(u32, Rc<str>)>,
     /// In the order they were made.
     pub tasks: Vec<Task>,
     /// In the order they started.
     pub spans: Vec<Span>,
     pub moments: Vec<Moment>,
     pub lines: Vec<Line>,
+    pub requests: Vec<Request>,
     /// Synchronous requests.
     pub blocks: Vec<Block>,
     pub diagnostics: Vec<Diagnostic>,
@@ -44,6 +47,7 @@ pub struct Point {
 /// When the page registered a callback or a reaction, posted a message or printed a line.
 pub struct Moment {
     pub point: Point,
+    pub time: Time,
     pub kind: MarkKind,
     pub site: Site,
     /// The same in another run, if the same chain of registrations leads to it.
@@ -65,6 +69,16 @@ pub struct Test {
     pub ended_in: Option<TaskId>,
     /// Its own time limit ran out, or a hook's.
     pub timed_out: bool,
+}
+
+pub struct Request {
+    pub thread: Rc<str>,
+    pub time: Time,
+    pub span: Option<SpanId>,
+    /// Its method and URL.
+    pub text: Box<str>,
+    pub sender: Sender,
+    pub site: Site,
 }
 
 pub struct Block {
@@ -92,6 +106,7 @@ pub struct Task {
     pub asked: Option<usize>,
     /// The moment at which the message that it delivers was posted.
     pub received: Option<usize>,
+    pub sender: Option<Sender>,
     pub created_at: Time,
     /// With any delay that a departure gave it.
     pub due: Time,
@@ -178,12 +193,12 @@ impl Task {
 
     /// It comes from the user, and is more than a pause between two actions.
     pub fn is_input(&self) -> bool {
-        self.source == TaskSource::UserInteraction && &*self.label != "wait"
+        self.source == TaskSource::UserInteraction && &*self.label != WAIT
     }
 
     /// It only looks for the target of an input. That is where input waits for a busy thread.
     pub fn is_look(&self) -> bool {
-        self.is_input() && &*self.label == "look"
+        self.is_input() && &*self.label == LOOK
     }
 }
 

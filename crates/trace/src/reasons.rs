@@ -26,6 +26,8 @@ const MOST_AHEAD: usize = 1000;
 pub struct Cause {
     pub time_ms: f64,
     pub thread: String,
+    /// The way that its task came, if that was from another thread or process.
+    pub route: Option<String>,
     pub text: String,
     pub place: Option<Place>,
     /// The user's text at that place.
@@ -67,6 +69,7 @@ impl Words<'_> {
             Cause {
                 time_ms: start.as_millis(),
                 thread: graph.tasks[*task].thread.to_string(),
+                route: self.route_to(id),
                 text: self.span(id),
                 place,
                 code,
@@ -75,6 +78,13 @@ impl Words<'_> {
         let mut causes: Vec<_> = links.by_ref().take(most).map(cause).collect();
         causes.reverse();
         (causes, links.count())
+    }
+
+    /// Only the first link of a task has one.
+    pub fn route_to(&self, span: SpanId) -> Option<String> {
+        let (spans, task) = (&self.graph.spans, self.graph.spans[span].task);
+        let is_first = self.earlier_link(span).is_none_or(|earlier| spans[earlier].task != task);
+        self.graph.message_for(task).filter(|_| is_first).map(|message| message.route())
     }
 
     /// The span before this one in a chain of causes. A callback's reason covers its task, which is left out.

@@ -5,7 +5,7 @@
 
 use protocol::{Diagnostic, Level, Place, trace::PageChange};
 use serde::Serialize;
-use trace::{Judgement, Order, Words};
+use trace::{Judgement, Order, Process, Words};
 
 pub(crate) type Id = i32;
 /// No row. As a step, it means never.
@@ -90,6 +90,8 @@ table!(
     /// One for each of the graph's spans: a link in a chain of causes.
     Links of Link {
         text: Id,
+        /// The way that its task came, if that was from another thread or process.
+        route: Id,
         earlier: Id,
         step: Id,
     }
@@ -101,6 +103,20 @@ table!(
         item: Id,
         start: u64,
         end: u64,
+    }
+);
+
+table!(
+    /// Between threads and processes, which go by their names.
+    Messages of Message {
+        from: Id,
+        to: Id,
+        route: Id,
+        text: Id,
+        sent: u64,
+        arrived: u64,
+        /// Where the task that it became starts.
+        step: Id,
     }
 );
 
@@ -130,6 +146,7 @@ pub(crate) struct Problem {
 pub struct Run {
     pub(crate) texts: Vec<String>,
     pub(crate) threads: Vec<String>,
+    pub(crate) processes: Vec<Process>,
     pub(crate) sources: Vec<Source>,
     pub(crate) places: Vec<Place>,
     pub(crate) steps: Steps,
@@ -137,6 +154,7 @@ pub struct Run {
     pub(crate) items: Items,
     pub(crate) links: Links,
     pub(crate) bars: Bars,
+    pub(crate) messages: Messages,
     pub(crate) lines: Lines,
     pub(crate) problems: Vec<Problem>,
     /// Each with the first step that shows it.

@@ -2,7 +2,7 @@
 
 use protocol::{Diagnostic, Place};
 use serde::Serialize;
-use trace::{Cause, Finding, Order};
+use trace::{Cause, Finding, MessageKind, Order, Process};
 
 use super::Explanation;
 use crate::run;
@@ -14,6 +14,10 @@ pub struct Document<'a> {
     lines: Vec<Line>,
     findings: Vec<Finding>,
     diagnostics: &'a [Diagnostic],
+    processes: Vec<Process>,
+    /// Only with `--messages`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    messages: Option<Vec<Message>>,
     tasks: usize,
     /// How many other runs tried to flip the lines.
     reruns: usize,
@@ -33,12 +37,23 @@ struct Line {
     causes: Option<Vec<Cause>>,
 }
 
+#[derive(Serialize)]
+struct Message {
+    kind: MessageKind,
+    from: String,
+    to: String,
+    is_relayed: bool,
+    sent_ms: f64,
+    arrived_ms: f64,
+    text: String,
+}
+
 impl Explanation<'_> {
     fn local(&self, place: Option<&Place>) -> Option<Place> {
         place.map(|place| Place { file: self.site.localize(&place.file), ..*place })
     }
 
-    pub(super) fn document(&self, chosen: Option<usize>) -> Document<'_> {
+    pub(super) fn document(&self, chosen: Option<usize>, lists_messages: bool) -> Document<'_> {
         let cause = |cause: Cause| Cause { place: self.local(cause.place.as_ref()), ..cause };
         let line = |(index, line): (usize, &trace::Line)| Line {
             console: line.console.clone().into(),
@@ -58,12 +73,23 @@ impl Explanation<'_> {
             message: finding.message.clone(),
             ..*finding
         };
+        let message = |message: trace::Message| Message {
+            kind: message.kind,
+            from: message.from.to_string(),
+            to: message.to.to_string(),
+            is_relayed: message.is_relayed,
+            sent_ms: message.sent.as_millis(),
+            arrived_ms: message.arrived.as_millis(),
+            text: self.words.message(&message),
+        };
         Document {
             seed: self.job.seed,
             date_ms: self.job.date_ms,
             lines: self.graph.lines.iter().enumerate().map(line).collect(),
             findings: self.findings.iter().map(finding).collect(),
             diagnostics: &self.diagnostics,
+            processes: self.graph.processes(),
+            messages: lists_messages.then(|| self.graph.messages().into_iter().map(message).collect()),
             tasks: self.graph.ran().count(),
             reruns: self.judgement.reruns,
             exit_code: self.status as u8,

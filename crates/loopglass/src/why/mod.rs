@@ -1,6 +1,7 @@
 //! `loopglass why`
 
 mod json;
+mod processes;
 mod text;
 
 use std::{io, num::NonZeroUsize};
@@ -33,6 +34,10 @@ pub struct Why {
     /// The most other runs that try to flip the lines [default: as many as a few seconds allow]
     #[arg(long, value_name = "N")]
     reruns: Option<usize>,
+
+    /// List each message between the processes and threads
+    #[arg(long, conflicts_with = "line")]
+    messages: bool,
 
     /// Leave nothing out, however many lines or causes there are
     #[arg(long)]
@@ -113,10 +118,10 @@ impl Why {
         match (self.json, line) {
             (true, _) => terminal::write_json(
                 &mut io::BufWriter::new(io::stdout().lock()),
-                &explanation.document(line),
+                &explanation.document(line, self.messages),
             )?,
             (false, Some(line)) => explanation.print_causes(line, self.all)?,
-            (false, None) => explanation.print(self.all)?,
+            (false, None) => explanation.print(self.messages, self.all)?,
         }
         Ok(status)
     }

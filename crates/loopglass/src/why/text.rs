@@ -38,7 +38,7 @@ struct Columns {
 }
 
 impl Explanation<'_> {
-    pub(super) fn print(&self, all: bool) -> io::Result<()> {
+    pub(super) fn print(&self, lists_messages: bool, all: bool) -> io::Result<()> {
         let (out, count) = (&mut terminal::stdout(), self.graph.lines.len());
         let hidden =
             if all || count <= MOST_LINES { 0..0 } else { SHOWN_AT_EACH_END..count - SHOWN_AT_EACH_END };
@@ -57,6 +57,7 @@ impl Explanation<'_> {
             self.print_line(out, line, &columns)?;
         }
         self.print_summary(out)?;
+        self.print_processes(out, lists_messages, all)?;
         self.print_findings(out, if all { usize::MAX } else { MOST_FINDINGS })?;
         out.flush()?;
         self.print_diagnostics(if all { usize::MAX } else { MOST_DIAGNOSTICS })
@@ -194,6 +195,9 @@ impl Explanation<'_> {
         }
         let digits = causes.last().map_or(0, |cause| format!("{:.1}", cause.time_ms).len());
         for cause in causes {
+            if let Some(route) = &cause.route {
+                paragraph(out, &" ".repeat(digits + 5), NOTABLE, route)?;
+            }
             let thread =
                 if cause.thread == "page" { String::new() } else { format!("in {}: ", cause.thread) };
             paragraph(

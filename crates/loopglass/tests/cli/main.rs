@@ -14,6 +14,7 @@ mod missing_apis;
 mod network;
 mod order;
 mod pages;
+mod processes;
 mod requests;
 mod sandbox;
 mod soundness;

@@ -1,7 +1,7 @@
 //! `--trace FILE`, read back by the rules that Perfetto has for slices and arrows.
 
 use std::{
-    collections::HashMap,
+    collections::{BTreeSet, HashMap},
     fs,
     io::{BufRead, BufReader},
     process::{Command, Stdio},
@@ -51,7 +51,9 @@ impl<'a> Message<'a> {
 }
 
 #[derive(Debug, Default)]
-struct Trace {
+pub struct Trace {
+    /// As `process: track`.
+    pub tracks: BTreeSet<String>,
     /// Each slice and instant as `track > outer slice > name`, with its arguments.
     slices: Vec<(String, HashMap<String, String>)>,
     arrows: Vec<(String, String)>,
@@ -59,18 +61,24 @@ struct Trace {
 
 impl Trace {
     /// Checks that every string is defined, every slice ends, and time never goes back on a track.
-    fn read(folder: &Folder) -> Self {
+    pub fn read(folder: &Folder) -> Self {
         let bytes = fs::read(folder.0.path().join("out")).unwrap();
         let (mut trace, mut strings, mut flows) = (Self::default(), HashMap::new(), HashMap::new());
-        let (mut tracks, mut default_tracks) = (HashMap::new(), HashMap::new());
+        let (mut tracks, mut default_tracks, mut processes) =
+            (HashMap::new(), HashMap::new(), HashMap::new());
         for packet in Message::parse(&bytes).messages(1) {
             let sequence = packet.number(10);
             for defaults in packet.messages(59) {
                 default_tracks.insert(sequence, defaults.messages(11).next().unwrap().number(11));
             }
             for track in packet.messages(60) {
-                let name = track.messages(4).next().map_or(track.text(2), |thread| thread.text(5));
-                tracks.insert(track.number(1), (0, vec![name.unwrap_or_default()]));
+                processes
+                    .extend(track.messages(3).map(|process| (process.number(1), process.text(6).unwrap())));
+                let thread = track.messages(4).next();
+                let name = thread.as_ref().map_or(track.text(2), |thread| thread.text(5)).unwrap_or_default();
+                let process = thread.map_or(track.number(5), |thread| thread.number(1));
+                trace.tracks.extend(process.map(|_| format!("{}: {name}", processes[&process])));
+                tracks.insert(track.number(1), (0, vec![name]));
             }
             for (table, _, entry) in packet.messages(12).flat_map(|data| data.0) {
                 let entry = Message::parse(entry);
@@ -105,13 +113,13 @@ impl Trace {
     }
 
     #[track_caller]
-    fn slice(&self, path_end: &str) -> &HashMap<String, String> {
+    pub fn slice(&self, path_end: &str) -> &HashMap<String, String> {
         let found = self.slices.iter().find(|(path, _)| path.ends_with(path_end));
         &found.unwrap_or_else(|| panic!("no {path_end} in {self:#?}")).1
     }
 
     #[track_caller]
-    fn has_arrow(&self, from: &str, to: &str) {
+    pub fn has_arrow(&self, from: &str, to: &str) {
         assert!(self.arrows.iter().any(|(a, b)| a.ends_with(from) && b.ends_with(to)), "{:#?}", self.arrows);
     }
 }

@@ -5,7 +5,10 @@ mod remarks;
 use std::collections::VecDeque;
 
 use event_loop::{Priority, TaskSource, Time, Wait};
-use protocol::trace::{Event, Mark, MarkKind, MicrotaskKind, NameId, Scheduled, SiteId};
+use protocol::{
+    Sender,
+    trace::{Event, Mark, MarkKind, MicrotaskKind, NameId, Scheduled, SiteId},
+};
 use rustc_hash::FxHashMap;
 
 use self::remarks::Remark;
@@ -23,6 +26,9 @@ struct Task {
     asked: Mark,
     source: TaskSource,
     due: Time,
+    is_input: bool,
+    /// From the slice of the reply that it brings.
+    arrow: Option<Flow>,
 }
 
 struct Microtask {
@@ -42,7 +48,6 @@ enum Constant {
 pub struct Thread {
     pub sequence: Sequence,
     id: u32,
-    name: String,
     /// Of the last event. It never goes back, since Perfetto would reorder the slices.
     time: Time,
     open_slices: u32,
@@ -65,7 +70,6 @@ impl Thread {
         Self {
             sequence: Sequence::new(id),
             id,
-            name: String::new(),
             time: Time::default(),
             open_slices: 0,
             names: 0,
@@ -110,6 +114,9 @@ impl Thread {
                 &Event::Received(posted) => self.instant(|instant| {
                     instant.name(Interned::Word(Word::MessageReceived)).ends(Flow::Mark(posted))
                 }),
+                Event::Requested { text, sender, site } => {
+                    self.requests.send(&mut self.sequence, self.time, text, *sender, *site)
+                }
                 Event::Blocked { url, since: start, site } => {
                     self.sequence.event(Phase::Begin, since.max(*start).min(self.time), |slice| {
                         slice.name(Interned::Word(Word::Blocked)).text(Word::Url, url).site(*site);
@@ -137,10 +144,7 @@ impl Thread {
     /// Returns whether the event does nothing but give something a name.
     fn define(&mut self, event: &Event) -> bool {
         match event {
-            Event::Thread(name) => {
-                self.sequence.name_thread(name);
-                self.name.clone_from(name);
-            }
+            Event::Thread(name) => self.sequence.name_thread(name),
             Event::Name(name) => {
                 self.sequence.define(Interned::Name(self.names), name);
                 self.sequence.define(Interned::Scheduled(self.names), &format!("{name} scheduled"));
@@ -238,11 +242,16 @@ impl Thread {
                 instant.starts(Flow::Task(id)).starts(Flow::Mark(mark))
             });
         }
-        if source == TaskSource::Networking && matches!(task.wait, Wait::Arrival { .. }) && due > self.time {
-            self.requests.begin(&mut self.sequence, &self.name, self.time, task);
-        }
+        let is_input = task.sender == Some(Sender::User);
+        let is_read =
+            source == TaskSource::Networking && matches!(task.wait, Wait::Arrival { .. }) && due > self.time;
+        let is_reply = is_read || task.sender.is_some() && !is_input;
+        let arrow = is_reply.then(|| self.requests.begin(&mut self.sequence, self.time, task)).flatten();
         let asked = if asked == mark { Mark::default() } else { asked };
-        self.tasks.insert(id, Task { label, detail: task.detail.as_str().into(), site, asked, source, due });
+        self.tasks.insert(
+            id,
+            Task { label, detail: task.detail.as_str().into(), site, asked, source, due, is_input, arrow },
+        );
     }
 
     fn cancel(&mut self, id: u64) {
@@ -266,11 +275,13 @@ impl Thread {
         // An idle callback is due at its timeout, or never, and may run sooner.
         let due = task.due.min(self.time);
         let waited = Time(self.time.0 - due.0);
+        let input = || self.requests.give_input(&mut self.sequence, due, task.label, &task.detail);
+        let arrow = task.is_input.then(input).or(task.arrow);
         self.begin(|slice| {
             slice.name(Interned::Name(task.label)).text(Word::Detail, &task.detail).site(task.site);
             slice.interned(Word::Source, source).interned(Word::Priority, priority);
             slice.milliseconds(Word::DueMs, due).milliseconds(Word::WaitedMs, waited);
-            slice.ends(Flow::Task(id)).ends(Flow::Mark(task.asked))
+            arrow.into_iter().fold(slice, TrackEvent::ends).ends(Flow::Task(id)).ends(Flow::Mark(task.asked))
         });
     }
 

@@ -3,6 +3,7 @@
 //! Several events often make one step: a task starts, then its callback, then that callback's function. The first adds
 //! the step, and each later one amends it while it is still [`Fresh`].
 
+mod messages;
 mod output;
 mod stack;
 mod waiting;
@@ -57,6 +58,8 @@ struct Thread {
     depth: usize,
     place: Option<Id>,
     last_step: Option<Id>,
+    /// When its last task ended, if nothing has been queued or started since.
+    idle_since: Option<Time>,
     /// The frame that was last said to keep the thread busy.
     busy: Option<Id>,
     /// The engine enters each module once to link it. These have been linked and have not run.
@@ -124,7 +127,7 @@ pub fn narrate(trace: &Trace, words: &Words) -> Run {
     };
     for span in 0..graph.spans.len() {
         let earlier = words.earlier_link(span).map_or(NONE, |span| span as Id);
-        narrator.run.links.push(Link { text: NONE, earlier, step: NONE });
+        narrator.run.links.push(Link { text: NONE, route: NONE, earlier, step: NONE });
     }
     narrator.step(StepKind::Other, "Nothing has run yet. Press Play, or Next for one step at a time.".into());
     let mut is_whole = !graph.is_truncated;
@@ -263,7 +266,7 @@ impl Narrator<'_> {
                 let step = self.next_step() - Id::from(self.fresh() == Fresh::Opened);
                 self.run.page.push((step, (**change).clone()));
             }
-            Event::Received(_) | Event::Detail(Detail::Cut) => {}
+            Event::Received(_) | Event::Requested { .. } | Event::Detail(Detail::Cut) => {}
         }
     }
 }

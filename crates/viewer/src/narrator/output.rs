@@ -75,6 +75,7 @@ impl Narrator<'_> {
         for bar in self.threads.iter().filter_map(|thread| thread.bar) {
             self.run.bars.end[bar as usize] = micros(self.now);
         }
+        self.list_messages();
         self.run.texts = vec![String::new(); self.texts.len()];
         self.texts.into_iter().for_each(|(text, id)| self.run.texts[id as usize] = text);
         self.run

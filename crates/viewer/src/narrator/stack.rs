@@ -47,6 +47,7 @@ impl Narrator<'_> {
     fn explain(&mut self, span: SpanId, step: Id) -> String {
         let reason = self.words.span(span);
         (self.run.links.text[span], self.run.links.step[span]) = (self.text(sentence(reason.clone())), step);
+        self.run.links.route[span] = self.words.route_to(span).map_or(NONE, |route| self.text(route));
         reason
     }
 
@@ -70,6 +71,7 @@ impl Narrator<'_> {
     }
 
     pub(super) fn start_task(&mut self, serial: u64, span: SpanId) {
+        self.thread().idle_since = None;
         let step = self.next_step();
         let reason = self.explain(span, step);
         let Some((item, task)) = self.thread().tasks.remove(&serial) else {
@@ -88,6 +90,7 @@ impl Narrator<'_> {
             self.thread().open.first().and_then(|open| open.span).map(|span| self.graph.spans[span].task);
         let thread = &mut self.threads[self.current];
         thread.open.clear();
+        thread.idle_since = Some(self.now);
         (thread.top, thread.depth, thread.place) = (None, 0, None);
         let Some(bar) = thread.bar.take() else { return };
         self.run.bars.end[bar as usize] = micros(self.now);

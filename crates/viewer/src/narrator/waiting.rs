@@ -136,6 +136,7 @@ impl Narrator<'_> {
     }
 
     pub(super) fn queue(&mut self, serial: u64) {
+        let was_asleep = self.thread().idle_since.take().is_some_and(|since| self.now - since >= NOTICEABLE);
         let Some(&(item, id)) = self.thread().tasks.get(&serial) else { return };
         let (task, phrase) = (&self.graph.tasks[id], self.phrase_of(id));
         let is_busy = self.thread().bar.is_some();
@@ -153,7 +154,11 @@ impl Narrator<'_> {
                     Wait::Arrival { .. } => "arrives, and joins",
                     _ => "joins",
                 };
-                let rest = if is_busy { "; it cannot run before this task ends" } else { "" };
+                let rest = match (is_busy, was_asleep) {
+                    (true, _) => "; it cannot run before this task ends",
+                    (_, true) => ", which wakes the sleeping loop",
+                    _ => "",
+                };
                 sentence(format!("{phrase} {verb} its task queue{rest}"))
             }
         };

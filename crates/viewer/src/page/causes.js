@@ -48,7 +48,8 @@ export function showCauses(reader, { title, link, line }, seek) {
       const step = Math.min(links.step[id], reader.last);
       const time = element("span", { class: "aside" }, milliseconds(steps.time[step]));
       const go = () => (close(), seek(step));
-      return element("li", {}, button({}, go, time, element("span", {}, ...prose(texts[links.text[id]]))));
+      const route = links.route[id] !== NONE && element("span", { class: "route" }, texts[links.route[id]]);
+      return element("li", {}, button({}, go, time, element("span", {}, route, ...prose(texts[links.text[id]]))));
     };
     const left = chain.length - MOST_LINKS;
     return [

@@ -1,13 +1,13 @@
-// Tasks and frames against time, with a row for each thread.
+// Tasks and frames against time, with a row for each thread and for each other process.
 
 /** @import { Reader } from "./reader.js" */
 import { button, element, milliseconds, panel } from "./dom.js";
+import { drawMessages, rowsOf, showProcesses } from "./processes.js";
 
 /** In microseconds. https://w3c.github.io/longtasks/#long-task */
 const LONG_TASK = 50_000;
 const SHORTEST_VIEW = 20;
-const [LEFT, RIGHT, AXIS, ROW] = [72, 12, 18, 18];
-const MOST_THREADS = 6;
+const [LEFT, RIGHT, AXIS, ROW] = [108, 12, 18, 18];
 
 export class Timeline {
   panel = panel("timeline", "Timeline", "");
@@ -26,6 +26,7 @@ export class Timeline {
     const key = (/** @type {string} */ name) => element("span", { class: "key", "data-colour": name }, name);
     this.panel.note.append(...["task", "long task", "frame"].map(key));
     this.panel.head.append(
+      button({ class: "wide" }, () => this.reader && showProcesses(this.reader, this.now, seek), "Processes"),
       button({ "aria-label": "Zoom out" }, () => this.zoom(2, this.now), "−"),
       button({ "aria-label": "Zoom in" }, () => this.zoom(0.5, this.now), "+"),
     );
@@ -49,7 +50,7 @@ export class Timeline {
   setRun(reader) {
     this.reader = reader;
     this.total = Math.max(reader.run.steps.time[reader.last], SHORTEST_VIEW);
-    this.canvas.style.height = `${AXIS + ROW * (Math.min(reader.run.threads.length, MOST_THREADS) + 1)}px`;
+    this.canvas.style.height = `${AXIS + ROW * (rowsOf(reader.run).length + 1)}px`;
     [this.start, this.length] = [0, this.total];
     this.draw();
   }
@@ -107,7 +108,12 @@ export class Timeline {
       pen.fillStyle = colour;
       pen.fillRect(...box);
     };
-    const rows = [...reader.run.threads.slice(0, MOST_THREADS), "frames"];
+    const parties = rowsOf(reader.run);
+    const rows = [...parties.map(({ name }) => name), "frames"];
+    const rowOf = new Map(rows.map((name, row) => [name, row]));
+    parties.forEach(({ process }, row) => {
+      if (process !== parties[row - 1]?.process) fill(rule, 0, AXIS + ROW * row - 1, LEFT + this.width, 1);
+    });
     pen.font = `12px ${style.fontFamily}`;
     pen.fillStyle = muted;
     rows.forEach((name, row) => pen.fillText(name, 0, AXIS + ROW * row + 12, LEFT - 6));
@@ -127,9 +133,9 @@ export class Timeline {
     for (let bar = 0; bar < bars.length; bar++) {
       const [item, start, end] = [bars.item[bar], bars.start[bar], bars.end[bar]];
       const isFrame = reader.kind(item) === "frame";
-      const row = isFrame ? rows.length - 1 : Math.min(items.thread[item], rows.length - 2);
+      const row = isFrame ? rows.length - 1 : rowOf.get(reader.run.threads[items.thread[item]]);
       const [left, right] = [Math.max(this.xAt(start), LEFT), Math.min(this.xAt(end), LEFT + this.width)];
-      if (right < left || right < drawnTo[row]) continue;
+      if (row === undefined || right < left || right < drawnTo[row]) continue;
       // A line leads up to a frame from when it was due.
       const due = Math.max(this.xAt(items.due[item]), LEFT);
       if (isFrame && due < left) fill(frame, due, AXIS + ROW * row + 7, left - due, 2);
@@ -137,6 +143,13 @@ export class Timeline {
       fill(colour, left, AXIS + ROW * row + 2, Math.max(right - left - 1, 3), ROW - 6);
       drawnTo[row] = right + 0.5;
     }
+    pen.fillStyle = pen.strokeStyle = muted;
+    drawMessages(
+      pen,
+      reader.run,
+      (time) => (time >= this.start && time <= this.start + this.length ? this.xAt(time) : undefined),
+      (name) => (rowOf.has(name) ? AXIS + ROW * Number(rowOf.get(name)) + 8 : undefined),
+    );
     this.placePlayhead();
   }
 }

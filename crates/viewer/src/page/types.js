@@ -18,13 +18,15 @@
  * @typedef {object} Run
  * @property {string[]} texts
  * @property {string[]} threads
+ * @property {{ name: string, threads: string[] }[]} processes
  * @property {Source[]} sources
  * @property {Place[]} places
  * @property {Table<"time" | "thread" | "kind" | "frame" | "place" | "text">} steps
  * @property {Table<"parent" | "name" | "caller" | "link" | "item">} frames
  * @property {Table<"thread" | "kind" | "title" | "place" | "queue" | "priority" | "due" | "born" | "queued" | "gone" | "link" | "line">} items
- * @property {Table<"text" | "earlier" | "step">} links
+ * @property {Table<"text" | "route" | "earlier" | "step">} links
  * @property {Table<"item" | "start" | "end">} bars
+ * @property {Table<"from" | "to" | "route" | "text" | "sent" | "arrived" | "step">} messages
  * @property {Table<"step" | "link"> & { text: string[], level: string[] }} lines
  * @property {Problem[]} problems
  * @property {[number, PageChange][]} page

@@ -4,10 +4,10 @@ use std::{collections::VecDeque, hash::BuildHasher, sync::Arc, time::Duration};
 
 use event_loop::Time;
 use parking_lot::Mutex;
-use protocol::{Ask, Embedder, Part, Request, Turn};
+use protocol::{Ask, Embedder, Part, Request, Sender, Turn};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::agent::agent;
+use crate::{agent::agent, recorder};
 
 /// How often the tab has made each request, by its hash.
 #[derive(Default)]
@@ -29,6 +29,7 @@ pub(super) struct Exchange {
     sent: usize,
     pub waited: Duration,
     pub delay: Duration,
+    pub sender: Sender,
 }
 
 impl Exchange {
@@ -37,14 +38,17 @@ impl Exchange {
         request.url.set_fragment(None);
         let Request { method, url, body, .. } = &request;
         let turn = Turn { of_url: count((method, url)), of_body: count((method, url, body)) };
-        Self::open_in_turn(request, Some(turn), wait)
+        let record = recorder::requesting(&request);
+        let exchange = Self::open_in_turn(request, Some(turn), wait);
+        record(exchange.sender);
+        exchange
     }
 
     pub fn open_in_turn(request: Request, turn: Option<Turn>, wait: Duration) -> Self {
         let (embedder, opened) = (agent().tab.embedder.clone(), agent().now());
-        let protocol::Answer { parts, live, waited, delay, .. } =
+        let protocol::Answer { parts, live, waited, delay, sender, .. } =
             embedder.ask(Ask::Open { request, turn, wait });
-        Self { embedder, live, opened, timeline: parts.into(), sent: 0, waited, delay }
+        Self { embedder, live, opened, timeline: parts.into(), sent: 0, waited, delay, sender }
     }
 
     fn age(&self) -> Duration {

@@ -111,6 +111,9 @@ impl Flow {
             refusal: None,
         };
         flow.refusal = flow.open().err();
+        flow.exchange
+            .iter()
+            .for_each(|exchange| crate::recorder::expect_reply(&flow.request.url, exchange.sender));
         flow
     }
 

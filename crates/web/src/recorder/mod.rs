@@ -6,6 +6,7 @@ mod calls;
 mod fit;
 mod microtasks;
 mod outline;
+mod requests;
 mod sites;
 mod tasks;
 
@@ -24,6 +25,7 @@ use protocol::{
     Report,
     trace::{Batch, Event, Level, Mark, MarkKind, NameId, SiteId, Summary},
 };
+pub use requests::{expect_reply, requesting};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 pub use tasks::{Plan, end_task, plan_task};
 
@@ -46,6 +48,7 @@ struct Recorder {
     /// See [`dispatching`].
     event: Option<NameId>,
     namer: tasks::Namer,
+    senders: requests::Senders,
     summary: Summary,
     /// The lead of `summary.busiest` in a majority vote among the task's samples.
     votes: u32,
@@ -149,6 +152,7 @@ pub fn start(agent: &Agent, thread_name: String) {
         marks: 0,
         event: None,
         namer: tasks::Namer::default(),
+        senders: requests::Senders::default(),
         summary: Summary::default(),
         votes: 0,
         calls: calls::Calls::default(),
@@ -228,6 +232,7 @@ pub fn blocked(url: &url::Url, since: Time) {
     when(Activity::Tracing, |recorder| {
         let site = recorder.site(&Site::here());
         (recorder.summary.busiest, recorder.votes) = (site, recorder.votes + 100);
+        recorder.senders.forget(url);
         recorder.emit(Event::Blocked { url: url.to_string(), since, site });
     });
 }

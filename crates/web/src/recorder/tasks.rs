@@ -97,6 +97,7 @@ pub(super) fn record(time: Time, event: event_loop::Event<'_, Task>) {
                     occurrence: plan.occurrence,
                     nth: plan.nth,
                     asked: origin.mark,
+                    sender: recorder.senders.of(task),
                     source: task.source,
                     wait: task.wait,
                     requested_ms: label.timeout_ms,

@@ -4,5 +4,5 @@ mod failures;
 mod http;
 mod recordings;
 mod routes;
-mod server;
+pub mod server;
 mod streams;
