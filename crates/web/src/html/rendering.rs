@@ -8,7 +8,13 @@ use std::{
 use engine::{Members, Obj, Result, This, Value};
 use event_loop::{Time, last_vsync};
 
-use super::{GlobalScope, loading::Loading, navigation::Navigable, scripting::Callback};
+use super::{
+    GlobalScope,
+    loading::Loading,
+    navigation::Navigable,
+    scripting::{Callback, as_script},
+    workers::WorkerScope,
+};
 use crate::{
     agent::{Origin, Task, agent},
     dom::events::{Event, EventTarget},
@@ -73,6 +79,12 @@ fn perform_stage(globals: &[Obj<GlobalScope>], stage: Stage) -> Result<()> {
 fn update_the_rendering() -> Result<()> {
     let agent = agent();
     let frame_time = last_vsync(agent.now());
+    if let Some(worker) = agent.principal_global().filter(|global| global.downcast::<WorkerScope>().is_some())
+    {
+        // In a worker, Chromium runs no microtasks between the callbacks.
+        as_script(|| run_animation_frame_callbacks(&worker, frame_time));
+        return Ok(());
+    }
     let mut globals: Vec<_> = Navigable::all().iter().map(|navigable| navigable.window()).collect();
     globals.retain(|window| Loading::in_window(window).is_none_or(|loading| !loading.holds_back_frame()));
     perform_stage(&globals, Stage::Start)?;

@@ -33,11 +33,11 @@ pub struct ErrorInformation {
     message: String,
     /// The event's, which no source map changes.
     place: Option<Place>,
-    diagnostic: Diagnostic,
+    pub diagnostic: Diagnostic,
 }
 
 impl ErrorInformation {
-    fn extract(error: &Value) -> Self {
+    pub fn extract(error: &Value) -> Self {
         let thrown_at = Thrown::last_throw();
         let (diagnostic, place) = examine(DiagnosticKind::UncaughtError, "Uncaught", error, &thrown_at);
         let message =

@@ -114,6 +114,11 @@ impl ModuleScript {
 
     /// Only for a module whose graph has been fetched. <https://html.spec.whatwg.org/#run-a-module-script>
     pub fn run(&self) {
+        self.run_or(|thrown| report_exception(&self.global, thrown));
+    }
+
+    /// `cannot_start` gets an error in the graph's syntax or links.
+    pub fn run_or(&self, cannot_start: impl FnOnce(&Thrown)) {
         let _entered = self.global.realm.enter();
         let report = |global: &Obj<GlobalScope>, outcome: Result<Value>| {
             if let Err(thrown) = outcome {
@@ -126,7 +131,7 @@ impl ModuleScript {
                 promise.mark_as_handled();
                 promise.react(self.global.clone(), report)
             });
-            report(&self.global, outcome);
+            let _ = outcome.inspect_err(cannot_start);
         });
     }
 }

@@ -4,7 +4,7 @@ use engine::{Class, IntoJs, Obj, Result, Thrown, Value};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    file_api::{Blob, File},
+    file_api::{Blob, File, FileList},
     geometry::Shape,
 };
 
@@ -13,6 +13,7 @@ pub(super) enum Recipe {
     DomException { name: String, message: String },
     File(File),
     Blob(Blob),
+    FileList(Vec<File>),
     Shape(Shape),
 }
 
@@ -22,6 +23,10 @@ impl Recipe {
         match self {
             Self::DomException { name, message } => Ok(Thrown::dom(name, message).0),
             Self::File(file) => Obj::new(file.clone()).into_js(),
+            Self::FileList(files) => {
+                Obj::new(FileList { files: files.iter().cloned().map(Obj::new).collect::<Result<_>>()? })
+                    .into_js()
+            }
             Self::Shape(shape) => shape.make(),
             Self::Blob(blob) => Obj::new(blob.clone()).into_js(),
         }
@@ -33,6 +38,9 @@ pub(super) fn recipe(object: &Value) -> Result<Option<Recipe>> {
     if object.class() == Class::DomException {
         let (name, message) = (object.get("name")?.to()?, object.get("message")?.to()?);
         return Ok(Some(Recipe::DomException { name, message }));
+    }
+    if let Some(list) = object.downcast_ref::<FileList>() {
+        return Ok(Some(Recipe::FileList(list.files.iter().map(|file| File::clone(file)).collect())));
     }
     let file = object.downcast_ref::<File>().cloned().map(Recipe::File);
     let blob = || object.downcast_ref::<Blob>().cloned().map(Recipe::Blob);

@@ -4,7 +4,7 @@ use engine::{Interface, Obj, Opt, Rest, Result, This, Thrown, Value, interface, 
 use event_loop::TaskSource;
 use protocol::{Destination, Request, Response, trace::Mark};
 
-use super::worker::{self, Owner, WorkerType};
+use super::worker::{self, Fault, Owner, WorkerType};
 use crate::{
     agent::{Label, Origin, Task, agent},
     dom::events::{self, EVENT_TARGET},
@@ -65,23 +65,25 @@ pub(super) fn start(Launch { owner, name, worker_type, origin, response, mark }:
 
 fn run_script(owner: Owner, worker_type: WorkerType, response: Response) -> Result<()> {
     let (global, url) = (GlobalScope::current(), response.url.clone());
-    let announce = move |outcome: std::result::Result<(), scripting::LoadFailure>| {
+    let announce = move |outcome: std::result::Result<(), Fault>| {
         owner.send("start of", move |worker| match outcome {
             Ok(()) => {
                 worker.release_early_messages();
                 Ok(())
             }
-            Err(failure) => worker::fail_to_start(worker, &failure),
+            Err(fault) => worker::fail_to_start(worker, fault),
         });
         Ok(())
     };
     if worker_type == WorkerType::Classic {
         return announce(
             SourceText::from_reply(&url, Ok(response))
-                .map(|source| scripting::run_classic_script(&global, &source)),
+                .map(|source| scripting::run_classic_script(&global, &source))
+                .map_err(Fault::Load),
         );
     }
-    let run = move |fetched: Fetched| announce(fetched.map(|module| module.run()));
+    let run =
+        move |fetched: Fetched| announce(fetched.map_err(Fault::Load).and_then(|module| run_module(&module)));
     let key = (url, ModuleType::JavaScript);
     match ModuleScript::from_reply(&global, &key, Ok(response)) {
         Ok(module) => {
@@ -90,6 +92,17 @@ fn run_script(owner: Owner, worker_type: WorkerType, response: Response) -> Resu
         }
         failure => run(failure),
     }
+}
+
+/// Unlike a classic script, a module that does not parse is a worker that never started.
+fn run_module(module: &ModuleScript) -> std::result::Result<(), Fault> {
+    let mut outcome = Ok(());
+    module.run_or(|thrown| {
+        if !thrown.is_halt() {
+            outcome = Err(Fault::Syntax(ErrorInformation::extract(&thrown.0).diagnostic.into()));
+        }
+    });
+    outcome
 }
 
 /// The worker's loop has ended.
@@ -154,4 +167,5 @@ interface!(DEDICATED_WORKER_GLOBAL_SCOPE: "DedicatedWorkerGlobalScope" extends W
     members.method("close", || agent().is_closing.set(true));
     events::define_handlers(members, &["onmessage", "onmessageerror"]);
     global_scope::define_mixin(members);
+    crate::html::rendering::define(members);
 });

@@ -11,7 +11,7 @@ use std::{
 
 use driver::ThreadId;
 use engine::{Dictionary, New, Obj, Opt, Result, This, Thrown, Value, enumeration, interface, native};
-use protocol::{Destination, DiagnosticKind, Reply, Request};
+use protocol::{Destination, Diagnostic, DiagnosticKind, Reply, Request, Response};
 use url::Url;
 
 use super::{
@@ -117,19 +117,45 @@ pub(super) fn terminate_owned() {
     agent().state::<Owned>().0.take().values().for_each(|worker| worker.terminate());
 }
 
-pub(super) fn fail_to_start(worker: &Obj<Worker>, failure: &LoadFailure) -> Result<()> {
+/// Why a worker has not started.
+pub(super) enum Fault {
+    Load(LoadFailure),
+    Syntax(Box<Diagnostic>),
+}
+
+pub(super) fn fail_to_start(worker: &Obj<Worker>, fault: Fault) -> Result<()> {
     worker.terminate();
-    agent().diagnose(failure.diagnostic(DiagnosticKind::Warning, &worker.origin));
-    Event::trusted(&EVENT, "error").cancelable().fire_at(&worker.upcast()).map(drop)
+    if let Fault::Load(failure) = &fault {
+        agent().diagnose(failure.diagnostic(DiagnosticKind::Warning, &worker.origin));
+    }
+    let is_unhandled = Event::trusted(&EVENT, "error").cancelable().fire_at(&worker.upcast())?;
+    if let (Fault::Syntax(diagnostic), true) = (fault, is_unhandled) {
+        agent().diagnose(*diagnostic);
+    }
+    Ok(())
+}
+
+/// Chromium runs a classic script of any type, unless its server forbids guessing.
+fn check(response: Response, url: &Url) -> std::result::Result<Response, String> {
+    let essence = loader::mime_essence(&response);
+    let is_strict =
+        response.header("x-content-type-options").is_some_and(|value| value.eq_ignore_ascii_case("nosniff"));
+    if url.scheme().starts_with("http") && response.url.origin() != url.origin() {
+        Err(format!("it redirects to another origin, {}", response.url))
+    } else if is_strict && !loader::is_javascript(&essence) {
+        Err(format!("its MIME type, \"{essence}\", is not JavaScript"))
+    } else {
+        Ok(response)
+    }
 }
 
 fn start(worker: &Obj<Worker>, url: Url, reply: Reply, name: String, worker_type: WorkerType) -> Result<()> {
     if worker.early_messages.borrow().is_none() {
         return Ok(());
     }
-    let response = match loader::successful(reply) {
+    let response = match loader::successful(reply).and_then(|response| check(response, &url)) {
         Ok(response) => response,
-        Err(reason) => return fail_to_start(worker, &LoadFailure { url, reason }),
+        Err(reason) => return fail_to_start(worker, Fault::Load(LoadFailure { url, reason })),
     };
     let origin = if url.scheme() == "data" { url.origin() } else { worker.global.origin.clone() };
     let owner = Owner { thread: agent().thread.id(), worker_id: worker.id, title: worker.title.clone() };
