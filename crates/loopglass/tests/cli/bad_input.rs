@@ -19,6 +19,12 @@ fn a_syntax_error_shows_its_line() {
 }
 
 #[test]
+fn a_syntax_error_in_a_module_worker_fails_the_run() {
+    let folder = Folder::with(&[("a.js", "new Worker('w.js', { type: 'module' })"), ("w.js", "\nlet let;")]);
+    folder.loopglass("run a.js").exits(1).says("SyntaxError").says("w.js:2:");
+}
+
+#[test]
 fn a_missing_file_is_named() {
     Folder::with(&[("a.js", "")]).loopglass("run b.js").exits(2).says("cannot read b.js");
     Folder::with(&[("a.js", "import './b.js'")])

@@ -15,7 +15,7 @@ fn messages(report: &Value) -> Vec<String> {
 fn worker_and_click() -> Folder {
     let page = "<button></button><script>const worker = new Worker('w.js');
         document.querySelector('button').onmousedown = () => worker.postMessage(0);
-        worker.onmessage = async () => console.log(await (await fetch('a.txt')).text(), await fetch('data:,').ok);
+        worker.onmessage = async () => console.log(await (await fetch('a.txt')).text(), (await fetch('data:,')).ok);
         </script>";
     let worker = "onmessage = () => postMessage(0)";
     Folder::with(&[("a.html", page), ("w.js", worker), ("a.txt", "a"), ("actions", "click button")])

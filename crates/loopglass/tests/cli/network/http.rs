@@ -118,6 +118,11 @@ fn https_needs_a_certificate_that_is_trusted() {
         },
     );
     server.run(&[]).exits(1).says("certificate");
+    let code = format!("fetch('{}').catch((error) => console.log(error.name))", server.url);
+    crate::support::eval(&code, &["--allow-net", &server.host])
+        .exits(0)
+        .prints("TypeError\n")
+        .says("certificate");
     assert!(server.requests().is_empty());
     Outcome::of(loopglass().env("SSL_CERT_FILE", certificate).args(["run", &server.url]))
         .exits(0)
