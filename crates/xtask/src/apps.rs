@@ -9,9 +9,6 @@ use xshell::cmd;
 
 use crate::workspace::{Profile, Workspace};
 
-/// Apps that need an API which we lack. Each must be right up to the point where it uses that API.
-const WAITING: &[(&str, &str)] = &[("jquery", "getComputedStyle")];
-
 #[derive(clap::Args)]
 pub struct Options {
     /// The apps to run, such as react or starters/vue [default: all]
@@ -28,12 +25,6 @@ pub struct App {
     pub actions: PathBuf,
     /// What it prints. A starter prints nothing, and is checked by the `expect` lines of its actions.
     expected: String,
-}
-
-impl App {
-    pub fn is_waiting(&self) -> bool {
-        WAITING.iter().any(|(name, _)| *name == self.name)
-    }
 }
 
 /// From `run --json`, since only `console.log` lines are recorded and standard output has other levels too.
@@ -70,7 +61,7 @@ pub fn run(options: Options) -> Result<()> {
     }
     apps.retain(|app| options.names.is_empty() || options.names.contains(&app.name));
 
-    let (mut passed, mut waiting) = (0, 0);
+    let mut passed = 0;
     for App { name, target, actions, expected } in &apps {
         let run = cmd!(workspace.shell, "timeout 120 {binary} run {target} --actions {actions} --json");
         let output = run.quiet().ignore_status().output()?;
@@ -84,24 +75,12 @@ pub fn run(options: Options) -> Result<()> {
             passed += 1;
             continue;
         };
-        let stopped_at = |api| diagnostics.first().is_some_and(|diagnostic| diagnostic.message.contains(api));
-        match WAITING
-            .iter()
-            .find(|(app, api)| app == name && stopped_at(api) && expected.starts_with(&logged))
-        {
-            Some((_, api)) => {
-                println!("waiting {name}: it needs {api}");
-                waiting += 1;
-            }
-            None => {
-                println!("FAILED {name}: {fault}");
-                println!("  loopglass run {} --actions {}", target.display(), actions.display());
-                diagnostics.iter().for_each(|diagnostic| println!("  {}", diagnostic.message));
-            }
-        }
+        println!("FAILED {name}: {fault}");
+        println!("  loopglass run {} --actions {}", target.display(), actions.display());
+        diagnostics.iter().for_each(|diagnostic| println!("  {}", diagnostic.message));
     }
-    println!("{passed} of {} apps passed, {waiting} waiting", apps.len());
-    ensure!(passed + waiting == apps.len(), "some apps failed");
+    println!("{passed} of {} apps passed", apps.len());
+    ensure!(passed == apps.len(), "some apps failed");
     Ok(())
 }
 

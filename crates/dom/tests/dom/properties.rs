@@ -1,6 +1,5 @@
 //! Invariants over generated input.
 
-use loopglass_dom::style::DeclarationBlock;
 use loopglass_dom::xpath::Expression;
 use loopglass_dom::{NodeId, Selectors, ShadowRoot, Tree, names, parser};
 use proptest::prelude::*;
@@ -116,6 +115,5 @@ proptest! {
         if let Ok(expression) = Expression::parse(&text, |_| None) {
             let _ = expression.evaluate(&page.tree, page.document);
         }
-        DeclarationBlock::parse(&text).set("top", &text, false);
     }
 }

@@ -1,4 +1,3 @@
-use loopglass_dom::style::{self, DeclarationBlock};
 use loopglass_dom::utf16;
 
 use crate::Page;
@@ -25,21 +24,4 @@ fn offsets_count_utf16_code_units() {
     assert!(utf16::substring(&text, 5, 0).is_err());
     assert_eq!(utf16::replace(&mut text, 1, 2, "-"), Ok(2));
     assert_eq!(text, "a-é");
-}
-
-#[test]
-fn declarations_parse_change_and_serialize() {
-    let mut block = DeclarationBlock::parse("COLOR: red !important; color: blue; bogus: 1; top:; --X: {a;b}");
-    assert_eq!(block.to_string(), "color: red !important; --X: {a;b};");
-    assert!(block.set("color", " rgb(1, 2, 3) ", false));
-    assert!(!block.set("top", "0; left: 0", false) && !block.set("top", "0 !important", false));
-    assert!(block.set("--X", "", false));
-    assert_eq!(block.to_string(), "color: rgb(1, 2, 3);");
-}
-
-#[test]
-fn property_names_are_sorted_and_map_to_attributes() {
-    assert!(style::properties().is_sorted());
-    assert_eq!(style::idl_attribute("-webkit-line-clamp", true), "webkitLineClamp");
-    assert_eq!(style::idl_attribute("-webkit-line-clamp", false), "WebkitLineClamp");
 }

@@ -1,20 +1,61 @@
-//! CSS, on Stylo.
+//! CSS, on Stylo: what the CSSOM keeps and edits, the sheets that apply, and computed values.
 
 mod computed;
+mod declarations;
+mod dialect;
+mod imports;
+mod preludes;
+pub(crate) mod properties;
+mod rules;
 pub(crate) mod sheets;
+mod values;
 
-use std::sync::Once;
+use std::sync::{LazyLock, Once};
+
+pub use computed::{Resolved, Subject};
+pub use cssparser::serialize_identifier;
+pub use declarations::DeclarationBlock;
+pub use imports::{Import, leading_imports};
+pub use properties::{
+    computed_properties, idl_attribute, is_supported, properties, property_for_idl_attribute,
+};
+pub use rules::{Rule, RuleContext, RuleKind};
 
 use dom::{NodeId, Tree};
 use selectors::matching::QuirksMode;
 use style::{
+    parser::ParserContext,
     properties::{PropertyDeclarationBlock, parse_style_attribute},
     servo_arc::Arc,
     shared_lock::{Locked, SharedRwLock},
-    stylesheets::CssRuleType,
+    stylesheets::{CssRuleType, Origin, UrlExtraData, supports_rule::parse_condition_or_declaration},
 };
 use stylo_static_prefs::set_pref;
 use url::Url;
+
+static BLANK_URL: LazyLock<UrlExtraData> =
+    LazyLock::new(|| Url::parse("about:blank").expect("it is a URL").into());
+
+/// <https://drafts.csswg.org/css-conditional/#dom-css-supports-conditiontext>
+pub fn supports(condition: &str) -> bool {
+    enable_features();
+    let (mode, rule) = (style_traits::ParsingMode::DEFAULT, Some(CssRuleType::Style));
+    let context = ParserContext::new(
+        Origin::Author,
+        &BLANK_URL,
+        rule,
+        mode,
+        QuirksMode::NoQuirks,
+        Default::default(),
+        None,
+        None,
+        Default::default(),
+    );
+    let condition = dialect::translate(condition);
+    cssparser::Parser::new(&condition)
+        .parse_entirely(parse_condition_or_declaration)
+        .is_ok_and(|condition| condition.eval(&context))
+}
 
 /// Comes before any parsing.
 pub(crate) fn enable_features() {
@@ -50,5 +91,11 @@ pub(crate) fn parse_block(
     mode: QuirksMode,
     lock: &SharedRwLock,
 ) -> Arc<Locked<PropertyDeclarationBlock>> {
-    Arc::new(lock.wrap(parse_style_attribute(text, &base.clone().into(), None, mode, CssRuleType::Style)))
+    Arc::new(lock.wrap(parse_style_attribute(
+        &dialect::translate(text),
+        &base.clone().into(),
+        None,
+        mode,
+        CssRuleType::Style,
+    )))
 }

@@ -18,6 +18,7 @@ use style::{
 };
 use url::Url;
 
+use super::{dialect, properties::stand_in_rules};
 use crate::{Host, Mirror};
 
 /// The cache starts again once it holds this much text.
@@ -36,6 +37,7 @@ pub(crate) struct Sheets {
     /// By document or shadow root.
     applied: BTreeMap<NodeId, Vec<(StyleSheet, DocumentStyleSheet)>>,
     new_roots: Vec<NodeId>,
+    ask_about_forms: bool,
 }
 
 impl Sheets {
@@ -49,8 +51,9 @@ impl Sheets {
 }
 
 pub(crate) fn default_sheet() -> UserAgentStylesheet {
-    static SHEET: LazyLock<UserAgentStylesheet> =
-        LazyLock::new(|| UserAgentStylesheet::parse(include_str!("default.css")));
+    static SHEET: LazyLock<UserAgentStylesheet> = LazyLock::new(|| {
+        UserAgentStylesheet::parse(&(dialect::translate(include_str!("default.css")) + &*stand_in_rules()))
+    });
     SHEET.clone()
 }
 
@@ -70,7 +73,7 @@ fn parse(source: &StyleSheet, mode: QuirksMode) -> DocumentStyleSheet {
     let lock = SharedRwLock::read_only();
     let (base, media) = (Url::clone(&source.base_url).into(), ServoArc::new(lock.wrap(MediaList::empty())));
     let sheet = Stylesheet::from_str(
-        &source.text,
+        &dialect::translate(&source.text),
         base,
         Origin::Author,
         media,
@@ -90,6 +93,11 @@ fn parse(source: &StyleSheet, mode: QuirksMode) -> DocumentStyleSheet {
 }
 
 impl Mirror {
+    /// Whether any sheet has had a selector such as `:invalid`, whose states are only set on request.
+    pub fn needs_form_states(&self) -> bool {
+        self.sheets.ask_about_forms
+    }
+
     /// Returns the size of the sheets that are new.
     pub(crate) fn update_sheets(&mut self, tree: &Tree, host: &dyn Host) -> usize {
         let mut roots = std::mem::take(&mut self.sheets.new_roots);
@@ -116,6 +124,10 @@ impl Mirror {
         }
         let is_new = |source: &&StyleSheet| !removed.iter().any(|(old, _)| old == *source);
         let bytes = added.iter().filter(is_new).map(|source| source.text.len()).sum();
+        let asks = |source: &StyleSheet| {
+            ["valid", "of-range", ":placeholder-shown"].iter().any(|word| source.text.contains(word))
+        };
+        self.sheets.ask_about_forms |= added.iter().any(asks);
         applied.extend(added.into_iter().map(|source| (source.clone(), parse(&source, mode))));
 
         let blitz = &mut *self.blitz.borrow_mut();

@@ -131,7 +131,8 @@ fn state_of(tree: &Tree, element: NodeId) -> StyloState {
     );
     let can_open = tree.html_name(element).is_some_and(|name| matches!(&**name, "details" | "dialog"));
     state.set(StyloState::OPEN, can_open && tree.has_attribute(element, &local_name!("open")));
-    state.set(StyloState::CHECKED, tree.is_checked(element));
+    state
+        .set(StyloState::CHECKED, tree.is_checked(element) && !tree.has_state(element, State::INDETERMINATE));
     state.set(StyloState::DEFAULT, tree.checked_by_default(element) == Some(true));
     state.set(StyloState::UNVISITED, tree.is_link(element));
     state

@@ -15,6 +15,7 @@ use blitz_dom::{BaseDocument, DocumentConfig, NodeId as BlitzId, StyleThreading}
 use blitz_traits::shell::{ColorScheme, Viewport as BlitzViewport};
 use dom::{Change, NodeId, Tree, style::Viewport};
 use rustc_hash::FxHashMap;
+use style::{properties::ComputedValues, servo_arc::Arc};
 use url::Url;
 
 use crate::{
@@ -53,6 +54,8 @@ pub struct Mirror {
     pending: BTreeMap<NodeId, Change>,
     pub(crate) shadow_roots: BTreeSet<NodeId>,
     pub(crate) sheets: Sheets,
+    /// Of elements under `display: none`, which Stylo skips, once they have been asked for.
+    pub(crate) undisplayed_styles: RefCell<FxHashMap<NodeId, Option<Arc<ComputedValues>>>>,
     pub(crate) stuck: Vec<Stuck>,
     pub(crate) base_url: Url,
     viewport: Viewport,
@@ -85,6 +88,7 @@ impl Mirror {
             pending: [(document, Change::CHILDREN)].into(),
             shadow_roots: BTreeSet::new(),
             sheets: Sheets::default(),
+            undisplayed_styles: RefCell::default(),
             stuck: Vec::new(),
             base_url,
             viewport,
@@ -144,6 +148,7 @@ impl Mirror {
         self.blitz_mut().flush_pending_device_changes();
         let css_bytes = self.update_sheets(tree, host);
         self.changed_since_layout += nodes;
+        self.undisplayed_styles.take();
         self.recalculate_style();
         Work { nodes, css_bytes }
     }

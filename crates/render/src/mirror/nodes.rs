@@ -95,6 +95,9 @@ impl Mirror {
             let held: Vec<_> = old.iter().filter_map(|&child| self.dom_id(child)).collect();
             held.into_iter().filter(|child| !wanted.contains(child)).for_each(|child| self.forget(child));
         }
+        if tree.is_html(parent, &local_name!("noscript")) {
+            return Vec::new();
+        }
         let mut children = Vec::with_capacity(wanted.len());
         for child in wanted {
             let kept = self.blitz_id(child).filter(|&child| self.blitz().nodes[child].parent == Some(id));

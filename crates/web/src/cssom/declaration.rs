@@ -4,16 +4,14 @@
 
 use std::{cell::RefCell, time::Duration};
 
-use dom::{
-    local_name,
-    style::{self, DeclarationBlock},
-};
+use dom::local_name;
 use engine::{
-    IntoJs, JsString, Key, Obj, Opt, Properties, Property, Result, This, Trace, Tracer, Trap, Value,
+    IntoJs, JsString, Key, Obj, Opt, Properties, Property, Result, This, Thrown, Trace, Tracer, Trap, Value,
     interface, native,
 };
+use render::css::{self, DeclarationBlock};
 
-use super::rule::CssRule;
+use super::{computed::Computed, rule::CssRule, rule_list::Block};
 use crate::{
     agent::spend,
     dom::{
@@ -29,6 +27,7 @@ enum Owner {
     /// With the `style` attribute as it was when the block last agreed with it.
     Element(Obj<Node>, RefCell<String>),
     Rule(Obj<CssRule>),
+    Computed(Computed),
 }
 
 impl Trace for Owner {
@@ -36,6 +35,7 @@ impl Trace for Owner {
         match self {
             Self::Element(element, _) => element.trace(tracer),
             Self::Rule(rule) => rule.trace(tracer),
+            Self::Computed(computed) => computed.element.trace(tracer),
         }
     }
 }
@@ -62,19 +62,24 @@ impl StyleDeclaration {
     }
 
     fn parse(&self, text: &str) -> DeclarationBlock {
-        let Owner::Element(element, _) = &self.owner else { return DeclarationBlock::parse(text) };
+        let Owner::Element(element, _) = &self.owner else { return DeclarationBlock::parse(text, false) };
         let mode =
             with_tree(|tree| tree.document(tree.node_document(element.id)).map(|document| document.mode));
-        DeclarationBlock::parse_in_mode(text, mode == Some(dom::QuirksMode::Quirks))
+        DeclarationBlock::parse(text, mode == Some(dom::QuirksMode::Quirks))
     }
 
     pub(super) fn of_rule(rule: &Obj<CssRule>) -> Result<Obj<Self>> {
         Self::create(Owner::Rule(rule.clone()))
     }
 
+    pub(super) fn computed(computed: Computed) -> Result<Obj<Self>> {
+        Self::create(Owner::Computed(computed))
+    }
+
     fn block(&self) -> &RefCell<DeclarationBlock> {
         match &self.owner {
             Owner::Rule(rule) => &rule.declarations,
+            Owner::Computed(_) => &self.inline,
             Owner::Element(element, source) => with_tree(|tree| {
                 let attribute = tree.attribute(element.id, &local_name!("style")).unwrap_or_default();
                 if attribute != *source.borrow() {
@@ -88,8 +93,17 @@ impl StyleDeclaration {
 
     /// `change` says whether it changed anything.
     fn edit(&self, change: impl FnOnce(&mut DeclarationBlock) -> bool) -> Result<()> {
+        if let Owner::Computed(_) = self.owner {
+            return Err(Thrown::dom(
+                "NoModificationAllowedError",
+                "These styles are computed, and therefore read-only.",
+            ));
+        }
         spend(EDIT_COST);
         let has_changed = change(&mut self.block().borrow_mut());
+        if let (true, Owner::Rule(rule)) = (has_changed, &self.owner) {
+            Block::note_edit(&rule.upcast());
+        }
         let (true, Owner::Element(element, source)) = (has_changed, &self.owner) else { return Ok(()) };
         let text = self.inline.borrow().to_string();
         source.borrow_mut().clone_from(&text);
@@ -98,7 +112,10 @@ impl StyleDeclaration {
     }
 
     fn value_of(&self, property: &str) -> Result<Value> {
-        self.block().borrow().get(property).map_or("", |declaration| &declaration.value).into_js()
+        match &self.owner {
+            Owner::Computed(computed) => computed.value(property).into_js(),
+            _ => self.block().borrow().value(property).into_js(),
+        }
     }
 
     fn set_value(&self, property: &str, NullAsEmpty(value): NullAsEmpty, important: bool) -> Result<()> {
@@ -106,16 +123,22 @@ impl StyleDeclaration {
     }
 
     fn item(&self, index: u32) -> Option<String> {
-        self.block().borrow().declarations().get(index as usize).map(|declaration| declaration.name.clone())
+        match &self.owner {
+            Owner::Computed(computed) => computed.names().get(index as usize).map(|&name| name.into()),
+            _ => self.block().borrow().names().nth(index as usize),
+        }
     }
 
     fn length(&self) -> usize {
-        self.block().borrow().declarations().len()
+        match &self.owner {
+            Owner::Computed(computed) => computed.names().len(),
+            _ => self.block().borrow().names().len(),
+        }
     }
 }
 
 fn property_named(key: &Key) -> Option<&'static str> {
-    style::property_for_idl_attribute(&key.to_text()?)
+    css::property_for_idl_attribute(&key.to_text()?)
 }
 
 impl Properties for StyleDeclaration {
@@ -128,10 +151,8 @@ impl Properties for StyleDeclaration {
     }
 
     fn keys(&self, _: &Value) -> Result<Vec<Key>> {
-        let mut names: Vec<_> = style::properties()
-            .iter()
-            .map(|name| style::idl_attribute(name, name.starts_with('-')))
-            .collect();
+        let mut names: Vec<_> =
+            css::properties().iter().map(|name| css::idl_attribute(name, name.starts_with('-'))).collect();
         names.sort();
         Ok((0..self.length() as u32).map(Key::index).chain(names.iter().map(|name| Key::new(name))).collect())
     }
@@ -155,14 +176,13 @@ interface!(pub CSS_STYLE_DECLARATION: "CSSStyleDeclaration", |members| {
     members.getter("parentRule", |this: Receiver| if let Owner::Rule(rule) = &this.owner { Some(rule.clone()) } else { None });
     members.attribute("cssFloat", |this: Receiver| this.value_of("float"), |this: Receiver, value| this.set_value("float", value, false));
     members.method("getPropertyPriority", |this: Receiver, property: JsString| {
-        let is_important = this.block().borrow().get(&property.text()).is_some_and(|declaration| declaration.important);
-        if is_important { "important" } else { "" }
+        if this.block().borrow().is_important(&property.text()) { "important" } else { "" }
     });
     members.method("getPropertyValue", |this: Receiver, property: JsString| this.value_of(&property.text()));
     members.method("item", |this: Receiver, index: u32| this.item(index).unwrap_or_default());
     members.method("removeProperty", |this: Receiver, property: JsString| {
         let old = this.value_of(&property.text());
-        this.edit(|block| block.remove(&property.text()).is_some()).and(old)
+        this.edit(|block| block.remove(&property.text())).and(old)
     });
     members.method("setProperty", |this: Receiver, property: JsString, value, Opt(priority): Opt<Option<String>>| {
         let priority = priority.flatten().unwrap_or_default();

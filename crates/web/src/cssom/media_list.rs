@@ -27,7 +27,7 @@ impl MediaList {
     }
 
     fn store(&self, queries: &[String]) {
-        self.block.prelude.replace(queries.join(", "));
+        Block::set_prelude(&self.block, queries.join(", "));
     }
 
     fn length(&self) -> usize {

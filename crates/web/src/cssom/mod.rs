@@ -1,7 +1,7 @@
 //! <https://drafts.csswg.org/cssom/>
-//!
-//! Styles are kept as data that pages can read and edit. Nothing applies them.
 
+mod applied;
+mod computed;
 mod declaration;
 mod events;
 mod match_media;
@@ -12,10 +12,11 @@ mod rule_interfaces;
 mod rule_list;
 mod sheet;
 
+pub use applied::{brings_sheets, sheets_in};
 pub use declaration::inline_style;
-use engine::{Interface, Members, Recipe, Value};
+use engine::{Interface, Members, Opt, Recipe, Value};
 pub use owners::{
-    STYLE_STEPS, brings_sheets, define_document_or_shadow_root, set_linked, sheet_of, sheets_in,
+    STYLE_STEPS, add_import, define_document_or_shadow_root, media_changed, set_linked, sheet_of,
 };
 pub use rule_interfaces::RULES_EXPOSED;
 pub use sheet::construct_sheet;
@@ -39,13 +40,20 @@ static CSS: Recipe = Recipe::Value(|| {
     let mut members = Members::on("CSS", namespace);
     members.method("escape", |identifier: String| {
         let mut escaped = String::new();
-        dom::style::serialize_identifier(&identifier, &mut escaped).map(|()| escaped).ok()
+        render::css::serialize_identifier(&identifier, &mut escaped).map(|()| escaped).ok()
+    });
+    members.method("supports", |first: String, Opt(value): Opt<String>| match value {
+        Some(value) => {
+            !value.is_empty() && render::css::DeclarationBlock::default().set(&first, &value, false)
+        }
+        None => render::css::supports(&first),
     });
     members.finish()
 });
 
 pub fn extend_window(members: &mut Members) {
     members.lazy_global("CSS", &CSS);
+    members.method("getComputedStyle", computed::get_computed_style);
     members.method("matchMedia", match_media::match_media);
 }
 

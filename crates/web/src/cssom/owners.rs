@@ -1,52 +1,87 @@
 //! The sheets that elements own and that roots adopt. An element's text is parsed when the page asks for its sheet.
 //! <https://drafts.csswg.org/cssom/#css-style-sheet-collections>
 
-use std::{cell::RefCell, time::Duration};
+use std::{cell::RefCell, sync::Arc, time::Duration};
 
 use dom::{NodeId, Tree, local_name};
 use engine::{Call, Function, Key, Members, Obj, Result, This, Thrown, Value, interface, native};
 
-use super::{indexed, sheet::Sheet};
+use rustc_hash::FxHashMap;
+use url::Url;
+
+use super::{indexed, rule_list::Block, sheet::Sheet};
 use crate::{
     agent::spend,
     dom::{
         collections::define_iteration,
-        nodes::{Node, existing_wrapper, receiver, with_tree, wrap, wrap_all},
+        nodes::{Node, existing_wrapper, receiver, with_tree, wrap},
     },
     html::elements::steps::Steps,
+    layout::style_sheets_changed,
 };
 
 const VISIT_COST: Duration = Duration::from_nanos(2);
 
+/// Only so many apply, since a page can give the array any `length`.
+const MAX_ADOPTED: u32 = 10_000;
+
 #[derive(Default)]
-struct Owned {
-    sheet: RefCell<Option<Obj<Sheet>>>,
+pub(super) struct Owned {
+    pub sheet: RefCell<Option<Obj<Sheet>>>,
     /// The URL and the text that a `link` has loaded.
-    linked: RefCell<Option<(String, String)>>,
+    pub linked: RefCell<Option<(Url, Arc<str>)>>,
+    /// The text of each sheet that it imports, however indirectly.
+    pub imports: RefCell<FxHashMap<Url, Arc<str>>>,
 }
 
 engine::trace!(Owned { sheet });
 
+/// The sheets in a root's `adoptedStyleSheets`.
+#[derive(Default)]
+pub(super) struct Adopted(pub RefCell<Vec<Obj<Sheet>>>);
+
+engine::trace!(Adopted { 0: sheets });
+
 fn drop_sheet(element: &Obj<Node>) -> Result<()> {
-    crate::layout::style_sheets_changed();
+    style_sheets_changed();
     element.existing_state::<Owned>().and_then(|owned| owned.sheet.take()?.owner.take());
     Ok(())
 }
 
 /// What a `link` has loaded, or `None` once it has lost it.
-pub fn set_linked(link: &Obj<Node>, url_and_text: Option<(String, String)>) {
+pub fn set_linked(link: &Obj<Node>, url_and_text: Option<(Url, Arc<str>)>) {
     link.state::<Owned>().linked.replace(url_and_text);
     _ = drop_sheet(link);
+}
+
+pub fn add_import(owner: &Node, url: Url, text: Arc<str>) {
+    owner.state::<Owned>().imports.borrow_mut().insert(url, text);
+    style_sheets_changed();
+}
+
+pub fn media_changed(owner: &Node) {
+    if let Some(sheet) = owner.existing_state::<Owned>().and_then(|owned| owned.sheet.borrow().clone()) {
+        let queries =
+            dom::style::parse_media_queries(&owner.attribute(&local_name!("media")).unwrap_or_default());
+        Block::set_prelude(&sheet.upcast(), queries.join(", "));
+    }
+    style_sheets_changed();
 }
 
 pub static STYLE_STEPS: Steps = Steps {
     inserted: Some(drop_sheet),
     children_changed: Some(drop_sheet),
     removed: Some(|element, _| drop_sheet(element)),
+    attribute_changed: Some(|element, change| {
+        if change.is(&local_name!("media")) || change.is(&local_name!("type")) {
+            media_changed(element);
+        }
+        Ok(())
+    }),
     ..Steps::NONE
 };
 
-fn has_sheet(tree: &Tree, node: NodeId) -> bool {
+pub(super) fn has_sheet(tree: &Tree, node: NodeId) -> bool {
     let is_css = |kind: &str| kind.is_empty() || kind.eq_ignore_ascii_case("text/css");
     let has_loaded =
         |link: Obj<Node>| link.existing_state::<Owned>().is_some_and(|owned| owned.linked.borrow().is_some());
@@ -66,7 +101,7 @@ pub fn sheet_of(element: &Obj<Node>) -> Result<Option<Obj<Sheet>>> {
     let owned = element.state::<Owned>();
     if owned.sheet.borrow().is_none() {
         let sheet = match &*owned.linked.borrow() {
-            Some((url, text)) => Sheet::owned_by(element, text, Some(url.clone())),
+            Some((url, text)) => Sheet::owned_by(element, text, Some(url.to_string())),
             None => Sheet::owned_by(element, &with_tree(|tree| tree.child_text_content(element.id)), None),
         };
         owned.sheet.replace(Some(sheet?));
@@ -117,7 +152,15 @@ fn adopted_sheets(root: &Obj<Node>) -> Result<Value> {
             if key.as_index().is_some() {
                 ensure_adoptable(root, &*value.to::<Obj<Sheet>>()?)?;
             }
-            call.argument(0).set_key(&key, value).map(|()| true)
+            let array = call.argument(0);
+            array.set_key(&key, value)?;
+            let length: u32 = array.get("length")?.to()?;
+            let items = (0..length.min(MAX_ADOPTED))
+                .map(|index| array.get_index(index))
+                .collect::<Result<Vec<_>>>()?;
+            root.state::<Adopted>().0.replace(items.iter().filter_map(|item| item.to().ok()).collect());
+            style_sheets_changed();
+            Ok(true)
         })?;
         let handler = Value::new_object_with_prototype(&Value::NULL)?;
         handler.set("set", set)?;
@@ -141,21 +184,4 @@ pub fn define_document_or_shadow_root(members: &mut Members) {
             (0..).zip(sheets).try_for_each(|(index, sheet)| list.set_index(index, sheet.into_value()))
         },
     );
-}
-
-/// Whether a node owns a sheet.
-pub fn brings_sheets(tree: &Tree, node: NodeId) -> bool {
-    has_sheet(tree, node)
-}
-
-pub fn sheets_in(root: &Obj<Node>) -> Vec<render::StyleSheet> {
-    let owners = with_tree(|tree| wrap_all(tree.descendants(root.id).filter(|&node| has_sheet(tree, node))));
-    let sheet = |owner: Obj<Node>| {
-        let text = match &*owner.state::<Owned>().linked.borrow() {
-            Some((_, text)) => text.clone(),
-            None => with_tree(|tree| tree.child_text_content(owner.id)),
-        };
-        render::StyleSheet { text: text.into(), base_url: owner.base_url().into() }
-    };
-    owners.unwrap_or_default().into_iter().map(sheet).collect()
 }

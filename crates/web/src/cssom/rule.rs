@@ -2,8 +2,8 @@
 
 use std::cell::{OnceCell, RefCell};
 
-use dom::style::{DeclarationBlock, Rule, RuleKind};
 use engine::{Obj, Result, Value, native};
+use render::css::{DeclarationBlock, Rule, RuleKind};
 
 use super::{
     rule_interfaces::{CSS_RULE, interface_and_type},

@@ -1,7 +1,7 @@
 //! The interface of each kind of rule. Those of the rarer kinds have only what every rule has.
 
-use dom::style::{Rule, RuleContext, RuleKind};
 use engine::{Interface, Members, Obj, This, interface};
+use render::css::{Rule, RuleContext, RuleKind};
 
 use super::{
     declaration::StyleDeclaration,
@@ -82,7 +82,9 @@ fn define_style(members: &mut Members) {
 fn define_selectors(members: &mut Members, name: &'static str) {
     members.attribute(name, prelude, |this: This<CssRule>, text: String| {
         let context = this.parent.borrow().as_ref().map_or(RuleContext::Sheet, |parent| parent.context);
-        Rule::parse_selectors(&text, context).map(|selectors| this.block.prelude.replace(selectors));
+        if let Some(selectors) = Rule::parse_selectors(&text, context) {
+            Block::set_prelude(&this.0.upcast(), selectors);
+        }
     });
     define_style(members);
 }
@@ -99,7 +101,7 @@ fn find_keyframe(keyframes: &Block, offsets: &str) -> Option<(usize, Obj<CssRule
 }
 
 fn define_keyframes(members: &mut Members) {
-    members.attribute("name", prelude, |this: This<Block>, name: String| drop(this.prelude.replace(name)));
+    members.attribute("name", prelude, |this: This<Block>, name: String| Block::set_prelude(&this, name));
     members.getter("cssRules", css_rules);
     members.getter("length", |this: This<Block>| this.len());
     // A malformed keyframe is ignored.
@@ -107,7 +109,7 @@ fn define_keyframes(members: &mut Members) {
         drop(Block::insert(&this, &text, this.len()))
     });
     members.method("deleteRule", |this: This<Block>, offsets: String| {
-        find_keyframe(&this, &offsets).map_or(Ok(()), |(index, _)| this.delete(index))
+        find_keyframe(&this, &offsets).map_or(Ok(()), |(index, _)| Block::delete(&this, index))
     });
     members.method("findRule", |this: This<Block>, offsets: String| {
         find_keyframe(&this, &offsets).map(|found| found.1)

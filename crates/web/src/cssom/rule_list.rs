@@ -2,11 +2,12 @@
 
 use std::{
     cell::{OnceCell, RefCell},
+    sync::Arc,
     time::Duration,
 };
 
-use dom::style::{Rule, RuleContext, RuleKind};
 use engine::{IntoJs, Members, Native, Obj, Opt, Result, This, Thrown, Value, interface, native};
+use render::css::{Rule, RuleContext, RuleKind};
 
 use super::{indexed, rule::CssRule, sheet::Sheet};
 use crate::{agent::spend, dom::collections::define_iteration};
@@ -21,6 +22,8 @@ pub struct Block {
     pub rules: RefCell<Vec<Obj<CssRule>>>,
     /// Where its rules stand.
     pub context: RuleContext,
+    /// The CSS that it stands for, until it or a rule in it is edited.
+    pub text: RefCell<Option<Arc<str>>>,
     pub media: OnceCell<Value>,
     list: OnceCell<Value>,
 }
@@ -41,6 +44,7 @@ impl Block {
             prelude: prelude.into(),
             rules: RefCell::default(),
             context,
+            text: RefCell::default(),
             media: OnceCell::new(),
             list: OnceCell::new(),
         }
@@ -57,9 +61,21 @@ impl Block {
         Ok(())
     }
 
+    pub fn note_edit(this: &Obj<Self>) {
+        let parent = |block: &Obj<Self>| block.downcast::<CssRule>()?.parent.borrow().clone();
+        std::iter::successors(Some(this.clone()), parent).for_each(|block| drop(block.text.take()));
+        crate::layout::style_sheets_changed();
+    }
+
+    pub fn set_prelude(this: &Obj<Self>, prelude: String) {
+        this.prelude.replace(prelude);
+        Self::note_edit(this);
+    }
+
     /// Replaces a sheet's rules.
     pub fn parse(this: &Obj<Self>, text: &str, allows_imports: bool) -> Result<()> {
         charge_for(text);
+        this.text.replace(Some(text.into()));
         let rules = Rule::parse_sheet(text).into_iter();
         Self::set_rules(this, rules.filter(|rule| allows_imports || rule.kind != RuleKind::Import))
     }
@@ -87,6 +103,7 @@ impl Block {
         }
         let rule = CssRule::create(rule, this)?;
         this.rules.borrow_mut().insert(index, rule);
+        Self::note_edit(this);
         Ok(index)
     }
 
@@ -99,12 +116,13 @@ impl Block {
     }
 
     /// <https://drafts.csswg.org/cssom/#remove-a-css-rule>
-    pub fn delete(&self, index: usize) -> Result<()> {
-        if index >= self.len() {
+    pub fn delete(this: &Obj<Self>, index: usize) -> Result<()> {
+        if index >= this.len() {
             return Err(index_error(index));
         }
-        let rule = self.rules.borrow_mut().remove(index);
+        let rule = this.rules.borrow_mut().remove(index);
         rule.parent.take();
+        Self::note_edit(this);
         Ok(())
     }
 }
@@ -129,7 +147,7 @@ pub fn css_rules(this: This<Block>) -> Result<Value> {
 
 pub fn define_rule_editing(members: &mut Members) {
     members.getter("cssRules", css_rules);
-    members.method("deleteRule", |this: This<Block>, index: u32| this.delete(index as usize));
+    members.method("deleteRule", |this: This<Block>, index: u32| Block::delete(&this, index as usize));
     members.method("insertRule", |this: This<Block>, text: String, Opt(index): Opt<u32>| {
         Block::insert(&this, &text, index.unwrap_or(0) as usize)
     });

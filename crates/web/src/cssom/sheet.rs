@@ -2,11 +2,9 @@
 
 use std::cell::{Cell, RefCell};
 
-use dom::{
-    local_name,
-    style::{RuleContext, parse_media_queries},
-};
+use dom::{local_name, style::parse_media_queries};
 use engine::{Dictionary, New, Obj, Opt, Result, This, Thrown, Value, interface, native};
+use render::css::RuleContext;
 
 use super::{
     media_list::define_media,
@@ -18,7 +16,7 @@ use crate::{
 };
 
 pub struct Sheet {
-    block: Block,
+    pub(super) block: Block,
     pub(super) owner: RefCell<Option<Obj<Node>>>,
     /// The document that may adopt a constructed sheet.
     pub(super) constructed_in: Option<Obj<Node>>,
@@ -45,6 +43,11 @@ impl Sheet {
         Block::parse(&sheet.upcast(), text, true).map(|()| sheet)
     }
 
+    pub fn set_disabled(&self, is_disabled: bool) {
+        self.is_disabled.set(is_disabled);
+        crate::layout::style_sheets_changed();
+    }
+
     pub(super) fn is_constructed(&self) -> bool {
         self.constructed_in.is_some()
     }
@@ -61,6 +64,7 @@ fn replace(sheet: &Obj<Sheet>, text: &str) -> Result<()> {
     if !sheet.is_constructed() {
         return Err(Thrown::dom("NotAllowedError", "Only a constructed CSSStyleSheet can be replaced."));
     }
+    crate::layout::style_sheets_changed();
     Block::parse(&sheet.upcast(), text, false)
 }
 
@@ -74,7 +78,7 @@ interface!(pub STYLE_SHEET: "StyleSheet", |members| {
         this.owner.borrow().as_ref()?.attribute(&local_name!("title")).filter(|title| !title.is_empty())
     });
     define_media(members);
-    members.attribute("disabled", |this: This<Sheet>| this.is_disabled.get(), |this: This<Sheet>, on| this.is_disabled.set(on));
+    members.attribute("disabled", |this: This<Sheet>| this.is_disabled.get(), |this: This<Sheet>, on| this.set_disabled(on));
 });
 
 interface!(pub CSS_STYLE_SHEET: "CSSStyleSheet" extends STYLE_SHEET, |members| {
@@ -90,7 +94,7 @@ interface!(pub CSS_STYLE_SHEET: "CSSStyleSheet" extends STYLE_SHEET, |members| {
         let [selectors, style] = [selectors, style].map(|text: Option<String>| text.unwrap_or_else(|| "undefined".into()));
         Block::insert(&this, &format!("{selectors} {{ {style} }}"), index.map_or(this.len(), |index| index as usize)).map(|_| -1)
     });
-    members.method("removeRule", |this: This<Block>, Opt(index): Opt<u32>| this.delete(index.unwrap_or(0) as usize));
+    members.method("removeRule", |this: This<Block>, Opt(index): Opt<u32>| Block::delete(&this, index.unwrap_or(0) as usize));
     // The standard parses in parallel and settles in a task. Chromium does both at once.
     members.method("replace", |this: This<Sheet>, text: Value| {
         Value::settled_promise(text.to_text().and_then(|text| replace(&this, &text)).map(|()| this.0))

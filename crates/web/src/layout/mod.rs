@@ -11,7 +11,6 @@
 
 #![allow(dead_code, reason = "the bindings that call it are on their way")]
 
-mod sheets;
 mod update;
 
 use std::cell::{Cell, RefCell};
@@ -19,7 +18,6 @@ use std::cell::{Cell, RefCell};
 use dom::{local_name, style::Viewport};
 use engine::Obj;
 use render::Mirror;
-pub use sheets::style_sheets_changed;
 
 use crate::{
     agent::agent,
@@ -43,6 +41,14 @@ struct Rendering {
     mirror: RefCell<Option<Mirror>>,
     /// Of the sheets that the mirror has.
     sheets_revision: Cell<u64>,
+}
+
+#[derive(Default)]
+struct SheetsRevision(Cell<u64>);
+
+/// Some sheet has come, gone or been edited.
+pub fn style_sheets_changed() {
+    agent().state::<SheetsRevision>().0.update(|revision| revision + 1);
 }
 
 /// Updates style, and reads it.
@@ -84,7 +90,7 @@ pub fn viewport(window: &GlobalScope, reason: Reason) -> Viewport {
 
 /// Grows with each change to a connected node or a style sheet, in any document of this thread. It costs nothing.
 pub fn revision() -> u64 {
-    with_tree(dom::Tree::revision) + agent().state::<sheets::Revision>().0.get()
+    with_tree(dom::Tree::revision) + agent().state::<SheetsRevision>().0.get()
 }
 
 /// Whether the document has any style sheet or `style` attribute. If not, the default styles are all there is.

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use dom::NodeId;
+use dom::{NodeId, style::Viewport};
 use engine::Obj;
 use render::{Host, Mirror, StyleSheet, Work};
 
-use super::{Reason, Rendering, document_in, sheets, viewport, with_mirror};
+use super::{Reason, Rendering, SheetsRevision, document_in, viewport, with_mirror};
 use crate::{
     agent::{agent, spend},
     dom::nodes::{Node, with_tree, with_tree_mut, wrap},
@@ -18,11 +18,11 @@ const STYLE_COST: [Duration; 3] =
     [Duration::from_micros(3), Duration::from_nanos(700), Duration::from_nanos(10)];
 const LAYOUT_COST: [Duration; 3] = [Duration::from_micros(15), Duration::from_micros(2), Duration::ZERO];
 
-struct Page;
+struct Page(Viewport);
 
 impl Host for Page {
     fn style_sheets(&self, root: NodeId) -> Vec<StyleSheet> {
-        wrap(root).map(|root| sheets::collect(&root)).unwrap_or_default()
+        wrap(root).map(|root| crate::cssom::sheets_in(&root, self.0)).unwrap_or_default()
     }
 
     fn shown_text(&self, control: NodeId) -> String {
@@ -39,9 +39,14 @@ pub(super) fn style(window: &Obj<GlobalScope>, reason: Reason) {
     let base_url = document.base_url();
     let work = with_mirror(window, |mirror| {
         mirror.set_base_url(base_url);
-        with_tree(|tree| mirror.update_style(tree, &Page))
+        let (page, needed_form_states) = (Page(mirror.viewport()), mirror.needs_form_states());
+        (with_tree(|tree| mirror.update_style(tree, &page)), mirror.needs_form_states() != needed_form_states)
     });
-    charge(work.unwrap_or_default(), STYLE_COST, reason);
+    let (work, lacks_form_states) = work.unwrap_or_default();
+    charge(work, STYLE_COST, reason);
+    if lacks_form_states {
+        style(window, reason);
+    }
 }
 
 pub(super) fn layout(window: &Obj<GlobalScope>, reason: Reason) {
@@ -57,13 +62,16 @@ pub(super) fn layout(window: &Obj<GlobalScope>, reason: Reason) {
 /// Makes the mirror if there is none, tells it what has changed, and returns whether it needs an update.
 fn prepare(window: &GlobalScope, document: &Obj<Node>, reason: Reason) -> Option<bool> {
     let viewport = viewport(window, reason);
+    if with_mirror(window, |mirror| mirror.needs_form_states()) == Some(true) {
+        _ = forms::refresh_all_states(document.id);
+    }
     hand_out_changes();
     let rendering = window.state::<Rendering>();
     let mut slot = rendering.mirror.try_borrow_mut().ok()?;
     slot.take_if(|mirror| mirror.document() != document.id);
     let mirror = slot.get_or_insert_with(|| Mirror::new(document.id, document.base_url(), viewport));
     mirror.set_viewport(viewport);
-    let sheets_revision = agent().state::<sheets::Revision>().0.get();
+    let sheets_revision = agent().state::<SheetsRevision>().0.get();
     if rendering.sheets_revision.replace(sheets_revision) != sheets_revision {
         mirror.note_style_sheets_changed();
     }

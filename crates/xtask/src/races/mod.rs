@@ -147,8 +147,7 @@ impl Suite {
     }
 
     fn apps(&self) -> Result<Vec<Page>> {
-        let apps =
-            crate::apps::find(&self.workspace, &self.apps)?.into_iter().filter(|app| !app.is_waiting());
+        let apps = crate::apps::find(&self.workspace, &self.apps)?.into_iter();
         let pages = apps.map(|app| Page { name: app.name, path: app.target, actions: app.actions });
         Ok(pages.filter(|page| self.is_wanted(page)).collect())
     }

@@ -64,7 +64,7 @@ html_interface!(STYLE: "HTMLStyleElement", [string("media"), string("type")], |m
     members.attribute(
         "disabled",
         |this: ThisStyle| sheet_of(&this).map(|sheet| sheet.is_some_and(|sheet| sheet.is_disabled.get())),
-        |this: ThisStyle, on: bool| sheet_of(&this).map(|sheet| sheet.iter().for_each(|sheet| sheet.is_disabled.set(on))),
+        |this: ThisStyle, on: bool| sheet_of(&this).map(|sheet| sheet.iter().for_each(|sheet| sheet.set_disabled(on))),
     );
     members.getter("sheet", |this: ThisStyle| sheet_of(&this));
 });

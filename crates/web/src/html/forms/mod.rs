@@ -37,7 +37,7 @@ pub use keys::{handle_character, handle_enter, handle_key};
 pub use label::{labeled_control, labels_of};
 pub use messages::validation_message;
 pub use option::OPTION_CONSTRUCTOR;
-pub use pseudo_classes::refresh_states;
+pub use pseudo_classes::{refresh_all_states, refresh_states};
 pub use selectedness::{choose_as_user, options_of, selected_options};
 pub use selection::{Direction, Selection, announce_selection, select_all, select_range, selection};
 pub use text_control::{commit_edit, is_text_control, length_limit, set_text_as_user, shown_text, value_of};

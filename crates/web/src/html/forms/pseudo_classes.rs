@@ -25,13 +25,19 @@ struct HasInteracted(Cell<bool>);
 
 engine::trace!(HasInteracted {});
 
+/// Something about a control has changed that the tree doesn't hold, such as its value.
+pub fn note_change(control: &Node) {
+    with_tree_mut(|tree| tree.note(control.id, dom::Change::DATA));
+    invalidate();
+}
+
 pub fn invalidate() {
     agent().state::<Refreshed>().0.take();
 }
 
 pub fn set_interacted(control: &Node, has_interacted: bool) {
     control.state::<HasInteracted>().0.set(has_interacted);
-    invalidate();
+    note_change(control);
 }
 
 fn states_of(control: &Node) -> Result<State> {
@@ -62,13 +68,13 @@ pub fn refresh_states(scope: NodeId, selector: &str) -> Result<()> {
         ["valid", "-range", ":placeholder-shown"].iter().any(|name| selector.contains(name))
     };
     if selector.contains(':') && is_asked_for(selector.to_ascii_lowercase()) {
-        refresh(scope)
+        refresh_all_states(scope)
     } else {
         Ok(())
     }
 }
 
-fn refresh(scope: NodeId) -> Result<()> {
+pub fn refresh_all_states(scope: NodeId) -> Result<()> {
     let now = with_tree(|tree| (tree.shadow_including_root(scope), tree.version()));
     if agent().state::<Refreshed>().0.replace(Some(now)) == Some(now) {
         return Ok(());
@@ -81,11 +87,8 @@ fn refresh(scope: NodeId) -> Result<()> {
     let set = |node, states: State| {
         let all = State::VALID | State::INVALID | State::USER_VALID | State::USER_INVALID;
         with_tree_mut(|tree| {
-            tree.set_state(
-                node,
-                all | State::IN_RANGE | State::OUT_OF_RANGE | State::PLACEHOLDER_SHOWN,
-                false,
-            );
+            let all = all | State::IN_RANGE | State::OUT_OF_RANGE | State::PLACEHOLDER_SHOWN;
+            tree.set_state(node, all - states, false);
             tree.set_state(node, states, true);
         });
     };

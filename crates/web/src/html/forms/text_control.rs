@@ -81,7 +81,7 @@ pub(super) fn set_value(control: &Obj<Node>, value: Option<&str>) {
     if value.is_none() {
         state.before_edit.take();
     }
-    pseudo_classes::invalidate();
+    pseudo_classes::note_change(control);
     let new = shown_text(control);
     if new != old && is_text_control(control) {
         selection::select_range(control, Selection::caret(utf16::len(&new)), false);
@@ -94,7 +94,7 @@ pub fn set_text_as_user(control: &Node, text: String) {
     state.dirty.replace(Some(text));
     state.is_typed.set(true);
     state.before_edit.replace(Some(before).filter(|before| *before != value_of(control)));
-    pseudo_classes::invalidate();
+    pseudo_classes::note_change(control);
 }
 
 /// Fires `change` if the user has left the value other than it was.

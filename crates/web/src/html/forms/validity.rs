@@ -52,7 +52,7 @@ pub fn state_validity(control: &Node, faults: Faults, message: String) {
     let stated = control.state::<Stated>();
     stated.faults.set(faults);
     stated.message.replace(if faults.is_empty() { String::new() } else { message });
-    pseudo_classes::invalidate();
+    pseudo_classes::note_change(control);
 }
 
 /// <https://html.spec.whatwg.org/#candidate-for-constraint-validation>

@@ -6,13 +6,11 @@ use std::{
     rc::Rc,
 };
 
-use dom::{
-    LocalName, QuirksMode, local_name,
-    style::{leading_imports, matches_media},
-};
+use dom::{LocalName, QuirksMode, local_name, style::matches_media};
 use engine::{Members, Obj, Result};
 use event_loop::TaskSource;
 use protocol::{Destination, Reply, Request};
+use render::css::leading_imports;
 use url::Url;
 
 use super::{Hold, Loading, resources};
@@ -70,6 +68,9 @@ pub static LINK_STEPS: Steps = Steps {
             local_name!("type"),
             local_name!("as"),
         ];
+        if change.is(&local_name!("media")) {
+            cssom::media_changed(link);
+        }
         let matters = change.old != change.new && names.iter().any(|name| change.is(name));
         if matters && link.is_connected() { update_link(link) } else { Ok(()) }
     }),
@@ -185,7 +186,9 @@ impl Update {
             Ok(response) => {
                 let css = loader::decode(&response, encoding_rs::UTF_8);
                 if self.element.is_html(&local_name!("link")) && self.imported.borrow().len() == 1 {
-                    cssom::set_linked(&self.element, Some((url.to_string(), css.to_string())));
+                    cssom::set_linked(&self.element, Some((url.clone(), (*css).into())));
+                } else {
+                    cssom::add_import(&self.element, url.clone(), (*css).into());
                 }
                 self.fetch_imports(&css, &url);
             }
@@ -197,7 +200,10 @@ impl Update {
     }
 
     fn fetch_imports(self: &Rc<Self>, css: &str, base: &Url) {
-        leading_imports(css).iter().filter_map(|text| base.join(text).ok()).for_each(|url| self.fetch(url));
+        leading_imports(css)
+            .iter()
+            .filter_map(|import| base.join(&import.url).ok())
+            .for_each(|url| self.fetch(url));
     }
 
     fn finish_unless_waiting(self: &Rc<Self>) {

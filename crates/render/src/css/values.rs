@@ -1,4 +1,4 @@
-//! Values in Chromium's spelling, as far as that follows from their tokens and from knowing which are lengths.
+//! The values of properties that Stylo lacks, in Chromium's spelling, as far as that follows from their tokens.
 
 use std::fmt::Write;
 
@@ -12,8 +12,6 @@ pub(super) enum Unitless {
     Number,
     /// Only zero is valid.
     Length,
-    /// Any number is that many pixels.
-    QuirkyLength,
 }
 
 /// `None` if the value is certainly invalid. One with a substitution stays as written.

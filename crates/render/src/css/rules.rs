@@ -3,10 +3,12 @@
 
 use cssparser::{
     AtRuleParser, CowRcStr, DeclarationParser, ParseError, Parser, ParserState, QualifiedRuleParser,
-    RuleBodyItemParser, RuleBodyParser, StyleSheetParser, Token,
+    RuleBodyItemParser, RuleBodyParser, StyleSheetParser,
 };
 
-use super::{DeclarationBlock, declarations::read_declaration, parse_media_queries, preludes::selectors};
+use dom::style::parse_media_queries;
+
+use super::{DeclarationBlock, declarations::Declaration, preludes::selectors};
 
 pub(super) type Parsed<T> = Result<T, ParseError<()>>;
 
@@ -103,7 +105,11 @@ impl RuleContext {
 
 impl Rule {
     fn new(kind: RuleKind, prelude: String) -> Self {
-        Self { kind, prelude, declarations: DeclarationBlock::default(), children: Vec::new() }
+        use RuleKind::*;
+        let has_descriptors = matches!(kind, FontFace | Property | CounterStyle | ViewTransition);
+        let declarations =
+            if has_descriptors { DeclarationBlock::for_descriptors() } else { DeclarationBlock::default() };
+        Self { kind, prelude, declarations, children: Vec::new() }
     }
 
     /// Drops whatever is malformed.
@@ -126,7 +132,7 @@ impl Rule {
         for item in RuleBodyParser::new(input, &mut grammar).flatten() {
             match item {
                 Item::Rule(rule) => self.children.push(rule),
-                Item::Declaration(declaration) => self.open_declarations().cascade(declaration),
+                Item::Declaration(declaration) => self.open_declarations().cascade(&declaration),
             }
         }
         Item::Rule(self)
@@ -144,7 +150,7 @@ impl Rule {
 
 enum Item {
     Rule(Rule),
-    Declaration(super::Declaration),
+    Declaration(Declaration),
 }
 
 impl Item {
@@ -160,11 +166,11 @@ impl<'i> DeclarationParser<'i> for Grammar {
     type Error = ();
 
     fn parse_value(&mut self, name: CowRcStr<'i>, input: &mut Parser<'i>, _: &ParserState) -> Parsed<Item> {
-        let declaration = read_declaration(&name, input)?;
+        let declaration = Declaration::read(&name, input)?;
         // `a:hover { }` reads as a declaration too, and must be tried as a rule.
         let is_valid = declaration.name.starts_with("--")
             || (!declaration.value.ends_with('}')
-                && (super::is_supported(&declaration.name) || self.0 == RuleContext::Descriptors));
+                && (super::is_supported(&name.to_ascii_lowercase()) || self.0 == RuleContext::Descriptors));
         if is_valid { Ok(Item::Declaration(declaration)) } else { Err(ParseError::unexpected_token()) }
     }
 }
@@ -234,16 +240,4 @@ impl RuleBodyItemParser<'_, Item, ()> for Grammar {
     fn parse_qualified(&self) -> bool {
         self.0 != RuleContext::Descriptors
     }
-}
-
-/// The URLs of a sheet's `@import` rules, which come before nearly all others. The rest is not read.
-pub fn leading_imports(css: &str) -> Vec<String> {
-    let (mut input, mut urls) = (Parser::new(css), Vec::new());
-    while let Ok(Token::AtKeyword(name)) = input.next() {
-        if name.eq_ignore_ascii_case("import") {
-            urls.extend(input.expect_url_or_string().map(|url| url.to_string()));
-        }
-        while !matches!(input.next(), Ok(Token::Semicolon | Token::CurlyBracketBlock) | Err(_)) {}
-    }
-    urls
 }

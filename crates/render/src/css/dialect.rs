@@ -1,0 +1,122 @@
+//! Translates Chromium's CSS into Stylo's, which drops a whole rule or query for one word that it doesn't know.
+
+use std::{borrow::Cow, ops::Range};
+
+use cssparser::{ParseError, Parser, Token};
+use dom::style::{Viewport, matches_media};
+
+use super::properties::{STAND_IN, stylo_name};
+
+/// Valid, and never rendered.
+const IDLE_PSEUDO_ELEMENT: &str = "color-swatch";
+const UNKNOWN_PSEUDO_ELEMENTS: &[&str] = &[
+    "-webkit-",
+    "checkmark",
+    "cue",
+    "grammar-error",
+    "highlight",
+    "picker",
+    "scroll-",
+    "spelling-error",
+    "target-text",
+    "view-transition",
+];
+
+const PSEUDO_CLASSES: &[(&str, &str)] = &[
+    ("-webkit-any-link", "any-link"),
+    ("-webkit-autofill", "autofill"),
+    ("-webkit-full-screen", "fullscreen"),
+    ("dir(ltr)", "not([dir=rtl], [dir=rtl] *)"),
+    ("dir(rtl)", "is([dir=rtl], [dir=rtl] *)"),
+    ("in-range", "is([min], [max]):enabled:not(:out-of-range)"),
+];
+
+/// The media features that change with the viewport, which Stylo has. The rest are constants.
+const VIEWPORT_FEATURES: &[&str] = &["width", "height", "orientation", "aspect-ratio"];
+
+type Edits = Vec<(Range<usize>, Cow<'static, str>)>;
+
+/// Takes a sheet, a declaration block or a condition.
+pub(super) fn translate(css: &str) -> Cow<'_, str> {
+    let mut edits = Edits::new();
+    scan(&mut Parser::new(css), false, &mut edits);
+    if edits.is_empty() {
+        return css.into();
+    }
+    let (mut text, mut done) = (String::with_capacity(css.len()), 0);
+    for (range, replacement) in edits {
+        text.extend([&css[done..range.start], &replacement]);
+        done = range.end;
+    }
+    (text + &css[done..]).into()
+}
+
+/// The parser bounds how deep blocks nest, and so this recursion.
+fn scan(input: &mut Parser, is_in_media_query: bool, edits: &mut Edits) {
+    let (mut is_first, mut in_media, mut colons) = (true, is_in_media_query, 0);
+    loop {
+        input.skip_whitespace();
+        let start = input.position();
+        let Ok(token) = input.next().cloned() else { return };
+        let edits_before = edits.len();
+        if matches!(
+            token,
+            Token::Function(_)
+                | Token::ParenthesisBlock
+                | Token::CurlyBracketBlock
+                | Token::SquareBracketBlock
+        ) {
+            _ = input.parse_nested_block(|input| {
+                scan(input, in_media && token == Token::ParenthesisBlock, edits);
+                Ok::<_, ParseError<()>>(())
+            });
+        }
+        let (text, range) = (input.slice_from(start), start.byte_index()..input.position().byte_index());
+        let replacement = match &token {
+            Token::ParenthesisBlock if in_media => constant_media_feature(text),
+            Token::Ident(name) if is_first && !in_media && !name.starts_with("--") => {
+                let state = input.state();
+                let is_declaration = input.expect_colon().is_ok();
+                input.reset(&state);
+                property(name, is_declaration)
+            }
+            Token::Ident(_) | Token::Function(_) if colons > 0 => pseudo(text, colons),
+            _ => None,
+        };
+        if let Some(replacement) = replacement {
+            edits.truncate(edits_before);
+            edits.push((range, replacement));
+        }
+        is_first = matches!(token, Token::Semicolon | Token::CurlyBracketBlock);
+        in_media = (in_media && !is_first)
+            || matches!(&token, Token::AtKeyword(name) if name.eq_ignore_ascii_case("media"));
+        colons = if token == Token::Colon { colons + 1 } else { 0 };
+    }
+}
+
+fn property(name: &str, is_declaration: bool) -> Option<Cow<'static, str>> {
+    // `marker:hover` is a selector, and `size` is a descriptor too.
+    let translated = is_declaration.then(|| stylo_name(name))??;
+    (!translated.eq_ignore_ascii_case(name) && translated.strip_prefix(STAND_IN) != Some("marker"))
+        .then(|| translated.into_owned().into())
+}
+
+fn pseudo(text: &str, colons: usize) -> Option<Cow<'static, str>> {
+    match (text, colons) {
+        ("first-line", 1) => Some(format!(":{IDLE_PSEUDO_ELEMENT}").into()),
+        (_, 1) => PSEUDO_CLASSES.iter().find(|(name, _)| *name == text).map(|&(_, same)| same.into()),
+        _ => (text == "first-line" || UNKNOWN_PSEUDO_ELEMENTS.iter().any(|start| text.starts_with(start)))
+            .then_some(IDLE_PSEUDO_ELEMENT.into()),
+    }
+}
+
+fn constant_media_feature(query: &str) -> Option<Cow<'static, str>> {
+    let lowercase = query.to_ascii_lowercase();
+    if VIEWPORT_FEATURES.iter().any(|feature| lowercase.contains(feature)) {
+        return None;
+    }
+    Some(
+        if matches_media(query, Viewport::filling_screen(1.0, 1.0)) { "(width >= 0)" } else { "(width < 0)" }
+            .into(),
+    )
+}
