@@ -95,9 +95,6 @@ impl Mirror {
             let held: Vec<_> = old.iter().filter_map(|&child| self.dom_id(child)).collect();
             held.into_iter().filter(|child| !wanted.contains(child)).for_each(|child| self.forget(child));
         }
-        if tree.is_html(parent, &local_name!("noscript")) {
-            return Vec::new();
-        }
         let mut children = Vec::with_capacity(wanted.len());
         for child in wanted {
             let kept = self.blitz_id(child).filter(|&child| self.blitz().nodes[child].parent == Some(id));
@@ -212,6 +209,9 @@ fn rendered_children(tree: &Tree, parent: NodeId) -> Vec<NodeId> {
     // The default style sheet can hide only the elements in it.
     let hides_text =
         tree.is_html(parent, &local_name!("details")) && !tree.has_attribute(parent, &local_name!("open"));
+    if tree.is_html(parent, &local_name!("noscript")) {
+        return Vec::new();
+    }
     let mut children = tree.flat_children(parent);
     children.retain(|&child| tree.is_element(child) || (tree.text(child).is_some() && !hides_text));
     children
