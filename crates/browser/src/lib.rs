@@ -9,6 +9,7 @@ mod interruption;
 mod memory;
 mod network;
 mod process;
+mod project;
 mod renderer;
 mod routes;
 #[cfg_attr(not(target_os = "linux"), path = "no_sandbox.rs")]
@@ -24,6 +25,7 @@ pub use duration::parse_duration;
 pub use input::InputError;
 pub use interruption::is_interrupted;
 pub use net::{AllowedHost, har::Run as RecordedRun};
+pub use project::{Config, cache_folder};
 pub use routes::Routes;
 pub use schedule::{SavedTest, Schedule};
 pub use site::{Site, Source, checksum};

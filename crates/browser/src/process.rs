@@ -7,14 +7,15 @@ use std::{
     os::{fd::AsRawFd, unix::net::UnixStream},
 };
 
-use protocol::{Answer, Diagnostic, DiagnosticKind, Job, Report, ToBrowser, tabs::ToTab};
+use protocol::{Answer, Diagnostic, DiagnosticKind, Job, Report, ToBrowser, modules::Query, tabs::ToTab};
 use rustix::{
     event::{PollFd, PollFlags, poll},
     process::{Pid, Signal, WaitOptions, kill_process, waitpid},
 };
 use signal_hook::low_level::signal_name;
+use url::Url;
 
-use crate::{Listener, Site, fork::fork, memory, renderer};
+use crate::{Listener, Site, fork::fork, memory, project::Tickets, renderer};
 
 pub(crate) struct Process {
     pid: Pid,
@@ -23,6 +24,7 @@ pub(crate) struct Process {
     link: Option<UnixStream>,
     /// The positions of the jobs that it has been given and has not finished.
     pub assigned: VecDeque<usize>,
+    tickets: Tickets,
 }
 
 /// The position of a busy renderer that has something to read.
@@ -64,6 +66,7 @@ impl Process {
             channel: BufReader::with_capacity(1 << 16, channel),
             link: None,
             assigned: VecDeque::new(),
+            tickets: Tickets::default(),
         })
     }
 
@@ -89,6 +92,15 @@ impl Process {
 
     pub fn answer(&self, answer: &Answer) {
         let _ = protocol::send(&mut self.socket(), answer);
+    }
+
+    pub fn find(&mut self, site: &Site, query: Query) {
+        let found = site.answer(query, &mut self.tickets);
+        let _ = protocol::send(&mut self.socket(), &found);
+    }
+
+    pub fn keep(&mut self, site: &Site, module: &Url, compiled: &[u8]) {
+        site.keep(module, compiled, &mut self.tickets);
     }
 
     pub fn tell(&self, message: &ToTab) {

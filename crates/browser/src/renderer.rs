@@ -10,9 +10,11 @@ use std::{
     time::Duration,
 };
 
+use bytes::Bytes;
 use parking_lot::Mutex;
 use protocol::{
     Answer, Ask, Clock, Diagnostic, DiagnosticKind, Embedder, Job, Limits, Part, Report, ToBrowser,
+    modules::{Found, Query},
     tabs::{FromTab, ToTab},
 };
 use rustc_hash::FxHashMap;
@@ -44,6 +46,7 @@ struct Connection {
     clock: Clock,
     /// Spares later runs the round trip, and shows them the same files. Only for constant answers.
     replies: FxHashMap<Url, Answer>,
+    found: FxHashMap<Query, Found>,
     cached_bytes: usize,
 }
 
@@ -97,6 +100,29 @@ impl Embedder for Renderer {
             }
         }
         answer
+    }
+
+    fn find(&self, query: Query) -> Found {
+        let Connection { reader, writer, found, cached_bytes, .. } = &mut *self.connection.lock();
+        if let Some(answer) = found.get(&query) {
+            return answer.clone();
+        }
+        or_exit(protocol::send(writer, &ToBrowser::Query(query.clone())).and_then(|()| writer.flush()));
+        let answer: Found = or_exit(protocol::receive(reader));
+        *cached_bytes += query.size() + answer.size();
+        if *cached_bytes <= CACHE_BYTES {
+            found.insert(query, answer.clone());
+        }
+        answer
+    }
+
+    fn keep(&self, module: Url, compiled: Bytes) {
+        let Connection { writer, found, cached_bytes, .. } = &mut *self.connection.lock();
+        if let Some(Found::Module(file)) = found.get_mut(&Query::Module(module.clone())) {
+            *cached_bytes += compiled.len();
+            file.compiled = Some(compiled.clone());
+        }
+        or_exit(protocol::send(writer, &ToBrowser::Keep(module, compiled)));
     }
 }
 
@@ -211,6 +237,7 @@ pub fn main(channel: UnixStream, link: Option<UnixStream>, alarm: &UnixStream, r
         writer: BufWriter::with_capacity(1 << 16, copy()),
         clock: Clock::Virtual,
         replies: FxHashMap::default(),
+        found: FxHashMap::default(),
         cached_bytes: 0,
     };
     let renderer = Arc::new(Renderer {

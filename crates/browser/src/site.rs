@@ -19,6 +19,7 @@ use crate::{
     InputError, Routes,
     input::{read_file, read_to_limit},
     network::Network,
+    project::{Project, climb},
 };
 
 const ORIGIN: &str = "http://localhost/";
@@ -40,6 +41,7 @@ pub struct Site {
     pub routes: Option<Routes>,
     /// With no symbolic link in it. A target that is on a server has no folder.
     pub root: Option<PathBuf>,
+    pub(crate) project: Option<Project>,
     /// The root as the user would write it.
     shown_root: PathBuf,
     pub target: Target,
@@ -99,6 +101,7 @@ impl Site {
             network: RefCell::default(),
             further_tabs: Vec::new(),
             routes: None,
+            project: Some(Project::new(root.clone())),
             root: Some(root),
             shown_root: shown_root.into(),
             target,
@@ -116,6 +119,7 @@ impl Site {
             further_tabs: Vec::new(),
             routes: None,
             root: None,
+            project: None,
             shown_root: PathBuf::new(),
             target: if content_type(Path::new(url.path())) == "text/javascript" {
                 Target::Script(url)
@@ -188,6 +192,18 @@ impl Site {
         Ok(Response::new(url, 200, content_type(&path), body.into()))
     }
 
+    /// `None` if there is no such file.
+    pub(crate) fn read_module(&self, url: &Url) -> io::Result<Option<Bytes>> {
+        self.requested.borrow_mut().insert(url.path().into());
+        if !url.path().contains("/node_modules/") {
+            self.code_served.borrow_mut().insert(url.path().into());
+        }
+        if url.path() == self.target.url().path() {
+            return Ok(Some(self.target_body.clone()));
+        }
+        self.find(url).map(|path| read_file(&path).map(Bytes::from)).transpose()
+    }
+
     /// The files that runs have asked for so far, whether or not they exist.
     pub fn files_requested(&self) -> Vec<PathBuf> {
         let file = |path: &String| Some(with_index(self.root.as_ref()?.join(relative_path(path))));
@@ -213,17 +229,20 @@ impl Site {
         )
     }
 
-    /// `None` for what is missing, hidden, or outside the root by any route.
+    /// `None` for what is missing, hidden, or outside the root by any route, unless it is in a package.
     fn find(&self, url: &Url) -> Option<PathBuf> {
         let is_visible = |path: &Path| {
             path.components().all(
                 |part| matches!(part, Component::Normal(name) if !name.as_encoded_bytes().starts_with(b".")),
             )
         };
-        let root = self.root.as_ref()?;
-        let path = root.join(Some(relative_path(url.path())).filter(|path| is_visible(path))?);
-        let path = fs::canonicalize(with_index(path)).ok()?;
-        (path.strip_prefix(root).is_ok_and(is_visible) && path.is_file()).then_some(path)
+        let (root, project) = (self.root.as_ref()?, self.project.as_ref()?);
+        let find_in = |folder: &Path| {
+            let path = folder.join(Some(relative_path(url.path())).filter(|path| is_visible(path))?);
+            let path = fs::canonicalize(with_index(path)).ok()?;
+            (path.strip_prefix(root).is_ok_and(is_visible) && path.is_file()).then_some(path)
+        };
+        find_in(root).or_else(|| project.access.file_at(url)).or_else(|| find_in(&project.public_folder()?))
     }
 
     /// Rewrites the site's URLs in a message of ours as the paths that the user knows.
@@ -248,7 +267,7 @@ pub fn checksum(bytes: &[u8]) -> String {
     format!("{:016x}", hasher.finish())
 }
 
-fn origin() -> Url {
+pub(crate) fn origin() -> Url {
     Url::parse(ORIGIN).expect("the constant is a URL")
 }
 
@@ -273,8 +292,9 @@ fn file_path(text: &str) -> PathBuf {
     relative_path(&format!("{path}{index}{rest}"))
 }
 
-fn relative_path(url_path: &str) -> PathBuf {
-    percent_decode_str(url_path).decode_utf8_lossy().trim_start_matches('/').into()
+pub(crate) fn relative_path(url_path: &str) -> PathBuf {
+    let path = percent_decode_str(url_path).decode_utf8_lossy();
+    climb(path.trim_start_matches('/')).unwrap_or_else(|| path.trim_start_matches('/').into())
 }
 
 fn content_type(path: &Path) -> &'static str {

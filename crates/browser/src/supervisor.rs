@@ -87,6 +87,8 @@ impl<'a> Browser<'a> {
                         renderer.answer(&answer);
                     }
                 }
+                Some(ToBrowser::Query(query)) => renderer.find(self.site, query),
+                Some(ToBrowser::Keep(module, compiled)) => renderer.keep(self.site, &module, &compiled),
                 Some(ToBrowser::Report(report)) => {
                     if matches!(report, Report::Finished { .. }) {
                         renderer.assigned.pop_front();

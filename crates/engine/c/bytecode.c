@@ -1,4 +1,4 @@
-/* Compiled code as bytes, for a later runtime of this process. */
+/* Compiled code as bytes, for a later runtime of this build. */
 
 /* No data if the code cannot be written. The caller frees the data with lg_free_bytecode. */
 LGSlice lg_write_bytecode(JSContext *ctx, JSValueConst compiled)
@@ -10,7 +10,7 @@ LGSlice lg_write_bytecode(JSContext *ctx, JSValueConst compiled)
     bytes.data = JS_WriteObject(ctx, &bytes.length, compiled, JS_WRITE_OBJ_BYTECODE);
     ctx->rt->malloc_state.malloc_limit = limit;
     if (bytes.data)
-        put_u32((uint8_t *)bytes.data + 1, UINT32_MAX); /* no checksum: the bytes stay in memory */
+        put_u32((uint8_t *)bytes.data + 1, UINT32_MAX); /* no checksum: whoever stores the bytes checks them */
     else
         JS_FreeValue(ctx, JS_GetException(ctx));
     return bytes;

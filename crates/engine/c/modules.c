@@ -50,3 +50,36 @@ JSValue lg_module_evaluate(JSContext *ctx, JSModuleDef *module)
         return JS_ThrowTypeError(ctx, "the module graph is incomplete or too deep");
     return JS_EvalFunction(ctx, JS_NewModuleValue(ctx, module));
 }
+
+/* The names that a module takes from its nth import, or undefined if it exports them all with `export *`. */
+JSValue lg_module_imported_names(JSContext *ctx, JSModuleDef *module, uint32_t n)
+{
+    for (int i = 0; i < module->star_export_entries_count; i++)
+        if (module->star_export_entries[i].req_module_idx == n)
+            return JS_UNDEFINED;
+    JSValue names = JS_NewArray(ctx);
+    int imports = module->import_entries_count;
+    for (int i = 0, count = 0; i < imports + module->export_entries_count && !JS_IsException(names); i++) {
+        JSAtom name = JS_ATOM__star_;
+        JSExportEntry *exported = i < imports ? NULL : &module->export_entries[i - imports];
+        if (!exported && module->import_entries[i].req_module_idx == n)
+            name = module->import_entries[i].import_name;
+        else if (exported && exported->export_type == JS_EXPORT_TYPE_INDIRECT && exported->u.req_module_idx == n)
+            name = exported->local_name;
+        if (name != JS_ATOM__star_ &&
+            JS_DefinePropertyValueUint32(ctx, names, count++, JS_AtomToString(ctx, name), JS_PROP_C_W_E) < 0)
+            set_value(ctx, &names, JS_EXCEPTION);
+    }
+    return names;
+}
+
+void lg_module_set_namespace(JSContext *ctx, JSModuleDef *module, JSValue object)
+{
+    set_value(ctx, &module->module_ns, object);
+}
+
+/* The engine asserts that it is never asked to evaluate a graph with such a module in it. */
+bool lg_module_is_running(JSModuleDef *module)
+{
+    return module->status == JS_MODULE_STATUS_EVALUATING;
+}

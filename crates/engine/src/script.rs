@@ -84,6 +84,23 @@ impl Module {
         ffi::lg_module_resolve(self.record, index as u32, dependency.record);
     }
 
+    /// The names that it takes from the request at `index`. `None` if it passes them all on with `export *`.
+    pub fn imported_names(&self, index: usize) -> Result<Option<Vec<String>>> {
+        let names = ffi::lg_module_imported_names(ctx(), self.record, index as u32).check()?;
+        let texts = || names.elements()?.iter().map(Value::to_text).collect();
+        names.is_object().then(texts).transpose()
+    }
+
+    /// What `import * as` gives, in place of the standard's object. Only before the module is linked.
+    pub fn set_namespace(&self, object: Value) {
+        ffi::lg_module_set_namespace(self.realm.0, self.record, object);
+    }
+
+    /// Whether its evaluation is on the stack. No graph that it is in may be evaluated meanwhile.
+    pub fn is_running(&self) -> bool {
+        ffi::lg_module_is_running(self.record)
+    }
+
     /// Links the graph and evaluates it. Returns a promise, which top-level `await` keeps pending.
     pub fn evaluate(&self) -> Result<Value> {
         ffi::lg_module_evaluate(self.realm.0, self.record).check()

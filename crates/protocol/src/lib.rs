@@ -7,6 +7,7 @@ mod channel;
 mod exchange;
 mod job;
 mod keyboard;
+pub mod modules;
 mod network;
 mod report;
 mod snapshot;
@@ -35,6 +36,9 @@ pub enum ToBrowser {
     Tabs(tabs::FromTab),
     /// The answer to a [`tabs::ToTab::Route`], unless the routes leave the request to the site.
     Routed(Option<Answer>),
+    Query(modules::Query),
+    /// See [`Embedder::keep`].
+    Keep(url::Url, bytes::Bytes),
 }
 
 /// The outside, as a tab sees it. Any of the tab's threads may call it.
@@ -46,4 +50,12 @@ pub trait Embedder: Send + Sync {
 
     /// Only in a run with several tabs.
     fn tell_tabs(&self, _: tabs::FromTab) {}
+
+    /// Without a folder to look in, imports are URLs and nothing else.
+    fn find(&self, _query: modules::Query) -> modules::Found {
+        modules::Found::Nothing
+    }
+
+    /// Offers what a [`modules::ModuleFile`] has compiled to, for later runs.
+    fn keep(&self, _module: url::Url, _compiled: bytes::Bytes) {}
 }

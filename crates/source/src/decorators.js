@@ -24,4 +24,12 @@ var babelHelpers = {
   decorateParam(index, decorator) {
     return (target, key) => void decorator(target, key, index);
   },
+  /**
+   * @param {string} key
+   * @param {unknown} value
+   * @returns {Function} One that does nothing, unless the page has loaded reflect-metadata.
+   */
+  decorateMetadata(key, value) {
+    return Reflect.get(Reflect, "metadata")?.(key, value) ?? (() => {});
+  },
 };

@@ -4,14 +4,21 @@ use oxc_ast::ast::Program;
 use oxc_semantic::Scoping;
 use oxc_span::GetSpan;
 use oxc_transformer::{JsxOptions, JsxRuntime};
+use protocol::modules::Dialect;
 
-pub(crate) fn options(program: &Program, scoping: &Scoping) -> JsxOptions {
+pub(crate) fn options(program: &Program, scoping: &Scoping, dialect: &Dialect) -> JsxOptions {
     let react = scoping.get_root_binding("React".into());
     let binds_react = react.is_some_and(|symbol| !scoping.symbol_flags(symbol).is_type_import());
     let can_import = program.source_type.is_module();
-    let default = if can_import && !binds_react { JsxRuntime::Automatic } else { JsxRuntime::Classic };
+    let is_automatic = can_import && dialect.has_automatic_jsx.unwrap_or(!binds_react);
+    let default = if is_automatic { JsxRuntime::Automatic } else { JsxRuntime::Classic };
+    let runtime = requested_runtime(program).unwrap_or(default);
+    let only_for = |wanted, option: &Option<String>| option.clone().filter(|_| runtime == wanted);
     JsxOptions {
-        runtime: requested_runtime(program).unwrap_or(default),
+        runtime,
+        import_source: only_for(JsxRuntime::Automatic, &dialect.jsx_import_source),
+        pragma: only_for(JsxRuntime::Classic, &dialect.jsx_factory),
+        pragma_frag: only_for(JsxRuntime::Classic, &dialect.jsx_fragment),
         display_name_plugin: false,
         throw_if_namespace: false,
         pure: false,

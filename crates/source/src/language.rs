@@ -1,7 +1,7 @@
 use oxc_span::SourceType;
 
 /// The syntax that a file is written in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Language {
     JavaScript,
     TypeScript,
@@ -21,7 +21,7 @@ impl Language {
         }
     }
 
-    pub(crate) fn has_jsx(self) -> bool {
+    pub fn has_jsx(self) -> bool {
         matches!(self, Language::Jsx | Language::Tsx)
     }
 

@@ -17,13 +17,16 @@
 //! Time is not bounded here: oxc backtracks exponentially on contrived TypeScript, such as `f<(a=` nested 30 deep.
 
 mod decorators;
+mod edits;
 mod error;
 mod jsx;
 mod language;
 mod limits;
 mod linked_map;
+mod mockable;
 mod module_syntax;
 mod position;
+mod recipe;
 mod source_map;
 mod text;
 mod transform;
@@ -33,6 +36,7 @@ pub use language::Language;
 pub use linked_map::{LinkedMap, MapSource, Origin, map_url};
 pub use module_syntax::needs_module;
 pub use position::Position;
+pub use recipe::{Form, Recipe, needs_common_js};
 pub use source_map::SourceMap;
 pub use text::Text;
 pub use transform::{Transformed, transform};

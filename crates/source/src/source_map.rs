@@ -1,10 +1,12 @@
-use crate::{Position, Text, text::Utf16Position};
+use crate::{Position, Text, edits::Moves, text::Utf16Position};
 
 /// Maps positions in generated code to the user's text.
 #[derive(Clone, Debug)]
 pub struct SourceMap {
-    /// Sorted by the generated position.
-    mappings: Vec<Mapping>,
+    /// Sorted by the generated position. `None` if the text was only edited.
+    mappings: Option<Vec<Mapping>>,
+    /// What edits then did to the generated code.
+    moves: Moves,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -27,7 +29,11 @@ impl SourceMap {
             })
             .collect();
         mappings.sort_by_key(|mapping| mapping.generated);
-        SourceMap { mappings }
+        SourceMap { mappings: Some(mappings), moves: Moves::default() }
+    }
+
+    pub(crate) fn after(earlier: Option<SourceMap>, moves: Moves) -> SourceMap {
+        SourceMap { mappings: earlier.and_then(|map| map.mappings), moves }
     }
 
     /// Where the token at `position` starts in the original text. Columns are UTF-8 bytes, both in and out.
@@ -35,14 +41,15 @@ impl SourceMap {
     /// Code that the transform made up maps to the token before it on its line, or else the one after.
     /// A line with nothing of the user's on it gives `None`.
     pub fn original(&self, position: Position) -> Option<Position> {
-        let (before, after) =
-            self.mappings.split_at(self.mappings.partition_point(|m| m.generated <= position));
+        let position = self.moves.undo(position);
+        let Some(mappings) = &self.mappings else { return Some(position) };
+        let (before, after) = mappings.split_at(mappings.partition_point(|m| m.generated <= position));
         let mut nearest = before.last().into_iter().chain(after.first());
         nearest.find(|mapping| mapping.generated.line == position.line).map(|mapping| mapping.original)
     }
 
     /// The memory that it takes, in bytes.
     pub fn size(&self) -> usize {
-        size_of_val(self.mappings.as_slice())
+        self.mappings.as_deref().map_or(0, size_of_val) + self.moves.size()
     }
 }

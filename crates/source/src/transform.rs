@@ -6,7 +6,9 @@ use oxc_parser::Parser;
 use oxc_semantic::SemanticBuilder;
 use oxc_transformer::{
     DecoratorOptions, HelperLoaderMode, HelperLoaderOptions, JsxOptions, TransformOptions, Transformer,
+    TypeScriptOptions,
 };
+use protocol::modules::Dialect;
 
 use crate::{Language, SourceMap, SyntaxError, decorators, error, jsx, limits, module_syntax};
 
@@ -24,11 +26,17 @@ pub struct Transformed {
 /// Without one, a script or a module that binds `React` calls `React.createElement`, and any other module imports
 /// `react/jsx-runtime`. Decorators follow TypeScript's `experimentalDecorators`, the only kind that oxc compiles.
 pub fn transform(text: &str, language: Language) -> Result<Transformed, SyntaxError> {
-    limits::guard(text, || compile(text, language))?
+    limits::guard(text, || {
+        compile(text, language, module_syntax::is_module(text, language), &Dialect::default())
+    })?
 }
 
-fn compile(text: &str, language: Language) -> Result<Transformed, SyntaxError> {
-    let is_module = module_syntax::is_module(text, language);
+pub(crate) fn compile(
+    text: &str,
+    language: Language,
+    is_module: bool,
+    dialect: &Dialect,
+) -> Result<Transformed, SyntaxError> {
     let source_type = if is_module { language.as_module() } else { language.as_script() };
     let allocator = Allocator::default();
     let parsed = Parser::new(&allocator, text, source_type).parse();
@@ -39,9 +47,25 @@ fn compile(text: &str, language: Language) -> Result<Transformed, SyntaxError> {
     error::check(text, &analysed.diagnostics)?;
     let scoping = analysed.semantic.into_scoping();
 
+    let usual = TypeScriptOptions::default();
     let options = TransformOptions {
-        jsx: if language.has_jsx() { jsx::options(&program, &scoping) } else { JsxOptions::disable() },
-        decorator: DecoratorOptions { legacy: true, ..Default::default() },
+        jsx: if language.has_jsx() {
+            jsx::options(&program, &scoping, dialect)
+        } else {
+            JsxOptions::disable()
+        },
+        decorator: DecoratorOptions {
+            legacy: true,
+            emit_decorator_metadata: dialect.emits_decorator_metadata,
+            ..Default::default()
+        },
+        typescript: TypeScriptOptions {
+            only_remove_type_imports: dialect.keeps_unused_imports,
+            remove_class_fields_without_initializer: dialect.drops_bare_fields,
+            jsx_pragma: dialect.jsx_factory.clone().map_or(usual.jsx_pragma.clone(), Into::into),
+            jsx_pragma_frag: dialect.jsx_fragment.clone().map_or(usual.jsx_pragma_frag.clone(), Into::into),
+            ..usual
+        },
         helper_loader: HelperLoaderOptions { mode: HelperLoaderMode::External, ..Default::default() },
         ..Default::default()
     };

@@ -100,6 +100,12 @@ impl<'a> Run<'a> {
             Some(ToBrowser::Tabs(message)) if is_tab => self.conductor.hear(index, message),
             Some(ToBrowser::Routed(answer)) => return Ok(Some(answer)),
             Some(ToBrowser::Report(report)) => self.report(index, report)?,
+            Some(ToBrowser::Query(query)) if let Some(asker) = &mut self.renderers[index] => {
+                asker.find(self.site.tab(index), query)
+            }
+            Some(ToBrowser::Keep(module, compiled)) if let Some(asker) = &mut self.renderers[index] => {
+                asker.keep(self.site.tab(index), &module, &compiled)
+            }
             Some(ToBrowser::Ask(ask)) if is_tab => {
                 let (is_answered, answer) = (ask.is_answered(), self.answer(index, ask)?);
                 self.renderers[index].iter().filter(|_| is_answered).for_each(|asker| asker.answer(&answer));

@@ -215,6 +215,9 @@ unsafe extern "C" {
         attributes: &mut Value,
     ) -> Fallible;
     pub safe fn lg_module_resolve(module: ModulePointer, n: u32, dependency: ModulePointer);
+    pub safe fn lg_module_imported_names(ctx: Ctx, module: ModulePointer, n: u32) -> Fallible;
+    pub safe fn lg_module_set_namespace(ctx: Ctx, module: ModulePointer, object: Value);
+    pub safe fn lg_module_is_running(module: ModulePointer) -> bool;
     pub safe fn lg_module_evaluate(ctx: Ctx, module: ModulePointer) -> Fallible;
     pub safe fn JS_GetImportMeta(ctx: Ctx, module: ModulePointer) -> Fallible;
     pub safe fn JS_GetModuleNamespace(ctx: Ctx, module: ModulePointer) -> Fallible;

@@ -23,7 +23,7 @@ pub use work::{Starter, start_task, starter_of};
 
 use crate::{
     agent::{Task, agent},
-    html::GlobalScope,
+    html::{GlobalScope, scripting::bundler::prepare_environment},
     recorder,
 };
 
@@ -66,7 +66,8 @@ pub fn start(window: &Obj<GlobalScope>) -> Result<()> {
     immediates::install()?;
     jsdom::install()?;
     agent.event_loop().set_patience(Patience { repeats: MOST_REPEATS, ..Patience::default() });
-    Task::new(window, "test file", || scripts::run(host::create()?)).queue(TaskSource::DomManipulation);
+    let run = || prepare_environment().and_then(|()| scripts::run(host::create()?));
+    Task::new(window, "test file", run).queue(TaskSource::DomManipulation);
     Ok(())
 }
 

@@ -73,7 +73,7 @@ pub fn load_script(loading: Rc<Loading>, url: Url) {
                 return Ok(());
             }
         };
-        if url.path().ends_with(".mjs") || source.needs_module() {
+        if [".mjs", ".cjs"].iter().any(|ending| url.path().ends_with(ending)) || source.needs_module() {
             target.is_module.set(true);
             return run_module(loading, url, source);
         }
@@ -107,7 +107,10 @@ fn parse_the_rest(loading: Rc<Loading>, tasks: u32) {
 
 fn run_module(loading: Rc<Loading>, url: Url, source: SourceText) -> Result<()> {
     loading.stage.set(Stage::RunningDeferredScripts);
-    let module = ModuleScript::compile(&loading.global, source);
+    let module = match scripting::bundler::load_target(&source) {
+        Some(Ok(module)) => module,
+        _ => ModuleScript::compile(&loading.global, source),
+    };
     scripting::add_to_module_map((url, ModuleType::JavaScript), &module);
     scripting::fetch_descendants(module, move |graph| {
         let forbidden = loading.destructive_writes.clone();

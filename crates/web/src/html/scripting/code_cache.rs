@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
+use source::Recipe;
 use url::Url;
 
 use super::file::File;
@@ -17,10 +18,12 @@ const BYTES_PER_ENTRY: usize = 1024;
 #[derive(Default)]
 pub struct CodeCache(Mutex<Entries>);
 
+/// The URL, the line of an inline script, the text, and what is made of it.
+type FileKey = (Url, Option<u32>, Arc<str>, Option<Recipe>);
+
 #[derive(Default)]
 struct Entries {
-    /// By URL, the line of an inline script, and text.
-    files: FxHashMap<(Url, Option<u32>, Arc<str>), Arc<File>>,
+    files: FxHashMap<FileKey, Arc<File>>,
     bytes: usize,
 }
 
@@ -34,16 +37,25 @@ impl Entries {
 }
 
 /// The file as an earlier run left it, or else a new one.
-pub(super) fn file(url: &Url, inline_at_line: Option<u32>, text: &Arc<str>) -> Arc<File> {
+pub(super) fn file(
+    url: &Url,
+    inline_at_line: Option<u32>,
+    text: &Arc<str>,
+    recipe: Option<Recipe>,
+) -> Arc<File> {
     let (agent, mut bytes) = (agent(), 0);
     let mut make = || {
         // The text is indexed too, and a URL can be as long as the text.
         bytes = BYTES_PER_ENTRY + 2 * (url.as_str().len() + text.len());
-        Arc::new(File::new(url.clone(), text.clone()))
+        Arc::new(File::new(url.clone(), text.clone(), recipe.clone()))
     };
     let Some(cache) = &agent.tab.code_cache else { return make() };
     let mut entries = cache.0.lock();
-    let file = entries.files.entry((url.clone(), inline_at_line, text.clone())).or_insert_with(make).clone();
+    let file = entries
+        .files
+        .entry((url.clone(), inline_at_line, text.clone(), recipe.clone()))
+        .or_insert_with(make)
+        .clone();
     entries.count(bytes);
     file
 }

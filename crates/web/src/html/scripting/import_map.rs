@@ -6,6 +6,7 @@ use engine::{Class, JsString, Result, Thrown, Value};
 use rustc_hash::FxHashSet;
 use url::Url;
 
+use super::bundler;
 use crate::html::GlobalScope;
 
 /// `None` forbids the specifier. Read backwards, a longer key comes before its prefixes.
@@ -117,7 +118,9 @@ pub(super) fn resolve_specifier(base: &Url, specifier: &str) -> Result<Url> {
         merged.map.borrow().look_up(base.as_str(), &normalized, as_url.as_ref().is_none_or(Url::is_special));
     let url = match mapped {
         Some(url) => url.ok_or("The import map blocks it."),
-        None => as_url.ok_or(r#"Relative references must start with either "/", "./", or "../"."#),
+        None => bundler::resolve(base, specifier, as_url.as_ref())?
+            .or(as_url)
+            .ok_or(r#"Relative references must start with either "/", "./", or "../"."#),
     };
     let url = url.map_err(|rule| {
         Thrown::type_error(format!("Failed to resolve module specifier \"{specifier}\". {rule}"))

@@ -1,5 +1,6 @@
 //! Running the page's code, and reporting what goes wrong in it. <https://html.spec.whatwg.org/#scripting>
 
+pub mod bundler;
 mod callbacks;
 mod classic;
 mod code_cache;

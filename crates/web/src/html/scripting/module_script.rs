@@ -1,12 +1,15 @@
 //! <https://html.spec.whatwg.org/#module-script>
 
-use std::rc::Rc;
+use std::{cell::Cell, rc::Rc};
 
 use engine::{Function, IntoJs, JsString, Module, ModuleRequest, Obj, Result, Thrown, Value};
 use protocol::Reply;
 use url::Url;
 
-use super::{LoadFailure, SourceText, callbacks::as_script, import_map::resolve_specifier, report_exception};
+use super::{
+    LoadFailure, SourceText, bundler, callbacks::as_script, import_map::resolve_specifier, places,
+    report_exception, source_text::thrown_at,
+};
 use crate::{
     cssom,
     fetch::loader,
@@ -27,9 +30,13 @@ pub type ModuleKey = (Url, ModuleType);
 
 pub struct ModuleScript {
     pub(super) global: Obj<GlobalScope>,
-    url: Url,
+    pub(super) url: Url,
     /// The record and what it imports, or the parse error.
     pub(super) parsed: Result<(Module, Vec<ModuleKey>)>,
+    pub(super) is_linked: Cell<bool>,
+    pub(super) is_common_js: bool,
+    /// It expects the default export of CommonJS to be all of `module.exports`.
+    pub(super) is_for_node: bool,
 }
 
 pub(super) fn resolve_request(base: &Url, request: &ModuleRequest) -> Result<ModuleKey> {
@@ -47,20 +54,58 @@ impl ModuleScript {
     /// <https://html.spec.whatwg.org/#creating-a-javascript-module-script>
     pub fn compile(global: &Obj<GlobalScope>, source: SourceText) -> Rc<Self> {
         let _entered = global.realm.enter();
-        let parsed = source.compile(Module::compile_once).and_then(|record| {
-            let base = if source.inline_at_line.is_some() { global.base_url() } else { source.url.clone() };
-            let imports = record
-                .requests()?
-                .iter()
-                .map(|request| resolve_request(&base, request))
-                .collect::<Result<_>>()?;
+        let record = source.compile(Module::compile_once);
+        let base = if source.inline_at_line.is_some() { global.base_url() } else { source.url.clone() };
+        let record = record.and_then(|record| {
+            if source.text.contains("import.meta.") && bundler::applies_to(&base) {
+                bundler::extend_meta(&record.meta()?, &base, &source.text)?;
+            }
+            Ok(record)
+        });
+        Rc::new(Self::new(global, source.url, base, record, false))
+    }
+
+    /// Resolves the record's imports. If it `is_bundled`, a failure is given the place of its import.
+    pub(super) fn new(
+        global: &Obj<GlobalScope>,
+        url: Url,
+        base: Url,
+        record: Result<Module>,
+        is_bundled: bool,
+    ) -> Self {
+        let parsed = record.and_then(|record| {
+            let resolve = |request: &ModuleRequest| {
+                resolve_request(&base, request).map_err(|thrown| {
+                    match is_bundled.then(|| places::find_string(url.as_str(), &request.specifier)).flatten()
+                    {
+                        Some(position) => thrown_at(thrown, &url, position),
+                        None => thrown,
+                    }
+                })
+            };
+            let imports = record.requests()?.iter().map(resolve).collect::<Result<_>>()?;
             let meta = record.meta()?;
             meta.set("url", base.as_str())?;
             let resolve = move |specifier: String| resolve_specifier(&base, &specifier).map(String::from);
             meta.set("resolve", Function::new("resolve", resolve)?)?;
             Ok((record, imports))
         });
-        Rc::new(Self { global: global.clone(), url: source.url, parsed })
+        Self::with(global, url, parsed)
+    }
+
+    pub(super) fn with(
+        global: &Obj<GlobalScope>,
+        url: Url,
+        parsed: Result<(Module, Vec<ModuleKey>)>,
+    ) -> Self {
+        Self {
+            global: global.clone(),
+            url,
+            parsed,
+            is_linked: Cell::new(false),
+            is_common_js: false,
+            is_for_node: false,
+        }
     }
 
     /// <https://tc39.es/ecma262/#sec-create-default-export-synthetic-module>
@@ -75,7 +120,7 @@ impl ModuleScript {
             record.meta()?.set("value", value)?;
             Ok((record, Vec::new()))
         };
-        Rc::new(Self { global: global.clone(), url: source.url.clone(), parsed: parse() })
+        Rc::new(Self::with(global, source.url.clone(), parse()))
     }
 
     pub fn from_reply(
@@ -85,6 +130,9 @@ impl ModuleScript {
     ) -> std::result::Result<Rc<Self>, LoadFailure> {
         let failure = |reason| LoadFailure { url: url.clone(), reason };
         let response = loader::successful(reply).map_err(failure)?;
+        if *module_type == ModuleType::JavaScript && bundler::applies_to(&response.url) {
+            return bundler::load(&response.url);
+        }
         let essence = loader::mime_essence(&response);
         // Modules are UTF-8, whatever the reply says.
         let text = encoding_rs::UTF_8.decode_with_bom_removal(&response.body).0.into();

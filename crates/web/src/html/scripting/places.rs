@@ -40,6 +40,18 @@ fn script(url: &str) -> Option<Arc<File>> {
     }
 }
 
+/// Where the code that the engine was given for a script first has this string in quotes.
+pub(super) fn find_string(url: &str, string: &str) -> Option<Position> {
+    let file = script(url)?;
+    let is_quoted = |line: &str, at: usize| {
+        line[..at].ends_with(['"', '\'']) && line[at + string.len()..].starts_with(['"', '\''])
+    };
+    (1..).zip(file.compiled_text().lines()).find_map(|(number, line)| {
+        let (at, _) = line.match_indices(string).find(|(at, _)| is_quoted(line, *at))?;
+        Some(Position { line: number, column: at as u32 })
+    })
+}
+
 /// The place in the file that the page loaded, which is the one that a page may be told.
 fn served(Location { script: url, line, column }: Location) -> Place {
     let compiled = Position { line, column };
@@ -139,7 +151,8 @@ fn parse_frame(line: &str) -> Option<StackFrame> {
     let (function, location) =
         line.strip_suffix(')').and_then(|line| line.split_once(" (")).unwrap_or(("", line));
     let (rest, column) = location.rsplit_once(':')?;
-    let (script, line) = rest.rsplit_once(':')?;
+    let (script, line) =
+        rest.rsplit_once(':').filter(|(script, _)| !script.starts_with(super::bundler::INTEROP))?;
     let place =
         served(Location { script: script.into(), line: line.parse().ok()?, column: column.parse().ok()? });
     Some(StackFrame {

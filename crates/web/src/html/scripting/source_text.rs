@@ -17,7 +17,7 @@ use crate::{
 /// Chromium compiles lazily, at about this rate.
 const COMPILE_TIME_PER_BYTE: Duration = Duration::from_nanos(10);
 
-type Compile<T> = fn(&str, &str, u32, Option<&Bytecode>) -> Result<T>;
+pub(super) type Compile<T> = fn(&str, &str, u32, Option<&Bytecode>) -> Result<T>;
 
 #[derive(Clone)]
 pub struct SourceText {
@@ -44,6 +44,12 @@ impl LoadFailure {
         diagnostic
     }
 
+    /// For a test, which is told why.
+    pub(super) fn error(&self) -> Thrown {
+        let name = self.url.as_str().trim_start_matches("http://localhost/");
+        Thrown::error("Error", format!("Cannot load {name}: {}", self.reason))
+    }
+
     /// For a script that nothing can go on without.
     pub fn report(&self) {
         agent().diagnose(self.diagnostic(DiagnosticKind::FailedLoad, &Origin::default()));
@@ -66,7 +72,7 @@ impl SourceText {
     }
 
     fn file(&self) -> Arc<File> {
-        code_cache::file(&self.url, self.inline_at_line, &self.text)
+        code_cache::file(&self.url, self.inline_at_line, &self.text, None)
     }
 
     /// Whether it has syntax that only a module may have.
@@ -76,24 +82,46 @@ impl SourceText {
 
     /// Strips types and JSX if the file has them, and remembers how to find the user's lines again.
     pub(super) fn compile<T>(&self, compile: Compile<T>) -> Result<T> {
-        spend(COMPILE_TIME_PER_BYTE.saturating_mul(self.text.len() as u32));
-        let (name, file) = (self.url.as_str(), self.file());
-        let code = if self.inline_at_line.is_some() {
-            &self.text
-        } else {
-            places::remember_script(name, file.clone());
-            file.javascript().or_else(|error| throw_syntax_error(name, error))?
-        };
-        let (kept, size) = (agent().tab.code_cache.is_some().then_some(&file.bytecode), file.bytecode.size());
-        let compiled = compile(code, name, self.inline_at_line.unwrap_or(1), kept);
-        code_cache::count(file.bytecode.size() - size);
-        compiled
+        charge_for(&self.text);
+        let (file, is_kept) = (self.file(), agent().tab.code_cache.is_some());
+        match self.inline_at_line {
+            Some(line) => compile_code(&self.url, &file, &self.text, line, is_kept, compile),
+            None => compile_file(&self.url, &file, is_kept, compile),
+        }
     }
 }
 
-fn throw_syntax_error<T>(name: &str, error: &SyntaxError) -> Result<T> {
-    let (thrown, Position { line, column }) = (Thrown::error("SyntaxError", &error.message), error.position);
-    let stack = format!("SyntaxError: {error}\n    at {name}:{line}:{column}");
-    thrown.0.define_hidden(&Key::literal("stack"), stack.into_js()?)?;
-    Err(thrown)
+pub(super) fn charge_for(text: &str) {
+    spend(COMPILE_TIME_PER_BYTE.saturating_mul(text.len() as u32));
+}
+
+pub(super) fn compile_file<T>(url: &Url, file: &Arc<File>, is_kept: bool, compile: Compile<T>) -> Result<T> {
+    places::remember_script(url.as_str(), file.clone());
+    let code = file.javascript().map_err(|SyntaxError { message, position }| {
+        thrown_at(Thrown::error("SyntaxError", message), url, *position)
+    })?;
+    compile_code(url, file, code, 1, is_kept, compile)
+}
+
+fn compile_code<T>(
+    url: &Url,
+    file: &File,
+    code: &str,
+    line: u32,
+    is_kept: bool,
+    compile: Compile<T>,
+) -> Result<T> {
+    let size = file.bytecode.size();
+    let compiled = compile(code, url.as_str(), line, is_kept.then_some(&file.bytecode));
+    code_cache::count(file.bytecode.size() - size);
+    compiled
+}
+
+/// Gives a place to an error that no script threw.
+pub(super) fn thrown_at(thrown: Thrown, url: &Url, Position { line, column }: Position) -> Thrown {
+    let define = || {
+        let stack = format!("{}\n    at {url}:{line}:{column}", thrown.0.to_text()?);
+        thrown.0.define_hidden(&Key::literal("stack"), stack.into_js()?)
+    };
+    define().err().unwrap_or(thrown)
 }
