@@ -17,6 +17,7 @@ mod sandbox;
 mod schedule;
 mod site;
 mod supervisor;
+mod system_fonts;
 mod tabs;
 mod verbose;
 

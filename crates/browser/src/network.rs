@@ -122,6 +122,7 @@ impl Network {
             Ask::Open { request, turn, wait } => return self.open(request, turn, wait, alarm),
             Ask::Poll { id, age, .. } | Ask::Send { id, age, .. } => (id, age),
             Ask::Close { id } => (id, Duration::ZERO),
+            Ask::Font(ask) => return crate::system_fonts::answer(ask),
         };
         let answer = self.forward(&ask, alarm);
         if let Some(&entry) = self.entries.get(&id) {

@@ -7,6 +7,7 @@ use crate::{EventLoop, Priority, Task, TaskId, TaskSource, Time, Wait};
 
 /// 60 Hz.
 const INTERVAL: u64 = 16_666_667;
+pub const FRAME_INTERVAL: Duration = Duration::from_nanos(INTERVAL);
 /// With no frame for this long, rendering goes ahead of all of the page's tasks.
 const STARVED_AFTER: Duration = Duration::from_millis(100);
 /// After a click or a key press, the page's tasks wait this long at most for the frame that shows its effect.
@@ -18,7 +19,7 @@ pub fn last_vsync(now: Time) -> Time {
 }
 
 pub(crate) fn next_vsync(now: Time) -> Time {
-    last_vsync(now) + Duration::from_nanos(INTERVAL)
+    last_vsync(now) + FRAME_INTERVAL
 }
 
 #[derive(Default)]

@@ -41,7 +41,7 @@ mod trace;
 
 pub use chooser::{Chooser, Chromium};
 pub use clock::{Clock, Time, VirtualClock};
-pub use frames::last_vsync;
+pub use frames::{FRAME_INTERVAL, last_vsync};
 pub use processing_model::{Arrival, EventLoop, Step};
 pub use source::{Priority, TaskSource};
 pub use task::{Chain, Patience, Task, TaskId, Wait};

@@ -4,6 +4,7 @@ mod diagnostics;
 mod explore;
 mod network;
 mod options;
+mod pictures;
 mod reruns;
 mod run;
 mod terminal;

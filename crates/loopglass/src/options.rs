@@ -198,6 +198,7 @@ impl JobOptions {
             self.date.map(Timestamp::as_millisecond).or(schedule.as_ref().map(|schedule| schedule.date_ms));
         let date_ms = date_ms.or(recorded.map(|run| run.date_ms).filter(|date| Job::DATE_MS.contains(date)));
         let job = Job {
+            painting: Default::default(),
             target: site.target.clone(),
             tabs: if tabs.len() > 1 { tabs } else { Vec::new() },
             tab: 0,

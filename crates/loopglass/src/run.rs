@@ -7,7 +7,9 @@ use clap::{Args, ValueEnum};
 use protocol::{ConsoleLine, Diagnostic, Level, Report, Snapshot, SnapshotKind};
 use serde::Serialize;
 
-use crate::{Error, Status, diagnostics, options::JobOptions, terminal, trace_file::TraceFile};
+use crate::{
+    Error, Status, diagnostics, options::JobOptions, pictures::Pictures, terminal, trace_file::TraceFile,
+};
 
 #[derive(Args)]
 pub struct Run {
@@ -16,6 +18,9 @@ pub struct Run {
 
     #[command(flatten)]
     trace: TraceFile,
+
+    #[command(flatten)]
+    pictures: Pictures,
 
     /// After the console, print the page and its frames as they ended
     #[arg(long, value_enum, value_name = "WHAT", ignore_case = true)]
@@ -68,6 +73,7 @@ struct Printer<'a> {
     stdout_is_terminal: bool,
     /// With `--json`, everything is kept for the end.
     document: Option<Document>,
+    pictures: Pictures,
     status: Status,
 }
 
@@ -79,6 +85,7 @@ impl Run {
             Print::Text => SnapshotKind::Text,
             Print::Html => SnapshotKind::Html,
         });
+        job.painting = self.pictures.prepare()?;
         let mut printer = Printer {
             site: &site,
             stdout: BufWriter::with_capacity(1 << 16, io::stdout().lock()),
@@ -88,11 +95,13 @@ impl Run {
                 date_ms: job.date_ms,
                 ..Document::default()
             }),
+            pictures: self.pictures,
             status: Status::Fine,
         };
         let mut browser = Browser::new(&site, 1)?;
         self.trace.run(&mut browser, job.clone(), &mut printer)?;
         browser.close(&mut printer)?;
+        printer.pictures.finish().into_iter().try_for_each(|note| printer.diagnose(note))?;
         network.finish(&site, &job)?;
         if browser.is_interrupted() {
             printer.status = Status::Interrupted;
@@ -158,6 +167,9 @@ impl Listener for Printer<'_> {
             },
             Report::Test(report) => report.diagnostics().try_for_each(|diagnostic| self.diagnose(diagnostic)),
             Report::Trace(_) => Ok(()),
+            Report::Picture(picture) => {
+                self.pictures.write(&picture)?.map_or(Ok(()), |note| self.diagnose(note))
+            }
             Report::Finished { page_time_ms, .. } => {
                 self.document.iter_mut().for_each(|document| document.page_time_ms = Some(page_time_ms));
                 Ok(())

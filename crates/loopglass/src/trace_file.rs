@@ -24,7 +24,7 @@ struct Tee<'a> {
     listener: &'a mut dyn Listener,
 }
 
-fn unwritable(path: &Path) -> impl FnOnce(io::Error) -> io::Error {
+pub fn unwritable(path: &Path) -> impl FnOnce(io::Error) -> io::Error {
     move |error| io::Error::other(format!("cannot write {}: {error}", path.display()))
 }
 
@@ -34,6 +34,7 @@ impl TraceFile {
         let Some(path) = &self.trace else { return browser.run(&[job], listener) };
         let exporter = Exporter::new(File::create(path).map_err(unwritable(path))?);
         job.trace = job.trace.max(Some(Level::Tasks));
+        (job.painting.phases, job.painting.findings) = (true, true);
         let mut tee = Tee { path, exporter, listener };
         let outcome = browser.run(&[job], &mut tee);
         tee.exporter.finish().map_err(unwritable(path)).and(outcome)

@@ -9,7 +9,7 @@ use std::{
 
 use browser::{Browser, Listener, Site};
 use clap::{Args, builder::Resettable};
-use protocol::{Clock, Destination, Job, Report, Request, Steering, trace::Level};
+use protocol::{Clock, Destination, Job, Painting, Report, Request, Steering, trace::Level};
 use serde::Serialize;
 use signal_hook::{
     consts::{SIGINT, SIGTERM},
@@ -26,6 +26,8 @@ use crate::{
 
 /// The options that name files, of which the editor has its own.
 const FOR_TARGETS: [&str; 6] = ["root", "actions", "schedule", "routes", "record", "replay"];
+
+const MOST_PICTURES: u32 = 120;
 
 #[derive(Args)]
 #[command(
@@ -95,7 +97,8 @@ impl<'a> Runs<'a> {
     fn record(job: Job, site: &'a Site, home: Option<&str>) -> io::Result<Self> {
         let target = job.target.url();
         let home = home.and_then(|home| target.join(home).ok()).as_ref().unwrap_or(target).to_string();
-        let job = Job { trace: Some(Level::Calls), ..job };
+        let painting = Painting { frames: MOST_PICTURES, findings: true, ..Painting::default() };
+        let job = Job { trace: Some(Level::Calls), painting, ..job };
         let undisturbed =
             job.steering.is_replay.then(|| Job { steering: Steering::default(), ..job.clone() });
         let jobs: Vec<_> = undisturbed.into_iter().chain([job]).collect();
@@ -139,7 +142,12 @@ impl<'a> Runs<'a> {
             if graph.is_truncated {
                 return Ok(Vec::new());
             }
-            let job = Job { clock: Clock::Virtual, trace: Some(Level::Tasks), ..job.clone() };
+            let job = Job {
+                clock: Clock::Virtual,
+                trace: Some(Level::Tasks),
+                painting: Painting::default(),
+                ..job.clone()
+            };
             Ok(viewer::verdicts(
                 &trace::judge(graph, &job, usize::MAX, &mut self.reruns)?,
                 &Words::new(graph, &self.home),

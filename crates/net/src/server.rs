@@ -97,6 +97,7 @@ pub fn serve(mut channel: impl Read + Write) {
                 exchanges.remove(&id);
                 continue;
             }
+            Ask::Font(_) => (0, Vec::new()),
         };
         if parts.last().is_some_and(Part::is_last) {
             exchanges.remove(&id);

@@ -52,7 +52,7 @@ impl<W: Write> Exporter<W> {
             Report::Diagnostic(diagnostic) => {
                 self.on_thread(self.last_to_speak, |thread| thread.diagnose(diagnostic))
             }
-            Report::Snapshot(_) | Report::Test(_) => {}
+            Report::Snapshot(_) | Report::Picture(_) | Report::Test(_) => {}
             Report::Finished { page_time_ms, .. } => self.end = Time((page_time_ms * 1e6) as u64),
         }
         if self.chunk.len() >= CHUNK_BYTES { self.write_chunk() } else { Ok(()) }

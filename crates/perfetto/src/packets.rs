@@ -43,6 +43,7 @@ mod field {
     pub const FLOW: u64 = 47;
     pub const TERMINATING_FLOW: u64 = 48;
     // DebugAnnotation
+    pub const UNSIGNED: u64 = 3;
     pub const DOUBLE: u64 = 5;
     pub const STRING: u64 = 6;
     pub const STRING_IID: u64 = 17;
@@ -292,6 +293,10 @@ impl TrackEvent<'_> {
     #[inline]
     pub fn interned(&mut self, name: Word, text: Interned) -> &mut Self {
         self.argument(name, |value| value.number(field::STRING_IID, text.number()))
+    }
+
+    pub fn count(&mut self, name: Word, count: u32) -> &mut Self {
+        self.argument(name, |value| value.number(field::UNSIGNED, count.into()))
     }
 
     #[inline]

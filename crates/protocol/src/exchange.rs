@@ -5,7 +5,7 @@ use std::time::Duration;
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
-use crate::{NetworkError, Reply, Request};
+use crate::{FontAsk, NetworkError, Reply, Request};
 
 /// An *age* is the page time since the exchange was opened.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -32,12 +32,13 @@ pub enum Ask {
     Close {
         id: u64,
     },
+    Font(FontAsk),
 }
 
 impl Ask {
     /// Whether an [`Answer`] crosses the channel for it.
     pub fn is_answered(&self) -> bool {
-        matches!(self, Self::Open { .. } | Self::Poll { .. })
+        matches!(self, Self::Open { .. } | Self::Poll { .. } | Self::Font(_))
     }
 }
 

@@ -6,7 +6,7 @@ use event_loop::Time;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::{Actions, Departure, SnapshotKind, Steering, Viewport, testing::TestFile, trace};
+use crate::{Actions, Departure, Painting, SnapshotKind, Steering, Viewport, testing::TestFile, trace};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {
@@ -30,6 +30,7 @@ pub struct Job {
     pub snapshot: Option<SnapshotKind>,
     /// Selectors of what the snapshot leaves out.
     pub ignored: Vec<String>,
+    pub painting: Painting,
     /// The target is a test file.
     pub test: Option<Box<TestFile>>,
 }
@@ -55,6 +56,7 @@ impl Job {
             trace: None,
             snapshot: None,
             ignored: Vec::new(),
+            painting: Painting::default(),
             test: None,
         }
     }

@@ -28,6 +28,7 @@ pub enum Destination {
     Script,
     Style,
     Image,
+    Font,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

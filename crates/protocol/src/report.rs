@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Snapshot, testing::TestReport, trace};
+use crate::{Picture, Snapshot, testing::TestReport, trace};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Report {
@@ -12,6 +12,7 @@ pub enum Report {
     Diagnostic(Box<Diagnostic>),
     Trace(trace::Batch),
     Snapshot(Snapshot),
+    Picture(Picture),
     Test(Box<TestReport>),
     /// The last report of a run.
     Finished {

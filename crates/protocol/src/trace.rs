@@ -7,7 +7,7 @@ use std::time::Duration;
 use event_loop::{Priority, TaskSource, Time, Wait};
 use serde::{Deserialize, Serialize};
 
-use crate::{Change, Place, Sender};
+use crate::{Change, Place, Rendering, Sender};
 
 /// The labels of the user's tasks that give no input: a search for an action's target, and a pause.
 pub const LOOK: &str = "look";
@@ -118,6 +118,7 @@ pub enum Event {
     /// Of the innermost microtask, script or callback.
     Ended,
     Detail(Detail),
+    Rendering(Rendering),
 }
 
 /// What only [`Level::Calls`] has. It adds no mark, so the rest of the trace reads the same without it.

@@ -9,6 +9,7 @@
 //! | measure | [`Mirror::boxes`], [`Mirror::client_rects`], [`Mirror::text_rects`] |
 //! | scroll | [`Mirror::scrollable_overflow`], [`Mirror::scroll_offset`], [`Mirror::set_scroll_offset`] |
 //! | hit test | [`Mirror::elements_at`] |
+//! | paint | [`Mirror::paint`], then [`Rasterizer::png`] |
 //! | go below, inside this crate | `Mirror::blitz`, `Mirror::blitz_id`, `Mirror::dom_id`. `crates/blitz` can patch Blitz. |
 //!
 //! Nodes are named by their ids in the DOM, and lengths are CSS pixels.
@@ -16,10 +17,14 @@
 mod boxes;
 pub mod css;
 pub mod fonts;
+mod images;
 mod mirror;
+mod paint;
 
 pub use boxes::Boxes;
 pub use css::sheets::StyleSheet;
+pub use images::{Image, ImageError};
 pub use kurbo::{Affine, Insets, Point, Rect, Size, Vec2};
 pub use mirror::{Host, MAX_DEPTH, Mirror, Work};
+pub use paint::{Packing, Picture, Png, Rasterizer};
 pub use style::properties::ComputedValues;

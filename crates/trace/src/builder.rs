@@ -86,6 +86,7 @@ impl Builder {
             Report::Console(console) => self.graph.lines.push(Line { console, moment: None }),
             Report::Diagnostic(diagnostic) => self.graph.diagnostics.push(*diagnostic),
             Report::Test(report) => self.add_test_report(&report),
+            Report::Picture(_) => {}
             Report::Snapshot(snapshot) => self.graph.page = Some(snapshot.to_string()),
             Report::Finished { page_time_ms, work } => {
                 (self.graph.end, self.graph.work) = (Some(Time((page_time_ms * 1e6) as u64)), work);
@@ -253,6 +254,10 @@ impl Builder {
                     event: event.map(|event| thread.name(event)),
                 };
                 self.open(thread, time, kind, registered, site, identity);
+            }
+            Event::Rendering(event) => {
+                let task = thread.current.map(|task| self.graph.whole(task));
+                self.graph.rendering.add(event, task, |site| thread.site(site));
             }
             Event::Ended if thread.stack.len() > 1 => drop(thread.stack.pop()),
             Event::Ended | Event::Detail(_) => {}

@@ -28,6 +28,10 @@ pub enum FindingKind {
     FloodedQueue,
     UnhandledRejection,
     AwaitNeverResumed,
+    ForcedLayout,
+    LayoutThrashing,
+    DroppedFrames,
+    UnseenChange,
 }
 
 impl FindingKind {
@@ -41,6 +45,10 @@ impl FindingKind {
             Self::FloodedQueue => "flooded queue",
             Self::UnhandledRejection => "unhandled rejection",
             Self::AwaitNeverResumed => "`await` never resumed",
+            Self::ForcedLayout => "forced layout",
+            Self::LayoutThrashing => "layout thrashing",
+            Self::DroppedFrames => "dropped frames",
+            Self::UnseenChange => "unseen change",
         }
     }
 
@@ -58,6 +66,18 @@ impl FindingKind {
             Self::FloodedQueue => "Do the work in batches, or queue the next piece when the last is done.",
             Self::UnhandledRejection => "Await the promise inside `try`, or give it a `catch`.",
             Self::AwaitNeverResumed => "Settle the promise on every path, or give it a timeout.",
+            Self::ForcedLayout => {
+                "Unless you need the result of the change, measure first and change afterwards."
+            }
+            Self::LayoutThrashing => {
+                "Take all the measurements in one loop, and make the changes in a second."
+            }
+            Self::DroppedFrames => {
+                "A frame has 16 ms. Split the work into shorter tasks, or move it to a worker."
+            }
+            Self::UnseenChange => {
+                "To let it be painted, go on in `requestAnimationFrame(() => setTimeout(...))`."
+            }
         }
     }
 }
@@ -73,13 +93,23 @@ pub struct Finding {
 }
 
 #[derive(Default)]
-struct Findings {
+pub(crate) struct Findings {
     list: Vec<Finding>,
     positions: FxHashMap<(FindingKind, Option<(String, u32)>), usize>,
 }
 
 impl Findings {
-    fn add(&mut self, kind: FindingKind, place: Option<&Place>, message: impl FnOnce() -> String) {
+    pub fn add(&mut self, kind: FindingKind, place: Option<&Place>, message: impl FnOnce() -> String) {
+        self.add_times(kind, place, 1, message);
+    }
+
+    pub fn add_times(
+        &mut self,
+        kind: FindingKind,
+        place: Option<&Place>,
+        times: u64,
+        message: impl FnOnce() -> String,
+    ) {
         let position = *self
             .positions
             .entry((kind, place.map(|place| (place.file.clone(), place.line))))
@@ -93,17 +123,18 @@ impl Findings {
                 });
                 self.list.len() - 1
             });
-        self.list[position].count += 1;
+        self.list[position].count += times;
     }
 }
 
-fn place(site: &Site) -> Option<&Place> {
+pub(crate) fn place(site: &Site) -> Option<&Place> {
     site.as_ref().map(|site| &site.place)
 }
 
 pub fn findings(words: &Words) -> Vec<Finding> {
     let (graph, mut found) = (words.graph, Findings::default());
     long_tasks(words, &mut found);
+    crate::rendering::find(words, &mut found);
     for (id, task) in graph.tasks.iter().enumerate() {
         let clamp = task
             .wait

@@ -12,6 +12,7 @@ mod probes;
 mod processes;
 mod proof;
 mod reasons;
+mod rendering;
 mod verdicts;
 mod words;
 

@@ -127,6 +127,27 @@ table!(Lines of Line {
     link: Id,
 });
 
+table!(
+    /// A frame comes on the screen.
+    Paints of Paint {
+        /// The first step that shows it.
+        step: Id,
+        time: u64,
+        /// In [`Screen::pictures`]. There is none for frames that were left out at the limit.
+        picture: Id,
+    }
+);
+
+/// What the user sees.
+#[derive(Default, Serialize)]
+pub(crate) struct Screen {
+    pub paints: Paints,
+    /// PNG files in base64.
+    pub pictures: Vec<String>,
+    /// The width and height of the part in which any of them shows something.
+    pub extent: (u32, u32),
+}
+
 #[derive(Serialize)]
 pub(crate) struct Source {
     pub url: String,
@@ -159,6 +180,7 @@ pub struct Run {
     pub(crate) problems: Vec<Problem>,
     /// Each with the first step that shows it.
     pub(crate) page: Vec<(Id, PageChange)>,
+    pub(crate) screen: Screen,
 }
 
 impl Run {

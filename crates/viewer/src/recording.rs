@@ -21,6 +21,7 @@ pub(crate) struct Entry {
 pub struct Trace {
     pub graph: Graph,
     pub(crate) entries: Vec<Entry>,
+    pub(crate) pictures: Vec<protocol::Picture>,
 }
 
 #[derive(Default)]
@@ -38,6 +39,7 @@ pub struct Recording {
     builder: Builder,
     threads: FxHashMap<u32, Thread>,
     entries: Vec<Entry>,
+    pictures: Vec<protocol::Picture>,
 }
 
 impl Recording {
@@ -52,6 +54,7 @@ impl Recording {
                     entry.diagnostics = self.builder.graph().diagnostics.len() as u32;
                 }
             }
+            Report::Picture(picture) => self.pictures.push(picture),
             _ => self.builder.add(report),
         }
     }
@@ -114,6 +117,6 @@ impl Recording {
             self.entries.truncate(cut);
             graph.is_truncated = true;
         }
-        Trace { graph, entries: self.entries }
+        Trace { graph, entries: self.entries, pictures: self.pictures }
     }
 }

@@ -16,10 +16,12 @@ mod dom;
 mod encoding;
 mod fetch;
 mod file_api;
+mod fonts;
 #[expect(dead_code, unused_imports)]
 mod geometry;
 mod html;
 mod layout;
+mod painting;
 mod recorder;
 mod scheduling;
 mod streams;

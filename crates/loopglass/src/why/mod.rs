@@ -8,7 +8,7 @@ use std::{io, num::NonZeroUsize};
 
 use browser::{Browser, InputError, Listener, Site};
 use clap::Args;
-use protocol::{Clock, Diagnostic, Job, Report, trace::Level};
+use protocol::{Clock, Diagnostic, Job, Painting, Report, trace::Level};
 use trace::{Builder, Finding, Graph, Judgement, Words};
 
 use crate::{
@@ -75,7 +75,8 @@ impl Why {
         let (job, site) = self.job.prepare()?;
         let job = Job { trace: Some(Level::Tasks), ..job };
         let (mut browser, mut first_run) = (Browser::new(&site, cores())?, FirstRun(Builder::default()));
-        self.trace.run(&mut browser, job.clone(), &mut first_run)?;
+        let painting = Painting { findings: true, ..Painting::default() };
+        self.trace.run(&mut browser, Job { painting, ..job.clone() }, &mut first_run)?;
         let (graph, mut reruns) = (first_run.0.finish(), Reruns(browser));
         let line = self.line.map(|number| number.get() - 1);
         if line.is_some_and(|line| line >= graph.lines.len()) {

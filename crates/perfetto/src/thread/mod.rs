@@ -1,6 +1,7 @@
 //! From one thread's events to slices, instants and arrows.
 
 mod remarks;
+mod rendering;
 
 use std::collections::VecDeque;
 
@@ -51,6 +52,8 @@ pub struct Thread {
     /// Of the last event. It never goes back, since Perfetto would reorder the slices.
     time: Time,
     open_slices: u32,
+    /// Those of rendering that are under way.
+    phases: Vec<protocol::Phase>,
     names: NameId,
     sites: SiteId,
     marks: u32,
@@ -72,6 +75,7 @@ impl Thread {
             id,
             time: Time::default(),
             open_slices: 0,
+            phases: Vec::new(),
             names: 0,
             sites: 0,
             marks: 0,
@@ -136,6 +140,7 @@ impl Thread {
                     slice.interned(Word::Api, Interned::Name(api)).site(site).ends(Flow::Mark(registered))
                 }),
                 Event::Ended => self.end(),
+                Event::Rendering(event) => self.render(event),
                 Event::Thread(_) | Event::Name(_) | Event::Site(_) | Event::Detail(_) => {}
             }
         }

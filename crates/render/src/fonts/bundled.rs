@@ -6,8 +6,10 @@ use parley::fontique::{
     Blob, Collection, CollectionOptions, FontInfoOverride, GenericFamily, GenericFamily::*, Script,
 };
 
+use usvg::fontdb;
+
 /// What text has when none of its families is there, as in Chromium.
-const STANDARD: &str = "Liberation Serif";
+pub(super) const STANDARD: &str = "Liberation Serif";
 
 /// Each family, the others whose metrics it has, and the generic families that it stands for.
 const FAMILIES: &[(&str, &[&str], &[GenericFamily])] = &[
@@ -44,3 +46,36 @@ pub(super) static COLLECTION: LazyLock<Collection> = LazyLock::new(|| {
     collection.set_fallbacks(ANY_SCRIPT, standard.into_iter());
     collection
 });
+
+/// A face by its full name, as `local()` asks for it.
+pub(super) fn local(name: &str) -> Option<Blob<u8>> {
+    let names = FACES.iter().zip(["", " Bold", " Italic", " Bold Italic"].into_iter().cycle());
+    names
+        .into_iter()
+        .find(|((family, _), style)| format!("{family}{style}").eq_ignore_ascii_case(name))
+        .map(|((_, face), _)| face.clone())
+}
+
+/// An SVG lays out its own text, with fonts that it finds by the names in their files.
+pub(crate) fn for_svg() -> fontdb::Database {
+    let mut database = fontdb::Database::new();
+    for (_, face) in FACES.iter() {
+        let Some(mut info) = database
+            .load_font_source(fontdb::Source::Binary(Arc::new(face.clone())))
+            .first()
+            .and_then(|&id| database.face(id))
+            .cloned()
+        else {
+            continue;
+        };
+        let aliases = FAMILIES
+            .iter()
+            .filter(|(family, ..)| info.families.iter().any(|(name, _)| name == family))
+            .flat_map(|row| row.1);
+        // The generic families are Arial, Times New Roman and Courier New to begin with.
+        info.families =
+            aliases.map(|&alias| (alias.into(), fontdb::Language::English_UnitedStates)).collect();
+        database.push_face_info(info);
+    }
+    database
+}

@@ -75,7 +75,7 @@ impl Mirror {
         changed
     }
 
-    pub(super) fn copy_element(&mut self, tree: &Tree, _host: &dyn Host, element: NodeId, id: BlitzId) {
+    pub(super) fn copy_element(&mut self, tree: &Tree, host: &dyn Host, element: NodeId, id: BlitzId) {
         let Some(source) = tree.element(element) else { return };
         let mut blitz = self.blitz.borrow_mut();
         let lock = blitz.guard().clone();
@@ -92,6 +92,10 @@ impl Mirror {
             self.top_layer_entries += 1;
             node.extras.top_layer = is_on_top.then_some(self.top_layer_entries);
             node.insert_damage(ALL_DAMAGE);
+        }
+
+        if tree.is_html(element, &local_name!("img")) {
+            crate::images::show(node, host.image(element));
         }
 
         let Some(copy) = node.element_data_mut() else { return };

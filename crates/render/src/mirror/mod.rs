@@ -34,6 +34,9 @@ pub trait Host {
 
     /// The value that a text field shows.
     fn shown_text(&self, control: NodeId) -> String;
+
+    /// What an `img` shows.
+    fn image(&self, element: NodeId) -> Option<crate::Image>;
 }
 
 /// How much an update had to do. It depends on the page alone, never on a cache.
@@ -56,6 +59,8 @@ pub struct Mirror {
     pub(crate) sheets: Sheets,
     /// Of elements under `display: none`, which Stylo skips, once they have been asked for.
     pub(crate) undisplayed_styles: RefCell<FxHashMap<NodeId, Option<Arc<ComputedValues>>>>,
+    pub(crate) fonts: crate::fonts::Fonts,
+    pub(crate) supplies: crate::paint::Supplies,
     pub(crate) stuck: Vec<Stuck>,
     pub(crate) base_url: Url,
     viewport: Viewport,
@@ -89,6 +94,8 @@ impl Mirror {
             shadow_roots: BTreeSet::new(),
             sheets: Sheets::default(),
             undisplayed_styles: RefCell::default(),
+            fonts: Default::default(),
+            supplies: Default::default(),
             stuck: Vec::new(),
             base_url,
             viewport,

@@ -5,6 +5,7 @@
 
 mod messages;
 mod output;
+mod screen;
 mod stack;
 mod waiting;
 
@@ -107,7 +108,7 @@ pub fn narrate(trace: &Trace, words: &Words) -> Run {
     let mut narrator = Narrator {
         graph,
         words,
-        run: Run { threads: vec!["page".into()], ..Run::default() },
+        run: Run { threads: vec!["page".into()], screen: screen::of(&trace.pictures), ..Run::default() },
         texts: FxHashMap::default(),
         places: FxHashMap::default(),
         threads: vec![Thread::default()],
@@ -254,6 +255,7 @@ impl Narrator<'_> {
             Event::ScriptStarted { .. } => self.start_callback(made, None),
             &Event::CallbackStarted { registered, .. } => self.start_callback(made, Some(registered)),
             Event::Ended => self.end(),
+            Event::Rendering(event) => self.render(event),
             Event::Detail(Detail::Source(source)) => {
                 self.run.include_source(&source.0, || Some(source.1.clone()))
             }

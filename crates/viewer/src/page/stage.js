@@ -9,6 +9,7 @@ import { withFlights } from "./flight.js";
 import { Outline } from "./outline.js";
 import { Queues } from "./queues.js";
 import { Reader } from "./reader.js";
+import { ScreenPanel } from "./screen.js";
 import { SourcePanel } from "./source.js";
 import { Timeline } from "./timeline.js";
 import { NONE } from "./types.js";
@@ -19,6 +20,7 @@ export class Stage {
   source = new SourcePanel();
   console = new ConsolePanel();
   page = panel("page", "Page", "The page is empty");
+  screen = new ScreenPanel();
   queues = new Queues();
   outline = new Outline([]);
   step = 0;
@@ -41,7 +43,14 @@ export class Stage {
       { class: "stage" },
       label !== "" && element("h2", { class: "stage-label" }, label),
       element("div", { class: "narration" }, this.clock, this.sentence),
-      element("div", { class: "program" }, this.source.panel.root, this.console.panel.root, this.page.root),
+      element(
+        "div",
+        { class: "program" },
+        this.source.panel.root,
+        this.console.panel.root,
+        this.page.root,
+        this.screen.panel.root,
+      ),
       this.queues.root,
       this.timeline.panel.root,
     );
@@ -61,6 +70,7 @@ export class Stage {
     this.page.body.replaceChildren();
     this.page.root.hidden = run.page.every(([, { added }]) => added.every((node) => node.depth === 0));
     this.page.note.textContent = this.act ? "Click or type to act at this moment" : "";
+    this.screen.setRun(run);
     this.console.reset();
     this.timeline.setRun(this.reader);
     this.fault = run.problems.find(({ diagnostic }) => !["note", "warning"].includes(diagnostic.kind));
@@ -94,6 +104,7 @@ export class Stage {
       const where = thread === 0 ? "" : element("span", { class: "thread" }, threads[thread]);
       this.sentence.replaceChildren(where, ...prose(texts[steps.text[step]]));
       if (this.outline.seek(step)) this.page.body.replaceChildren(drawContent(this.outline.nodes, this.act));
+      this.screen.show(reader.run, step);
       this.console.show(reader, step);
     });
     if (focused instanceof HTMLElement) focused.focus({ preventScroll: true });

@@ -30,6 +30,7 @@
  * @property {Table<"step" | "link"> & { text: string[], level: string[] }} lines
  * @property {Problem[]} problems
  * @property {[number, PageChange][]} page
+ * @property {{ paints: Table<"step" | "time" | "picture">, pictures: string[], extent: [number, number] }} screen
  */
 
 /**

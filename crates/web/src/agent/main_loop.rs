@@ -10,7 +10,7 @@ use super::{AGENT, Agent, Mail, Tab, Task, host::Host, pending, spend};
 use crate::{
     fetch::patience,
     html::scripting::{perform_microtask_checkpoint, report_exception},
-    recorder,
+    painting, recorder,
 };
 
 /// Room for a little more recursion than Chromium allows.
@@ -39,7 +39,9 @@ impl Agent {
             let _entered = realm.as_ref().map(Realm::enter);
             recorder::start(&agent, name);
             if realm.is_some() && start().is_ok() {
+                painting::start(&agent);
                 agent.run_event_loop();
+                painting::finish();
             }
             recorder::stop();
             finish(&agent);
@@ -52,6 +54,7 @@ impl Agent {
     fn run_event_loop(&self) {
         self.budget.start_watching(&self.tab);
         while let Some(now) = self.sync().filter(|_| !self.is_closing.get()) {
+            painting::between_tasks(now);
             if self.thread.has_mail() {
                 self.open_mail(now);
             }
@@ -128,5 +131,6 @@ impl Agent {
         self.after_task.get().into_iter().for_each(|notify| notify());
         self.budget.end_task();
         recorder::end_task(self);
+        painting::task_ended(started);
     }
 }

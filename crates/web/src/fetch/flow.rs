@@ -167,7 +167,7 @@ impl Flow {
             Destination::Document => "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8",
             Destination::Style => "text/css,*/*;q=0.1",
             Destination::Image => "image/*,*/*;q=0.8",
-            Destination::Empty | Destination::Script => "*/*",
+            Destination::Empty | Destination::Script | Destination::Font => "*/*",
         };
         let referrer = self.referrer.as_ref().filter(|_| !is_socket).map_or("", Url::as_str);
         let site = (!(is_navigation && is_read)).then_some(&self.origin);

@@ -8,8 +8,10 @@ use encoding_rs::Encoding;
 use engine::{Obj, Result};
 use event_loop::{TaskId, TaskSource, Time};
 use parking_lot::Mutex;
-use protocol::{Destination, Head, NetworkError, Part, Reply, Request, Response};
-use rustc_hash::FxHashMap;
+use protocol::{
+    Destination, Diagnostic, DiagnosticKind, Head, NetworkError, Part, Reply, Report, Request, Response,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
 use url::{Position, Url};
 
 use super::{
@@ -87,16 +89,40 @@ fn response(url: Url, Head { status, headers }: Head, body: Bytes) -> Response {
 
 /// For our own use, such as a source map: it takes no page time, and the page does not hear of it.
 pub fn peek(url: Url) -> Option<Response> {
-    let reply = match url.scheme() {
+    successful(obtain_quietly(url)).ok()
+}
+
+/// Like [`peek`], for a font or an image that CSS names. The user is told if it cannot be used.
+pub fn take_for_rendering<T, E: ToString>(
+    url: &Url,
+    read: impl FnOnce(Response) -> std::result::Result<T, E>,
+) -> Option<T> {
+    #[derive(Default)]
+    struct Failed(Mutex<FxHashSet<Url>>);
+
+    let response = successful(engine::uncharged(|| obtain_quietly(url.clone())));
+    let warn = |reason| {
+        let (tab, name) =
+            (agent().tab.clone(), if url.scheme() == "data" { "a data URL" } else { url.as_str() });
+        if tab.state::<Failed>().0.lock().insert(url.clone()) {
+            let warning = Diagnostic::new(DiagnosticKind::Warning, format!("cannot load {name}: {reason}"));
+            tab.embedder.report(Report::Diagnostic(warning.into()));
+        }
+    };
+    response.and_then(|response| read(response).map_err(|error| error.to_string())).map_err(warn).ok()
+}
+
+fn obtain_quietly(url: Url) -> Reply {
+    match url.scheme() {
+        "blob" => read_blob_url(url),
         "data" => read_data_url(url),
         "http" | "https" => {
             let request = Request::get(url.clone(), Destination::Empty);
             let mut exchange = Exchange::open_in_turn(request, None, agent().tab.job.limits.network);
             collect(|| exchange.next(true)).map(|(head, body)| response(url, head, body))
         }
-        _ => return None,
-    };
-    successful(reply).ok()
+        scheme => Err(NetworkError(format!("`{scheme}:` URLs are not supported"))),
+    }
 }
 
 fn read_blob_url(url: Url) -> Reply {

@@ -98,6 +98,7 @@ fn update_the_rendering() -> Result<()> {
     globals.iter().for_each(|global| run_animation_frame_callbacks(global, frame_time));
 
     perform_stage(&globals, Stage::Paint)?;
+    crate::painting::paint();
     perform_stage(&globals, Stage::End)
 }
 

@@ -32,6 +32,7 @@ const EXPOSED: &[&[&Interface]] = &[
     super::custom_elements::EXPOSED,
     super::interactive::EXPOSED,
     crate::cssom::EXPOSED,
+    crate::fonts::EXPOSED,
     crate::cssom::RULES_EXPOSED,
     crate::geometry::EXPOSED_IN_WINDOWS,
     super::forms::EXPOSED,

@@ -18,6 +18,7 @@ use std::cell::{Cell, RefCell};
 use dom::{local_name, style::Viewport};
 use engine::Obj;
 use render::Mirror;
+pub use update::{Page, hand_out_changes, lay_out_with_fonts};
 
 use crate::{
     agent::agent,
@@ -41,6 +42,8 @@ struct Rendering {
     mirror: RefCell<Option<Mirror>>,
     /// Of the sheets that the mirror has.
     sheets_revision: Cell<u64>,
+    /// The [`revision`] of the last layout.
+    laid_out: Cell<Option<u64>>,
 }
 
 #[derive(Default)]
@@ -68,8 +71,16 @@ pub fn with_existing<R>(node: &Node, read: impl FnOnce(&mut Mirror) -> R) -> Opt
     with_mirror(&*node.window()?, read)
 }
 
-fn with_mirror<R>(window: &GlobalScope, read: impl FnOnce(&mut Mirror) -> R) -> Option<R> {
+pub fn with_mirror<R>(window: &GlobalScope, read: impl FnOnce(&mut Mirror) -> R) -> Option<R> {
     window.states.existing::<Rendering>()?.mirror.try_borrow_mut().ok()?.as_mut().map(read)
+}
+
+/// Whether nothing has changed since the window was last laid out.
+pub fn is_up_to_date(window: &GlobalScope) -> bool {
+    window
+        .states
+        .existing::<Rendering>()
+        .is_some_and(|rendering| rendering.laid_out.get() == Some(revision()))
 }
 
 /// The size of a window's viewport. In an `iframe`, that takes a layout of the parent.
@@ -112,6 +123,6 @@ pub fn has_css(node: &Node) -> bool {
     answer
 }
 
-fn document_in(window: &GlobalScope) -> Option<Obj<Node>> {
+pub fn document_in(window: &GlobalScope) -> Option<Obj<Node>> {
     window.document.borrow().clone()
 }

@@ -4,13 +4,16 @@ use std::time::Duration;
 
 use dom::{NodeId, style::Viewport};
 use engine::Obj;
+use protocol::Phase;
 use render::{Host, Mirror, StyleSheet, Work};
 
 use super::{Reason, Rendering, SheetsRevision, document_in, viewport, with_mirror};
 use crate::{
     agent::{agent, spend},
     dom::nodes::{Node, with_tree, with_tree_mut, wrap},
+    fonts,
     html::{GlobalScope, forms},
+    recorder::rendering as trace,
 };
 
 /// What Chromium takes for an update, for each node that changed, and for each byte of new CSS.
@@ -18,7 +21,7 @@ const STYLE_COST: [Duration; 3] =
     [Duration::from_micros(3), Duration::from_nanos(700), Duration::from_nanos(10)];
 const LAYOUT_COST: [Duration; 3] = [Duration::from_micros(15), Duration::from_micros(2), Duration::ZERO];
 
-struct Page(Viewport);
+pub struct Page(pub Viewport);
 
 impl Host for Page {
     fn style_sheets(&self, root: NodeId) -> Vec<StyleSheet> {
@@ -28,22 +31,35 @@ impl Host for Page {
     fn shown_text(&self, control: NodeId) -> String {
         wrap(control).map(|control| forms::shown_text(&control)).unwrap_or_default()
     }
+
+    fn image(&self, element: NodeId) -> Option<render::Image> {
+        crate::html::loading::image::shown_by(element)
+    }
 }
 
 /// A [style change event](https://drafts.csswg.org/css-transitions/#style-change-event), if anything has changed.
 pub(super) fn style(window: &Obj<GlobalScope>, reason: Reason) {
     let Some(document) = document_in(window) else { return };
+    if let Reason::Forced(_) = reason {
+        trace::page_measures(false);
+    }
     if prepare(window, &document, reason) != Some(true) {
         return;
     }
     let base_url = document.base_url();
-    let work = with_mirror(window, |mirror| {
-        mirror.set_base_url(base_url);
-        let (page, needed_form_states) = (Page(mirror.viewport()), mirror.needs_form_states());
-        (with_tree(|tree| mirror.update_style(tree, &page)), mirror.needs_form_states() != needed_form_states)
-    });
-    let (work, lacks_form_states) = work.unwrap_or_default();
-    charge(work, STYLE_COST, reason);
+    let update = || {
+        let work = with_mirror(window, |mirror| {
+            mirror.set_base_url(base_url);
+            mirror.set_font_faces(fonts::faces_for_layout(window));
+            let (page, needed_form_states) = (Page(mirror.viewport()), mirror.needs_form_states());
+            (
+                with_tree(|tree| mirror.update_style(tree, &page)),
+                mirror.needs_form_states() != needed_form_states,
+            )
+        });
+        work.inspect(|&(work, _)| charge(work, STYLE_COST, reason)).unwrap_or_default()
+    };
+    let (_, lacks_form_states) = trace::in_phase(Phase::Style, update, |(work, _)| Some(work.nodes));
     if lacks_form_states {
         style(window, reason);
     }
@@ -51,18 +67,35 @@ pub(super) fn style(window: &Obj<GlobalScope>, reason: Reason) {
 
 pub(super) fn layout(window: &Obj<GlobalScope>, reason: Reason) {
     style(window, reason);
-    let Some(work) =
-        with_mirror(window, |mirror| mirror.needs_layout().then(|| mirror.update_layout())).flatten()
-    else {
-        return;
-    };
-    charge(work, LAYOUT_COST, reason);
+    window.state::<Rendering>().laid_out.set(Some(super::revision()));
+    let is_needed = with_mirror(window, |mirror| mirror.needs_layout()) == Some(true);
+    if is_needed && matches!(reason, Reason::Forced(_)) {
+        trace::page_measures(true)
+    } else {
+        trace::laid_out()
+    }
+    if is_needed {
+        let update =
+            || with_mirror(window, lay_out_with_fonts).inspect(|&work| charge(work, LAYOUT_COST, reason));
+        trace::in_phase(Phase::Layout, update, |work| work.map(|work| work.nodes));
+    }
+}
+
+/// A layout may find that it lacks a font.
+pub fn lay_out_with_fonts(mirror: &mut Mirror) -> Work {
+    let work = mirror.update_layout();
+    mirror.supply_fonts(&fonts::Supplier);
+    if mirror.needs_layout() {
+        mirror.update_layout();
+    }
+    work
 }
 
 /// Makes the mirror if there is none, tells it what has changed, and returns whether it needs an update.
 fn prepare(window: &GlobalScope, document: &Obj<Node>, reason: Reason) -> Option<bool> {
     let viewport = viewport(window, reason);
-    if with_mirror(window, |mirror| mirror.needs_form_states()) == Some(true) {
+    // A new mirror starts from fresh states, whether or not a picture has needed them before.
+    if with_mirror(window, |mirror| mirror.needs_form_states()) != Some(false) {
         _ = forms::refresh_all_states(document.id);
     }
     hand_out_changes();
@@ -79,13 +112,13 @@ fn prepare(window: &GlobalScope, document: &Obj<Node>, reason: Reason) -> Option
 }
 
 /// The thread has one tree for all its windows.
-fn hand_out_changes() {
+pub fn hand_out_changes() {
     let changes = with_tree_mut(dom::Tree::take_changes);
     if !changes.is_empty() {
-        agent()
-            .globals()
-            .iter()
-            .for_each(|window| _ = with_mirror(window, |mirror| mirror.note_changes(&changes)));
+        for window in agent().globals() {
+            with_mirror(&window, |mirror| mirror.note_changes(&changes));
+            crate::painting::note_changes(&window, &changes);
+        }
     }
 }
 

@@ -6,6 +6,7 @@ mod calls;
 mod fit;
 mod microtasks;
 mod outline;
+pub mod rendering;
 mod requests;
 mod sites;
 mod tasks;
@@ -53,6 +54,7 @@ struct Recorder {
     /// The lead of `summary.busiest` in a majority vote among the task's samples.
     votes: u32,
     calls: calls::Calls,
+    rendering: rendering::Watch,
 }
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -156,6 +158,7 @@ pub fn start(agent: &Agent, thread_name: String) {
         summary: Summary::default(),
         votes: 0,
         calls: calls::Calls::default(),
+        rendering: rendering::Watch::default(),
     };
     recorder.emit(Event::Thread(thread_name));
     RECORDER.set(Some(recorder));
@@ -169,6 +172,7 @@ pub fn start(agent: &Agent, thread_name: String) {
 }
 
 pub fn stop() {
+    rendering::report_unseen();
     when(Activity::Detailing, Recorder::outline_page);
     flush();
     ACTIVITY.set(Activity::Off);

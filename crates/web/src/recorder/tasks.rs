@@ -113,6 +113,7 @@ pub(super) fn record(time: Time, event: event_loop::Event<'_, Task>) {
                 recorder.namer.cause = task.payload.label.name;
                 recorder.namer.slowed_by = plan.map(|plan| plan.total(Change::Slow)).unwrap_or_default();
                 recorder.votes = 0;
+                recorder.rendering.task_started(task.source);
                 recorder.touch(task.payload.origin.site.identity().1);
                 Event::Started { task: task.id.serial(), priority: task.priority }
             }

@@ -32,8 +32,10 @@ pub fn replace_data(node: NodeId, offset: usize, count: usize, data: &str) -> Re
 }
 
 fn replace_unobserved(node: NodeId, offset: usize, count: usize, data: &str) -> Result<()> {
-    let removed = with_tree_mut(|tree| {
-        tree.character_data_mut(node).map(|text| utf16::replace(text, offset, count, data))
+    let removed = crate::recorder::rendering::data_changed(node, || {
+        with_tree_mut(|tree| {
+            tree.character_data_mut(node).map(|text| utf16::replace(text, offset, count, data))
+        })
     });
     live::data_replaced(node, offset, removed.unwrap_or(Ok(0)).or_throw()?, data);
     changed(node)

@@ -11,7 +11,7 @@ use observer::{Observer, Options, Registrations};
 use record::{Change, Record};
 
 use super::nodes::{attributes::AttributeChange, existing_wrapper, with_tree, wrap, wrap_all};
-use crate::agent::agent;
+use crate::{agent::agent, recorder::rendering};
 
 pub const EXPOSED: &[&Interface] = &[&observer::MUTATION_OBSERVER, &record::MUTATION_RECORD];
 
@@ -64,11 +64,12 @@ fn queue(
 
 pub fn children_changed(
     parent: NodeId,
-    ChildList { added, removed, previous, next }: ChildList,
+    list @ ChildList { added, removed, previous, next }: ChildList,
 ) -> Result<()> {
     if added.is_empty() && removed.is_empty() {
         return Ok(());
     }
+    rendering::children_changed(parent, &list);
     queue(
         parent,
         |options| options.child_list.then_some(false),
@@ -85,6 +86,7 @@ pub fn children_changed(
 }
 
 pub fn attribute_changed(element: NodeId, change: &AttributeChange) -> Result<()> {
+    rendering::attribute_changed(element, change);
     let interest = |options: &Options| {
         let passes = options.filter.as_ref().is_none_or(|names| names.iter().any(|name| change.is(name)));
         (options.attributes && passes).then_some(options.attribute_old_value)

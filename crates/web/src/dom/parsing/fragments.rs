@@ -5,6 +5,7 @@ use dom::{
     parser::{PlainHost, parse_html_fragment, parse_xml},
 };
 use engine::{Dictionary, JsString, Members, Obj, Result, Thrown};
+use protocol::Phase;
 
 use super::{announce, serialize};
 use crate::{
@@ -13,6 +14,7 @@ use crate::{
         with_tree_mut, wrap,
     },
     html::{custom_elements::association, elements::reactions::CeReactions},
+    recorder::rendering::in_phase,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,6 +31,10 @@ pub enum Purpose {
 
 /// <https://html.spec.whatwg.org/#fragment-parsing-algorithm-steps>
 pub fn parse_fragment(context: &Obj<Node>, markup: &str, purpose: Purpose) -> Result<Obj<Node>> {
+    in_phase(Phase::Parse, || build_fragment(context, markup, purpose), |_| Some(markup.len()))
+}
+
+fn build_fragment(context: &Obj<Node>, markup: &str, purpose: Purpose) -> Result<Obj<Node>> {
     let (document, is_html, is_root) = with_tree(|tree| {
         let target = tree
             .template_contents(context.id)

@@ -123,6 +123,7 @@ pub fn extend_document(members: &mut Members) {
     association::define_attribute(members);
     crate::html::loading::document::define(members);
     cssom::define_document_or_shadow_root(members);
+    crate::fonts::define_on_document(members);
     document_structure::extend_document(members);
     crate::html::focus::define_for_document(members);
 }

@@ -1,4 +1,4 @@
-//! `img` elements. An image is fetched and measured, but its pixels are not decoded.
+//! `img` elements. An image is fetched and measured here, and decoded only for a picture that shows it.
 //! <https://html.spec.whatwg.org/#images>
 
 use std::{
@@ -6,16 +6,17 @@ use std::{
     rc::Rc,
 };
 
-use dom::{LocalName, Tree, local_name, names, parser::parse_html_document};
+use dom::{Change, LocalName, NodeId, Tree, local_name, names, parser::parse_html_document};
 use engine::{Deferred, Function, IntoJs, Key, Members, Obj, Recipe, Result, Thrown, Value};
 use event_loop::TaskSource;
-use protocol::{Destination, Reply, Request};
+use protocol::{Destination, Reply, Request, Response};
+use render::ImageError;
 use url::Url;
 
 use super::{Hold, Loading, resources};
 use crate::{
     agent::{Label, Origin, Task},
-    dom::nodes::{Node, attributes, document_of, receiver},
+    dom::nodes::{Node, attributes, document_of, existing_wrapper, receiver, with_tree_mut},
     fetch::loader,
     html::{
         GlobalScope,
@@ -37,6 +38,7 @@ struct Image {
     is_pending: Cell<bool>,
     /// `None` unless there is an image to show.
     size: Cell<Option<Size>>,
+    file: RefCell<Option<render::Image>>,
     url: RefCell<String>,
     load_event: RefCell<Option<Hold>>,
     decodes: RefCell<Vec<Deferred>>,
@@ -73,14 +75,21 @@ fn measure_svg(markup: &str) -> Option<Size> {
     Some((width.round() as u32, height.or(ratio.map(|ratio| width / ratio)).unwrap_or(150.0).round() as u32))
 }
 
-fn measure(reply: Reply) -> std::result::Result<Size, String> {
+pub fn read(response: Response) -> std::result::Result<render::Image, ImageError> {
+    let is_svg = loader::mime_essence(&response) == "image/svg+xml";
+    if is_svg { render::Image::svg(response.body) } else { render::Image::raster(response.body) }
+}
+
+fn measure(reply: Reply) -> std::result::Result<(Size, render::Image), String> {
     let response = loader::successful(reply)?;
-    let size = if loader::mime_essence(&response) == "image/svg+xml" {
-        measure_svg(&loader::decode(&response, encoding_rs::UTF_8))
-    } else {
-        imagesize::blob_size(&response.body).ok().map(|size| (size.width as u32, size.height as u32))
-    };
-    size.ok_or_else(|| "it is not an image".into())
+    let file = read(response.clone()).map_err(|error| error.to_string())?;
+    let size = file.size().or_else(|| measure_svg(&loader::decode(&response, encoding_rs::UTF_8)));
+    Ok((size.ok_or_else(|| ImageError::Unknown.to_string())?, file))
+}
+
+/// What the `img` shows.
+pub fn shown_by(element: NodeId) -> Option<render::Image> {
+    existing_wrapper(element)?.existing_state::<Image>()?.file.borrow().clone()
 }
 
 /// The `1x` candidate of `srcset`, or else `src`, or else the first candidate.
@@ -160,9 +169,13 @@ fn finish_later(element: &Obj<Node>, loading: &Rc<Loading>, fetched: Option<(Url
     image.is_pending.set(false);
     image.url.replace(fetched.as_ref().map(|(url, _)| url.to_string()).unwrap_or_default());
     let origin = image.origin.borrow().clone();
-    image.size.set(fetched.and_then(|(url, reply)| {
+    let measured = fetched.and_then(|(url, reply)| {
         measure(reply).map_err(|reason| resources::warn(element, &origin, &LoadFailure { url, reason })).ok()
-    }));
+    });
+    let (size, file) = measured.unzip();
+    image.size.set(size);
+    image.file.replace(file);
+    with_tree_mut(|tree| tree.note(element.id, Change::DATA));
     let (element, owner, number) = (element.clone(), loading.clone(), image.update.get());
     let announce = move || {
         let image = element.state::<Image>();

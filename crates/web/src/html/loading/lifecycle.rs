@@ -156,9 +156,13 @@ impl Loading {
         with_tree(|tree| !tree.is_in_html_document(document.id) || body_of(tree, document.id).is_some())
     }
 
+    pub fn is_render_blocked(&self) -> bool {
+        self.rendering.is_held() || (self.stage.get() == Stage::Parsing && !self.has_body())
+    }
+
     /// If so, the frame is asked for again once the document can be rendered.
     pub fn holds_back_frame(&self) -> bool {
-        let is_blocked = self.rendering.is_held() || (self.stage.get() == Stage::Parsing && !self.has_body());
+        let is_blocked = self.is_render_blocked();
         self.missed_a_frame.set(is_blocked);
         is_blocked
     }

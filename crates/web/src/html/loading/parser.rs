@@ -11,6 +11,7 @@ use std::{
 use dom::parser::{HtmlParser, Script};
 use engine::{Obj, Result};
 use event_loop::TaskSource;
+use protocol::Phase;
 
 use super::{
     Hold, Loading,
@@ -24,6 +25,7 @@ use crate::{
     agent::{Label, Task, agent, spend},
     dom::nodes::{Node, Pinned, create_window_document, with_tree_mut, wrap},
     html::scripting::perform_microtask_checkpoint,
+    recorder::rendering::in_phase,
 };
 
 /// How much is parsed between two looks at the clock.
@@ -57,6 +59,8 @@ pub struct Parser {
     pacing: Pacing,
     is_scheduled: Cell<bool>,
     has_scanned: Cell<bool>,
+    /// Some of what was fed may be left, so the trace shows the next turn of the tokenizer.
+    has_input: Cell<bool>,
     has_reached_end: Cell<bool>,
     is_aborted: Cell<bool>,
     channel: u64,
@@ -98,6 +102,7 @@ impl Parser {
             pacing: Pacing::default(),
             is_scheduled: Cell::new(false),
             has_scanned: Cell::new(false),
+            has_input: Cell::new(false),
             has_reached_end: Cell::new(false),
             is_aborted: Cell::new(false),
             channel: agent().tab.new_id(),
@@ -157,7 +162,7 @@ impl Parser {
                 self.scan_ahead(&loading);
                 self.process(script)?;
                 Point::AfterScript
-            } else if let Some(stop) = self.syntax.resume() {
+            } else if let Some(stop) = self.tokenize() {
                 if !script_element::is_script(stop.element.id()) {
                     continue;
                 }
@@ -185,6 +190,12 @@ impl Parser {
         Ok(())
     }
 
+    fn tokenize(&self) -> Option<Script<Pinned>> {
+        let has_input = self.syntax.html().is_none() || self.has_input.take();
+        let resume = || self.syntax.resume().inspect(|_| self.has_input.set(true));
+        if has_input { in_phase(Phase::Parse, resume, |_| None) } else { resume() }
+    }
+
     fn is_blocked(&self, loading: &Loading) -> bool {
         match &*self.blocking_script.borrow() {
             Some(script) => self.nesting.get() > 0 || !script.is_ready() || loading.scripts.is_held(),
@@ -204,6 +215,7 @@ impl Parser {
         spend(TIME_PER_BYTE * chunk.len() as u32);
         self.syntax.html().inspect(|html| html.push(chunk));
         self.fed.update(|fed| fed + chunk.len());
+        self.has_input.set(!chunk.is_empty());
         !chunk.is_empty()
     }
 

@@ -1,0 +1,54 @@
+// The page as it was last painted. It stands still while the DOM beside it changes.
+
+/** @import { Run } from "./types.js" */
+import { button, dialog, element, milliseconds, panel } from "./dom.js";
+import { countWhile } from "./reader.js";
+import { NONE } from "./types.js";
+
+const MARGIN = 8;
+
+export class ScreenPanel {
+  panel = panel("screen", "Screen", "Nothing has been painted yet");
+  image = element("img", { alt: "The page as it was last painted" });
+  frame = button({ class: "shot", title: "Show it in full size" }, () => this.enlarge(), this.image);
+  picture = NONE;
+
+  /** @param {Run} run */
+  setRun({ screen }) {
+    const [width, height] = screen.extent;
+    this.panel.root.hidden = screen.pictures.length === 0;
+    this.panel.body.replaceChildren();
+    this.picture = NONE;
+    // The empty part of the viewport is cut off, which leaves a small page large enough to read.
+    this.frame.style.setProperty("--used-width", String(width + MARGIN));
+    this.frame.style.setProperty("--used-height", String(height + MARGIN));
+    this.image.onload = () => this.frame.style.setProperty("--width", String(this.image.naturalWidth));
+  }
+
+  /**
+   * @param {Run} run
+   * @param {number} step
+   */
+  show({ screen: { paints, pictures }, page, steps }, step) {
+    const paint = countWhile(paints.length, (index) => paints.step[index] <= step) - 1;
+    const picture = paints.picture[paint] ?? NONE;
+    if (picture !== this.picture) {
+      this.picture = picture;
+      if (picture !== NONE) this.image.src = `data:image/png;base64,${pictures[picture]}`;
+      this.panel.body.replaceChildren(...(picture === NONE ? [] : [this.frame]));
+    }
+    this.panel.body.dataset.hint =
+      paint < 0 ? "Nothing has been painted yet" : "There are too many frames to keep. The last step shows the last.";
+    const [changedAt] = page[countWhile(page.length, (index) => page[index][0] <= step) - 1] ?? [NONE];
+    const isBehind = picture !== NONE && changedAt > paints.step[paint];
+    const age = isBehind ? steps.time[step] - steps.time[changedAt] : 0;
+    this.panel.root.dataset.state = age > 50_000 ? "late" : "";
+    this.panel.note.textContent =
+      picture === NONE ? "" : `painted at ${milliseconds(paints.time[paint])}${isBehind ? ", behind the DOM" : ""}`;
+  }
+
+  enlarge() {
+    const { src, alt } = this.image;
+    dialog("Screen", () => [element("img", { src, alt })]).classList.add("enlarged");
+  }
+}
