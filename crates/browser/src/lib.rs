@@ -23,7 +23,7 @@ mod verbose;
 
 pub use actions::{check_tabs, parse_selector, read_actions};
 pub use duration::parse_duration;
-pub use input::InputError;
+pub use input::{InputError, read_text};
 pub use interruption::is_interrupted;
 pub use net::{AllowedHost, har::Run as RecordedRun};
 pub use project::{Config, cache_folder};

@@ -35,16 +35,7 @@ pub fn from_error(error: Error) -> Diagnostic {
 /// Names the site's files by their paths.
 pub fn localize(mut diagnostic: Diagnostic, site: &Site) -> Diagnostic {
     let site = site.tab(diagnostic.tab.map_or(0, |number| number - 1));
-    let places = diagnostic.place.iter_mut().chain(diagnostic.stack.iter_mut().map(|frame| &mut frame.place));
-    let is_ours = !matches!(
-        diagnostic.kind,
-        DiagnosticKind::UncaughtError | DiagnosticKind::UnhandledRejection | DiagnosticKind::FailedAssertion
-    );
-    let texts = places
-        .map(|place| &mut place.file)
-        .chain(&mut diagnostic.notes)
-        .chain(is_ours.then_some(&mut diagnostic.message));
-    texts.for_each(|text| *text = site.localize(text));
+    diagnostic.localize(|text| site.localize(text));
     diagnostic
 }
 

@@ -2,12 +2,14 @@
 
 mod diagnostics;
 mod explore;
+mod inputs;
 mod network;
 mod options;
 mod pictures;
 mod reruns;
 mod run;
 mod terminal;
+mod test;
 mod trace_file;
 mod view;
 mod why;
@@ -35,6 +37,8 @@ enum Command {
     View(view::View),
     /// Try other legal orders; report, shrink and save those that break the page
     Explore(explore::Explore),
+    /// Run Vitest tests on this loop, in one order or many
+    Test(test::Test),
 }
 
 /// The exit codes. A later one outranks an earlier one.
@@ -62,6 +66,7 @@ fn main() -> ExitCode {
         Command::Why(why) => why.execute(),
         Command::View(view) => view.execute(),
         Command::Explore(explore) => explore.execute(),
+        Command::Test(test) => test.execute(),
     };
     let status = match outcome {
         Ok(status) => status,

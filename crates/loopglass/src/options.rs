@@ -1,17 +1,20 @@
 //! The options that say what to run and how, which all commands share.
 
 use std::{
-    io,
     path::{Path, PathBuf},
     time::Duration,
 };
 
 use browser::{InputError, MOST_TABS, Routes, Schedule, Site, Source, parse_duration, read_actions};
-use clap::{Args, ValueEnum, builder::RangedI64ValueParser};
-use jiff::{Timestamp, civil::DateTime, tz::TimeZone};
-use protocol::{Job, Limits, Viewport};
+use clap::{Args, ValueEnum};
+use protocol::{Job, Viewport};
 
-use crate::{Error, network::NetworkOptions};
+use crate::{
+    Error,
+    inputs::Inputs,
+    network::NetworkOptions,
+    test::{NEEDS_ITS_FILE, open_saved_test},
+};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Clock {
@@ -52,29 +55,8 @@ pub struct JobOptions {
     #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
     until: Option<Duration>,
 
-    /// Pin Math.random and crypto [default: fresh]
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-
-    /// The date at which the run starts, such as 2027-01-31 or 2027-01-31T09:00:00Z [default: now]
-    #[arg(long, value_name = "ISO", value_parser = parse_date)]
-    date: Option<Timestamp>,
-
-    /// The size of the window and the screen in pixels, up to 8192 a side [default: 800x600]
-    #[arg(long, value_name = "WxH")]
-    viewport: Option<Viewport>,
-
-    /// The most work that one task and its microtasks may do, in Chromium's time [default: 2s]
-    #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
-    task_limit: Option<Duration>,
-
-    /// The most memory that a thread's objects may take [default: 1024]
-    #[arg(long, value_name = "MIB", value_parser = memory_parser())]
-    memory_limit: Option<u32>,
-
-    /// Say which processes start, and what confines them
-    #[arg(long)]
-    verbose: bool,
+    #[command(flatten)]
+    inputs: Inputs,
 
     /// A module whose default export takes a Request and returns a Response, in place of a backend
     #[arg(long, value_name = "FILE", help_heading = "Network")]
@@ -86,11 +68,6 @@ pub struct JobOptions {
 
     #[command(flatten)]
     pub network: NetworkOptions,
-}
-
-/// Without an offset it is UTC, so that the instant is the same on every machine.
-fn parse_date(text: &str) -> Result<Timestamp, jiff::Error> {
-    text.parse().or_else(|_| TimeZone::UTC.to_timestamp(text.parse::<DateTime>()?))
 }
 
 fn is_url(target: &str) -> bool {
@@ -106,11 +83,6 @@ fn source_of(target: &Path) -> Result<Source, InputError> {
             .map_err(|error| InputError::Unusable(format!("{text} is not a URL: {error}"))),
         _ => Ok(Source::Path(target.into())),
     }
-}
-
-fn memory_parser() -> RangedI64ValueParser<u32> {
-    RangedI64ValueParser::new()
-        .range(i64::from(*Limits::MEMORY_MIB.start())..=i64::from(*Limits::MEMORY_MIB.end()))
 }
 
 /// Quoted, if a shell would make anything else of it.
@@ -169,21 +141,21 @@ impl JobOptions {
     }
 
     pub fn prepare(self) -> Result<(Job, Site), Error> {
-        if self.verbose {
-            browser::be_verbose();
-        }
-        let mut site = self.open_tabs()?;
-        let tabs: Vec<_> = site.tabs().map(|tab| tab.target.clone()).collect();
         let schedule = self.schedule.as_deref().map(Schedule::read).transpose()?;
+        let (mut site, test) =
+            match (schedule.as_ref().and_then(|schedule| schedule.test.as_ref()), &self.target[..]) {
+                (None, _) => (self.open_tabs()?, None),
+                (Some(saved), [file]) => open_saved_test(saved, file, self.root.as_deref())
+                    .map(|(site, test)| (site, Some(test)))?,
+                (Some(_), _) => return Err(InputError::Unusable(NEEDS_ITS_FILE.into()).into()),
+            };
+        let tabs: Vec<_> = site.tabs().map(|tab| tab.target.clone()).collect();
         let routes = self.routes.as_deref().map(Routes::read).transpose()?;
         site.routes = routes.or_else(|| schedule.as_ref()?.routes.clone());
         let recorded = self.network.apply(&site, self.schedule.as_deref())?;
         let actions =
             self.actions.as_deref().map(read_actions).or_else(|| schedule.as_ref().map(Schedule::actions));
-        let (actions, limits) = (
-            actions.transpose()?.unwrap_or_default(),
-            schedule.as_ref().map(Schedule::limits).unwrap_or_default(),
-        );
+        let actions = actions.transpose()?.unwrap_or_default();
         if let Some(saved) = schedule.as_ref().map(Schedule::tab_count).filter(|&saved| saved != tabs.len()) {
             let problem = format!(
                 "the schedule is of a run with {}; give a target for each",
@@ -192,39 +164,19 @@ impl JobOptions {
             return Err(InputError::Unusable(problem).into());
         }
         browser::check_tabs(&actions, tabs.len())?;
-        let seed =
-            self.seed.or(schedule.as_ref().map(|schedule| schedule.seed)).or(recorded.map(|run| run.seed));
-        let date_ms =
-            self.date.map(Timestamp::as_millisecond).or(schedule.as_ref().map(|schedule| schedule.date_ms));
-        let date_ms = date_ms.or(recorded.map(|run| run.date_ms).filter(|date| Job::DATE_MS.contains(date)));
+        let mut pinned = self.inputs.pin(schedule.as_ref(), recorded, Viewport::default())?;
+        pinned.limits.network = self.net_timeout.unwrap_or(pinned.limits.network);
         let job = Job {
-            painting: Default::default(),
-            target: site.target.clone(),
             tabs: if tabs.len() > 1 { tabs } else { Vec::new() },
-            tab: 0,
             clock: match self.clock {
                 Clock::Virtual => protocol::Clock::Virtual,
                 Clock::Real => protocol::Clock::Real,
             },
             until: self.until.or(schedule.as_ref().and_then(Schedule::until)),
-            // Small enough to type, and for any reader of JSON.
-            seed: seed.map_or_else(|| getrandom::u32().map(u64::from).map_err(io::Error::other), Ok)?,
-            date_ms: date_ms.unwrap_or_else(|| Timestamp::now().as_millisecond()),
-            viewport: self
-                .viewport
-                .or(schedule.as_ref().map(|schedule| schedule.viewport))
-                .unwrap_or_default(),
-            limits: Limits {
-                task: self.task_limit.unwrap_or(limits.task),
-                memory_mib: self.memory_limit.unwrap_or(limits.memory_mib),
-                network: self.net_timeout.unwrap_or(limits.network),
-            },
             steering: schedule.map(|schedule| schedule.into_steering(&site, &actions)).unwrap_or_default(),
             actions,
-            trace: None,
-            snapshot: None,
-            ignored: Vec::new(),
-            test: None,
+            test,
+            ..pinned.job(site.target.clone())
         };
         Ok((job, site))
     }

@@ -72,6 +72,15 @@ impl Diagnostic {
             tab: None,
         }
     }
+
+    /// Rewrites the texts that may name a file. A message that the page wrote is left as it is.
+    pub fn localize(&mut self, localize: impl Fn(&str) -> String) {
+        use DiagnosticKind::{FailedAssertion, UncaughtError, UnhandledRejection};
+        let is_ours = !matches!(self.kind, UncaughtError | UnhandledRejection | FailedAssertion);
+        let places = self.place.iter_mut().chain(self.stack.iter_mut().map(|frame| &mut frame.place));
+        let texts = places.map(|place| &mut place.file).chain(&mut self.notes);
+        texts.chain(is_ours.then_some(&mut self.message)).for_each(|text| *text = localize(text));
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

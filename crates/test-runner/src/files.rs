@@ -3,6 +3,7 @@
 use std::{
     collections::BTreeMap,
     fs::{self, Permissions},
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
     io::{self, Write},
     os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
@@ -27,13 +28,15 @@ pub fn replace_file(path: &Path, content: &[u8]) -> io::Result<()> {
 
 /// How long each file took last time. It decides only which starts first, so it may be lost or damaged.
 pub struct Durations {
-    path: PathBuf,
+    path: Option<PathBuf>,
     seconds: BTreeMap<PathBuf, f64>,
 }
 
 impl Durations {
-    pub fn read(path: PathBuf) -> Self {
-        let seconds = fs::read(&path).ok().and_then(|json| serde_json::from_slice(&json).ok());
+    pub fn read(cache: Option<PathBuf>, root: &Path) -> Self {
+        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(root);
+        let path = cache.map(|cache| cache.join(format!("durations-{hash:016x}.json")));
+        let seconds = path.as_ref().and_then(|path| serde_json::from_slice(&fs::read(path).ok()?).ok());
         Self { path, seconds: seconds.unwrap_or_default() }
     }
 
@@ -48,7 +51,8 @@ impl Durations {
     pub fn save(mut self, news: impl IntoIterator<Item = (PathBuf, f64)>) {
         self.seconds.extend(news);
         self.seconds.retain(|file, _| file.exists());
-        let _ = self.path.parent().map(fs::create_dir_all);
-        let _ = serde_json::to_vec(&self.seconds).map(|json| fs::write(&self.path, json));
+        if let (Some(path), Ok(json)) = (self.path, serde_json::to_vec(&self.seconds)) {
+            let _ = fs::write(path, json);
+        }
     }
 }

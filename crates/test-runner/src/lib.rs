@@ -14,7 +14,7 @@ pub use discovery::{Found, find, is_selected};
 pub use files::{Durations, replace_file};
 pub use junit::junit;
 pub use results::{Counts, Exploration, Failure, FileResult, Line, Race, Status, TestEntry};
-pub use settings::Settings;
+pub use settings::{Settings, environment_of};
 pub use unsupported::{Effect, Unsupported};
 
 #[derive(Debug, thiserror::Error)]

@@ -232,10 +232,15 @@ impl FileResult {
         }
     }
 
-    /// Everything that may name a file.
-    pub fn diagnostics_mut(&mut self) -> impl Iterator<Item = &mut Diagnostic> {
+    /// Rewrites every text that may hold a file's URL.
+    pub fn localize(&mut self, localize: impl Fn(&str) -> String) {
         let failures = self.errors.iter_mut().chain(self.tests.iter_mut().flat_map(|test| &mut test.errors));
-        failures.map(|failure| &mut failure.diagnostic).chain(&mut self.remarks)
+        for diagnostic in failures.map(|failure| &mut failure.diagnostic).chain(&mut self.remarks) {
+            diagnostic.localize(&localize);
+        }
+        for place in self.leaks.iter_mut().filter_map(|leak| leak.work.place.as_mut()) {
+            place.file = localize(&place.file);
+        }
     }
 }
 

@@ -19,6 +19,8 @@ const ALSO_EXCLUDED_BEFORE_4: [&str; 4] = [
     "**/.{idea,cache,output,temp}/**",
     "**/{karma,rollup,webpack,vite,vitest,jest,ava,babel,nyc,cypress,tsup,build,eslint,prettier}.config.*",
 ];
+/// These are applied where the config is read and modules are served.
+const FOR_THE_SITE: [&str; 5] = ["alias", "css", "deps", "root", "server"];
 
 pub struct Settings {
     pub name: Option<String>,
@@ -81,6 +83,7 @@ impl Settings {
             test.into_iter().partition(|(name, _)| TestFile::OPTIONS.contains(&name.as_str()));
         let name = for_page.get("name").and_then(|name| name.get("label").unwrap_or(name).as_str());
         let mut options = Options(others);
+        FOR_THE_SITE.iter().for_each(|name| drop(options.0.remove(*name)));
         let default_exclude = || {
             let older = ALSO_EXCLUDED_BEFORE_4.into_iter().filter(|_| version < 4);
             EXCLUDE.into_iter().chain(older).map(Into::into).collect()
@@ -98,7 +101,9 @@ impl Settings {
             snapshot_serializers: options.strings("snapshotSerializers")?.unwrap_or_default(),
             env: options.take::<Map<_, _>>("env")?.into_iter().flatten().map(as_text).collect(),
             page_url: options.page_url(&environment),
-            name_pattern: options.take("testNamePattern")?,
+            name_pattern: options
+                .take::<Value>("testNamePattern")?
+                .and_then(|pattern| pattern.get("$regexp").unwrap_or(&pattern).as_str().map(Into::into)),
             is_silent: options.take::<Value>("silent")?.is_some_and(|value| value != false),
             projects: options.take("projects")?.or(options.take("workspace")?).unwrap_or_default(),
             unsupported: Unsupported::among(&options.0, &environment),
@@ -106,4 +111,11 @@ impl Settings {
             page_options: Value::Object(for_page).to_string(),
         })
     }
+}
+
+/// The environment that a test file's own comment asks for.
+pub fn environment_of(source: &str) -> Option<&str> {
+    let (_, rest) =
+        ["@vitest-environment ", "@jest-environment "].iter().find_map(|tag| source.split_once(tag))?;
+    rest.trim_start().split(|character: char| !character.is_alphanumeric() && character != '-').next()
 }

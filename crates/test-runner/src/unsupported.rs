@@ -23,10 +23,10 @@ pub struct Unsupported {
     pub detail: String,
 }
 
-const WITHOUT_EFFECT: &str = "api attachmentsDir bail benchmark cache coverage css deps detectAsyncLeaks \
-    disableConsoleIntercept fileParallelism forceRerunTriggers hideSkippedTests includeTaskLocation inspect inspectBrk \
+const WITHOUT_EFFECT: &str = "api attachmentsDir bail benchmark cache coverage detectAsyncLeaks \
+    disableConsoleIntercept fileParallelism forceRerunTriggers fsModuleCache fsModuleCachePath sharedViteServer hideSkippedTests includeTaskLocation inspect inspectBrk \
     inspector logHeapUsage maxThreads maxWorkers minThreads minWorkers onConsoleLog onStackTrace open outputFile pool \
-    poolMatchGlobs poolOptions printConsoleTrace reporters server slowTestThreshold teardownTimeout threads ui uiBase \
+    poolMatchGlobs poolOptions printConsoleTrace reporters slowTestThreshold teardownTimeout threads ui uiBase \
     vmMemoryLimit watch watchExclude watchTriggerPatterns";
 
 const DETAILS: [(&str, Effect, &str); 9] = [

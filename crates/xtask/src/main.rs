@@ -7,6 +7,7 @@ mod markdown;
 mod measure;
 mod package;
 mod races;
+mod suites;
 mod workspace;
 mod wpt;
 
@@ -27,6 +28,8 @@ enum Chore {
     Package(package::Options),
     /// Search the pages of tests/races and tests/apps for races, and measure the search
     Races(races::Options),
+    /// Compare `loopglass test` with Vitest on other projects' suites: results, and times
+    Suites(suites::Options),
     /// Run the web-platform-tests, and compare with the expected failures
     Wpt(wpt::Options),
     #[command(hide = true)]
@@ -40,6 +43,7 @@ fn main() -> ExitCode {
         Chore::Fuzz(options) => fuzz::run(options),
         Chore::Package(options) => package::run(options),
         Chore::Races(options) => races::run(options),
+        Chore::Suites(options) => suites::run(options),
         Chore::Wpt(options) => wpt::run(options),
         Chore::Measure(options) => measure::run(options),
     };

@@ -57,3 +57,8 @@ pub fn run(Options { program, arguments }: Options) -> Result<()> {
     };
     Ok(serde_json::to_writer(io::stdout(), &measurement)?)
 }
+
+pub fn median<T: Ord + Copy>(mut values: Vec<T>) -> T {
+    values.sort();
+    values[values.len() / 2]
+}

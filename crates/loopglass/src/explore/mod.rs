@@ -16,6 +16,7 @@ use clap::{Args, ValueEnum};
 use explore::{Exploration, Finding, Turn};
 use indicatif::{ProgressBar, ProgressStyle};
 use protocol::Job;
+pub use report::print_who_can;
 use trace::counted;
 
 use crate::{
@@ -167,13 +168,18 @@ impl Explore {
     }
 }
 
-/// A file is named by its content, so no earlier schedule is ever overwritten. With `usual`, a test is saved too.
-fn save(finding: &Finding, usual: Option<&[Turn]>, site: &Site, folder: &Path) -> io::Result<Saved> {
-    let story: Vec<_> = finding.story.iter().cloned().chain([report::summarize(&finding.symptom)]).collect();
+fn write(path: PathBuf, text: &[u8]) -> io::Result<PathBuf> {
+    match path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&path, text)) {
+        Ok(()) => Ok(path),
+        Err(error) => Err(io::Error::other(format!("cannot write {}: {error}", path.display()))),
+    }
+}
+
+/// A file is named by its content, so no earlier schedule is ever overwritten.
+pub fn save_schedule(schedule: &Schedule, job: &Job, folder: &Path) -> io::Result<PathBuf> {
     let mut text = Vec::new();
-    terminal::write_json(&mut text, &Schedule::of(&finding.job, site, story.clone()))?;
-    let page = finding
-        .job
+    terminal::write_json(&mut text, schedule)?;
+    let page = job
         .target
         .url()
         .path()
@@ -191,12 +197,13 @@ fn save(finding: &Finding, usual: Option<&[Turn]>, site: &Site, folder: &Path) -
         if stem.is_empty() { "page" } else { &stem },
         &browser::checksum(&text)[..8]
     ));
-    let write =
-        |path: PathBuf, text: &[u8]| match fs::create_dir_all(folder).and_then(|()| fs::write(&path, text)) {
-            Ok(()) => Ok(path),
-            Err(error) => Err(io::Error::other(format!("cannot write {}: {error}", path.display()))),
-        };
-    let schedule = write(path, &text)?;
+    write(path, &text)
+}
+
+/// With `usual`, a test is saved too.
+fn save(finding: &Finding, usual: Option<&[Turn]>, site: &Site, folder: &Path) -> io::Result<Saved> {
+    let story: Vec<_> = finding.story.iter().cloned().chain([report::summarize(&finding.symptom)]).collect();
+    let schedule = save_schedule(&Schedule::of(&finding.job, site, story.clone()), &finding.job, folder)?;
     let Some(usual) = usual else { return Ok(Saved { schedule, test: None }) };
     let root = site.root.as_ref().map(|root| playwright::relative(folder, root)).transpose()?;
     let test = match playwright::test(finding, usual, &story, root.as_deref()) {

@@ -74,6 +74,14 @@ pub fn summarize(symptom: &Symptom) -> String {
     }
 }
 
+pub fn print_who_can(out: &mut impl Write, chromium_can: bool) -> io::Result<()> {
+    let (style, who) = match chromium_can {
+        true => (RISKY, "Chromium can produce this order."),
+        false => (DIM, "The standards allow this order, but no way was found for Chromium to produce it."),
+    };
+    paragraph(out, "  ", style, who)
+}
+
 impl Results<'_> {
     fn failure(&self, finding: &Finding) -> Option<Diagnostic> {
         let Symptom::Failure(diagnostic) = &finding.symptom else { return None };
@@ -162,13 +170,7 @@ impl Results<'_> {
                 &format!("at {}:{}{}", place.file, place.line, code.unwrap_or_default()),
             )?;
         }
-        let (style, who) = match finding.chromium_can {
-            true => (RISKY, "Chromium can produce this order."),
-            false => {
-                (DIM, "The standards allow this order, but no way was found for Chromium to produce it.")
-            }
-        };
-        paragraph(out, "  ", style, who)?;
+        print_who_can(out, finding.chromium_can)?;
         let extra = if finding.symptom.kind() == Kind::Text { " --print text" } else { "" };
         let replay = format!(
             "loopglass run {} --schedule {}{extra}",

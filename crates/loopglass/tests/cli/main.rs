@@ -22,5 +22,6 @@ mod source_maps;
 mod sources;
 mod support;
 mod tabs;
+mod test_command;
 mod trace_file;
 mod why;

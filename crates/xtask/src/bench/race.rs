@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::runtime::Runtime;
 use super::{Setup, Workload};
-use crate::measure::{Measurement, measure};
+use crate::measure::{Measurement, measure, median};
 
 pub struct Race {
     pub workload: &'static str,
@@ -54,9 +54,4 @@ fn score(runs: &[Measurement]) -> Score {
         time: median(runs.iter().map(|run| run.time).collect()),
         peak_bytes: median(runs.iter().map(|run| run.peak_bytes).collect()),
     }
-}
-
-fn median<T: Ord + Copy>(mut values: Vec<T>) -> T {
-    values.sort();
-    values[values.len() / 2]
 }
