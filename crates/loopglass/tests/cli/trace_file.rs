@@ -210,3 +210,20 @@ fn a_file_that_cannot_be_written_is_refused_before_the_run() {
     let folder = Folder::with(&[("a.js", "console.log('ran')")]);
     folder.loopglass("run a.js --trace missing/out").exits(2).prints("").says("cannot write missing/out");
 }
+
+#[test]
+fn frames_and_forced_layouts_show_their_phases() {
+    let page = "<p id=a>Text</p><script>setTimeout(() => { a.innerHTML = '<b>More</b>';
+        a.offsetWidth; requestAnimationFrame(() => a.append('!')) }, 100)</script>";
+    let folder = Folder::with(&[("a.html", page)]);
+    folder.loopglass("run a.html --trace out").exits(0);
+    let trace = Trace::read(&folder);
+    for phase in ["style", "layout", "layers", "paint"] {
+        trace.slice(&format!("page > {phase}"));
+        trace.slice(&format!("page > frame > {phase}"));
+    }
+    trace.slice("page > parse > parse HTML");
+    assert!(trace.slice("setTimeout > parse HTML")["site"].contains("a.html:1:"));
+    assert!(trace.slice("setTimeout > layout")["site"].contains("a.html:2:"));
+    assert!(trace.slice("setTimeout > forced layout")["changed_at"].contains("a.html:1:"));
+}

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use anyrender::{
     ImageRenderer, Paint, PaintScene,
-    recording::{FillCommand, RenderCommand},
+    recording::{FillCommand, RenderCommand, StrokeCommand},
 };
 use anyrender_vello_cpu::VelloCpuImageRenderer;
 use bytes::Bytes;
-use kurbo::Affine;
+use kurbo::{Affine, Shape};
 use peniko::{Blob, Color, ImageData};
 use rustc_hash::FxHashMap;
 
@@ -17,6 +17,8 @@ use crate::images;
 
 /// How many bytes of decoded images one picture may show. Further images are left blank.
 const MOST_DECODED: usize = 256 << 20;
+/// A line of more is drawn solid.
+const MOST_DASHES: f64 = 100_000.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Packing {
@@ -91,8 +93,15 @@ impl Rasterizer {
         let mut decoder =
             Decoder { earlier: std::mem::take(&mut self.decoded), decoded: &mut self.decoded, bytes: 0 };
         for command in &mut scene.commands {
-            if let RenderCommand::Fill(fill) = command {
-                decoder.fill_in(fill);
+            match command {
+                RenderCommand::Fill(fill) => decoder.fill_in(fill),
+                RenderCommand::Stroke(StrokeCommand { style, shape, .. })
+                    if !style.dash_pattern.is_empty() =>
+                {
+                    let dashes = shape.perimeter(1.0) / style.dash_pattern.iter().sum::<f64>();
+                    style.dash_pattern.retain(|_| dashes < MOST_DASHES);
+                }
+                _ => {}
             }
         }
         self.renderer.take_if(|(other, _)| *other != size);

@@ -56,6 +56,13 @@ impl Budget {
 }
 
 impl Agent {
+    /// For native work between tasks, which must not hang a run any more than a task may.
+    pub fn under_watchdog(&self, work: impl FnOnce()) {
+        self.budget.vitals.start_task();
+        work();
+        self.budget.vitals.end_task();
+    }
+
     #[inline]
     pub fn count_microtask(&self) {
         self.budget.microtasks.set(self.budget.microtasks.get() + 1);

@@ -70,7 +70,7 @@ pub fn task_ended(started: Time) {
 pub fn between_tasks(now: Time) {
     when_watched(|agent, display| {
         let due = display.due.get().filter(|&due| due <= now && !agent.event_loop().has_requested_frame());
-        due.inspect(|&due| display.show(agent, due, false));
+        due.inspect(|&due| agent.under_watchdog(|| display.show(agent, due, false)));
     });
 }
 
@@ -86,11 +86,13 @@ pub fn paint() {
 /// The run is over. What a task that never ended has changed is not painted.
 pub fn finish() {
     when_watched(|agent, display| {
-        let end = agent.tab.job.end().min(agent.now());
-        if !display.is_frozen.get() {
-            display.show(agent, display.due.get().unwrap_or(end).min(agent.tab.job.end()), true);
-        }
-        display.pictures.borrow_mut().finish(agent, end);
+        agent.under_watchdog(|| {
+            let end = agent.tab.job.end().min(agent.now());
+            if !display.is_frozen.get() {
+                display.show(agent, display.due.get().unwrap_or(end).min(agent.tab.job.end()), true);
+            }
+            display.pictures.borrow_mut().finish(agent, end);
+        });
     });
     IS_WATCHED.set(false);
 }
