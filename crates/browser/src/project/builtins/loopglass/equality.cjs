@@ -2,7 +2,8 @@
 
 const { kindOf } = require("loopglass:host");
 
-const isObject = (/** @type {unknown} */ value) => typeof value === "object" && value !== null;
+/** @type {(value: unknown) => boolean} */
+const isObject = (value) => typeof value === "object" && value !== null;
 const tagOf = (/** @type {unknown} */ value) => Object.prototype.toString.call(value);
 
 /**

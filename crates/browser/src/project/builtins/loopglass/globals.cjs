@@ -8,7 +8,8 @@ const define = (name, value) => Object.defineProperty(globalThis, name, { value,
 /** @type {(name: string, make: () => unknown) => void} */
 function defineLazily(name, make) {
   const get = () => Reflect.get(/** @type {object} */ (define(name, make())), name);
-  Object.defineProperty(globalThis, name, { get, set: (value) => define(name, value), configurable: true });
+  const set = (/** @type {unknown} */ value) => void define(name, value);
+  Object.defineProperty(globalThis, name, { get, set, configurable: true });
 }
 
 const { setImmediate, clearImmediate } = require("node:timers");

@@ -154,6 +154,7 @@ function importLater(url, importer) {
   adoptVitest();
   const arrival = own.has(url) || packages.has(url) ? Promise.resolve() : host.waitFor(url);
   const promise = arrival.then(() => load(url, importer));
+  /** @type {Promise<boolean>} */
   const settled = promise.then(
     () => dynamicImports.delete(settled),
     () => dynamicImports.delete(settled),

@@ -14,7 +14,7 @@ const REASONS = {
   ENOTDIR: "not a directory",
 };
 
-/** @type {(code: keyof REASONS, syscall: string, path: Path) => never} */
+/** @type {(code: keyof typeof REASONS, syscall: string, path: Path) => never} */
 function fail(code, syscall, path) {
   throw Object.assign(new Error(`${code}: ${REASONS[code]}, ${syscall} '${path}'`), { code, syscall, path });
 }

@@ -1,0 +1,1 @@
+module.exports = { folder: require("node:path").basename(__dirname), data: require("./data.json") };
