@@ -255,7 +255,7 @@ impl Site {
         pieces.fold(start, |text, piece| {
             let (path, rest) = piece.split_at(piece.find([' ', '\n']).unwrap_or(piece.len()));
             let root = if path.starts_with('[') { Path::new("") } else { &self.shown_root };
-            format!("{text}{}{rest}", root.join(file_path(path)).display())
+            format!("{text}{}{rest}", join(root, &file_path(path)).display())
         })
     }
 }
@@ -278,6 +278,14 @@ fn split_off_query(target: PathBuf) -> (PathBuf, String) {
     match splits.find(|(path, _)| Path::new(path).exists()) {
         Some((path, suffix)) => (path.into(), suffix.into()),
         None => (target, String::new()),
+    }
+}
+
+/// A package above `src` is shown as `node_modules/…`, and not as `src/../node_modules/…`.
+fn join(folder: &Path, path: &Path) -> PathBuf {
+    match (folder.file_name().and(folder.parent()), path.strip_prefix("..")) {
+        (Some(parent), Ok(rest)) if !folder.is_symlink() => join(parent, rest),
+        _ => folder.join(path),
     }
 }
 

@@ -11,6 +11,7 @@ mod in_process;
 mod legality;
 mod limits;
 mod missing_apis;
+mod modules;
 mod network;
 mod order;
 mod pages;

@@ -59,7 +59,7 @@ fn an_error_shows_the_source_from_the_map() {
 fn a_map_without_content_leads_to_the_file_if_the_site_has_it() {
     let map = map(Value::Null).to_string();
     run(LINK, &map, "--root .").0.says(THROW).says("new RangeError(sign)");
-    assert!(!run(LINK, &map, "").0.says("--> dist/../src/cart.ts:3:").stderr.contains("RangeError(sign)"));
+    assert!(!run(LINK, &map, "").0.says("--> src/cart.ts:3:").stderr.contains("RangeError(sign)"));
 }
 
 #[test]

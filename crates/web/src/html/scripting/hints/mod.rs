@@ -20,7 +20,13 @@ const NODE_GLOBALS: &[&str] = &[
 
 /// `summary` is an error's name and message.
 pub(super) fn for_error(summary: &str, diagnostic: &Diagnostic) -> Option<String> {
-    for_node_global(summary).or_else(|| for_missing_api(summary, diagnostic))
+    for_node_global(summary).or_else(|| for_package(summary)).or_else(|| for_missing_api(summary, diagnostic))
+}
+
+fn for_package(summary: &str) -> Option<String> {
+    let (name, rule) =
+        summary.strip_prefix("TypeError: Failed to resolve module specifier \"")?.rsplit_once("\". ")?;
+    rule.starts_with("Relative").then(|| format!("no installed package, alias or import map gives `{name}`"))
 }
 
 fn for_node_global(summary: &str) -> Option<String> {
