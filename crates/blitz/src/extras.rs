@@ -28,6 +28,7 @@ pub struct ShadowRoot {
 
 #[derive(Default)]
 pub struct Extras {
+    pub animation: crate::animation::Animated,
     pub links: Links,
     pub shadow_root: Option<ShadowRoot>,
     pub classes: Vec<Atom>,

@@ -4,6 +4,8 @@
 #![allow(dead_code, unreachable_code, unused_imports, unused_variables, unexpected_cfgs, clippy::all)]
 
 #[warn(unused, clippy::all)]
+pub mod animation;
+#[warn(unused, clippy::all)]
 pub mod extras;
 
 include!(concat!(env!("OUT_DIR"), "/src/lib.rs"));

@@ -222,6 +222,10 @@ impl<T> EventLoop<T> {
         self.ready.reprioritize(&self.tasks, from, to);
     }
 
+    pub fn running_task(&self) -> Option<TaskId> {
+        self.running.map(|running| running.id)
+    }
+
     pub fn is_pending(&self, id: TaskId) -> bool {
         self.tasks.contains(id)
     }

@@ -85,7 +85,8 @@ impl<T> EventLoop<T> {
     /// Throttles timeouts from now on. Returns the frame that was on its way; a hidden page should ask for none.
     pub fn hide(&mut self, now: Time) -> Option<T> {
         self.throttle.hidden_since.get_or_insert(now);
-        self.frames.withdraw().and_then(|frame| self.cancel(now, frame))
+        let planned = self.withdraw_planned_frame(now);
+        self.frames.withdraw().and_then(|frame| self.cancel(now, frame)).or(planned)
     }
 
     pub fn show(&mut self, now: Time) {

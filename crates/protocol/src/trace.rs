@@ -119,6 +119,22 @@ pub enum Event {
     Ended,
     Detail(Detail),
     Rendering(Rendering),
+    /// The running frame sends an animation's event, or settles its promise. `None` ends the step.
+    AnimationStep(Option<Box<AnimationStep>>),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct AnimationStep {
+    /// Counts the thread's animations.
+    pub animation: u32,
+    /// Such as ``the end of the `width` transition on div#box``.
+    pub what: String,
+    /// The line that started the animation.
+    pub site: SiteId,
+    /// The last thing that the page did to it.
+    pub cause: Mark,
+    /// The event was queued at `cause`, for whichever frame came next. Others wait for the animation's time.
+    pub is_prompt: bool,
 }
 
 /// What only [`Level::Calls`] has. It adds no mark, so the rest of the trace reads the same without it.

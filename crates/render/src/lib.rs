@@ -14,6 +14,7 @@
 //!
 //! Nodes are named by their ids in the DOM, and lengths are CSS pixels.
 
+pub mod animation;
 mod boxes;
 pub mod css;
 pub mod fonts;

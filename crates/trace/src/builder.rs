@@ -10,13 +10,13 @@ use event_loop::{Priority, TaskSource, Time};
 use protocol::{
     Change, Report,
     testing::TestReport,
-    trace::{self, Event, Mark, MarkKind, MicrotaskKind, Scheduled, SiteId},
+    trace::{self, AnimationStep, Event, Mark, MarkKind, MicrotaskKind, Scheduled, SiteId},
 };
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::graph::{
-    Block, Graph, Line, Microtask, Moment, Point, Request, Run, Site, Span, SpanId, SpanKind, Task, TaskId,
-    Test,
+    Block, Graph, Line, Microtask, Moment, Occasion, Point, Request, Run, Site, Span, SpanId, SpanKind, Task,
+    TaskId, Test,
 };
 
 /// About two million tasks, which take 1.5 GB.
@@ -27,6 +27,7 @@ struct Queued {
     point: Option<Point>,
     registered: Option<usize>,
     site: Site,
+    occasion: Option<Rc<Occasion>>,
 }
 
 #[derive(Default)]
@@ -42,6 +43,8 @@ struct Thread {
     stack: Vec<SpanId>,
     /// The task, or the part of a frame, that is running or ran last.
     current: Option<TaskId>,
+    /// What the running frame is doing for an animation.
+    occasion: Option<Rc<Occasion>>,
     last_callback: Option<SpanId>,
     microtasks_since: u64,
 }
@@ -226,6 +229,10 @@ impl Builder {
                     point: self.point(thread),
                     registered,
                     site: thread.site(site),
+                    occasion: match thread.stack[..] {
+                        [_, .., span] => self.graph.tasks[self.graph.spans[span].task].occasion.clone(),
+                        _ => thread.occasion.clone(),
+                    },
                 });
             }
             Event::MicrotaskStarted => self.start_microtask(thread, time),
@@ -242,7 +249,10 @@ impl Builder {
             Event::CallbackStarted { api, event, registered, site } => {
                 let (registered, site) = (self.moment(registered), thread.site(site));
                 let requested_at = site.clone().filter(|_| &*thread.name(api) == "requestAnimationFrame");
-                self.enter_part_of_frame(thread, time, registered, &requested_at);
+                match thread.occasion.clone() {
+                    Some(occasion) => self.enter_occasion(thread, time, occasion, registered),
+                    None => self.enter_part_of_frame(thread, time, registered, &requested_at),
+                }
                 let received = thread.current.and_then(|task| self.graph.tasks[task].received);
                 let identity = self.next_identity((
                     self.identity_of(registered),
@@ -260,6 +270,13 @@ impl Builder {
                 self.graph.rendering.add(event, task, |site| thread.site(site));
             }
             Event::Ended if thread.stack.len() > 1 => drop(thread.stack.pop()),
+            Event::AnimationStep(step) => {
+                thread.occasion = step.map(|step| {
+                    let AnimationStep { animation, what, site, cause, is_prompt } = *step;
+                    let cause = self.moment(cause).map(|moment| self.graph.moments[moment].point);
+                    Occasion { animation, what, site: thread.site(site), cause, is_prompt }.into()
+                });
+            }
             Event::Ended | Event::Detail(_) => {}
         }
     }
@@ -312,6 +329,7 @@ impl Builder {
             was_throttled: false,
             run: None,
             part_of: None,
+            occasion: None,
         });
     }
 
@@ -349,31 +367,52 @@ impl Builder {
         };
         let (task, point) = (&self.graph.tasks[current], self.graph.moments[registered].point);
         let is_same_part = task.part_of.is_some()
+            && task.occasion.is_none()
             && task.site.is_some() == site.is_some()
             && self.graph.parent(current) == Some(self.graph.task_at(point));
-        let Some(run) = task.run.clone().filter(|_| task.source == TaskSource::Rendering && !is_same_part)
-        else {
-            return;
-        };
-        let (run, part_of) = (
-            Some(Run { start: time, end: time, previous: Some(current), ..run }),
-            Some(self.graph.whole(current)),
-        );
-        self.graph.tasks.push(Task {
-            site: site.clone(),
-            created: Some(point),
+        if let Some(part) = (!is_same_part).then(|| self.add_part_of_frame(thread, time)).flatten() {
+            (part.site, part.created) = (site.clone(), Some(point));
+        }
+    }
+
+    /// A listener, `registered` then, or a microtask is about to run for an animation.
+    fn enter_occasion(
+        &mut self,
+        thread: &mut Thread,
+        time: Time,
+        occasion: Rc<Occasion>,
+        registered: Option<usize>,
+    ) {
+        let present = thread.current.and_then(|task| self.graph.tasks[task].occasion.as_ref());
+        let goes_on = registered.is_none() && present.is_some_and(|present| Rc::ptr_eq(present, &occasion));
+        if let Some(part) = (!goes_on).then(|| self.add_part_of_frame(thread, time)).flatten() {
+            (part.created, part.asked, part.occasion) = (occasion.cause, registered, Some(occasion));
+        }
+    }
+
+    /// `None` unless a frame is running, with none of the page's code on the stack.
+    fn add_part_of_frame(&mut self, thread: &mut Thread, time: Time) -> Option<&mut Task> {
+        let current = thread.current.filter(|_| thread.stack.len() == 1)?;
+        let whole = self.graph.whole(current);
+        let frame = Some(&self.graph.tasks[whole]).filter(|task| task.source == TaskSource::Rendering)?;
+        let run = Some(Run { start: time, end: time, previous: Some(current), ..frame.run.clone()? });
+        let part = Task {
+            detail: String::new(),
             departures: Vec::new(),
             run,
-            part_of,
-            ..task.clone()
-        });
-        thread.current = Some(self.graph.tasks.len() - 1);
+            part_of: Some(whole),
+            ..frame.clone()
+        };
+        thread.current = Some(self.graph.tasks.len());
+        Some(self.graph.tasks.push_mut(part))
     }
 
     fn start_microtask(&mut self, thread: &mut Thread, time: Time) {
-        let unknown = Queued { kind: MicrotaskKind::Other, point: None, registered: None, site: None };
-        let Queued { kind, point, registered, site: queued_by } =
+        let unknown =
+            Queued { kind: MicrotaskKind::Other, point: None, registered: None, site: None, occasion: None };
+        let Queued { kind, point, registered, site: queued_by, occasion } =
             thread.microtasks.pop_front().unwrap_or(unknown);
+        occasion.into_iter().for_each(|occasion| self.enter_occasion(thread, time, occasion, None));
         let site = registered.map_or(&queued_by, |moment| &self.graph.moments[moment].site).clone();
         let identity = match self.identity_of(registered) {
             Some(registration) => FxBuildHasher.hash_one((registration, "reaction")),

@@ -120,6 +120,17 @@ pub struct Task {
     /// Callbacks that share a frame need not share one in another run. So those that one task requested count as a
     /// task of their own, which is a part of the frame's.
     pub part_of: Option<TaskId>,
+    /// For a part of a frame that an animation brought about.
+    pub occasion: Option<Rc<Occasion>>,
+}
+
+/// As in [`trace::AnimationStep`].
+pub struct Occasion {
+    pub animation: u32,
+    pub what: String,
+    pub site: Site,
+    pub cause: Option<Point>,
+    pub is_prompt: bool,
 }
 
 #[derive(Clone)]
@@ -256,7 +267,13 @@ impl Graph {
     pub fn cause(&self, span: SpanId) -> Option<SpanId> {
         let Span { kind, task, outer, .. } = &self.spans[span];
         let is_top = outer.is_some_and(|outer| matches!(self.spans[outer].kind, SpanKind::Task));
+        let is_frames_own = |queued: Point| matches!(self.spans[queued.span].kind, SpanKind::Task);
         match kind {
+            SpanKind::Microtask(microtask)
+                if self.tasks[*task].occasion.is_some() && microtask.queued.is_some_and(is_frames_own) =>
+            {
+                self.issued(*task).map(|point| point.span)
+            }
             SpanKind::Microtask(microtask) => microtask.queued.map(|point| point.span).or(*outer),
             SpanKind::Task => self.issued(*task).map(|point| point.span),
             _ if is_top && self.tasks[*task].part_of.is_some() => self.issued(*task).map(|point| point.span),

@@ -76,8 +76,9 @@ impl<'a> Prover<'a> {
     fn waited_since(&self, span: SpanId) -> Option<Point> {
         let span =
             Some(&self.graph.spans[span]).filter(|span| matches!(span.kind, SpanKind::Microtask(_)))?;
+        let tasks = [span.task, self.graph.whole(span.task)];
         Some(self.graph.moments[span.registered?].point)
-            .filter(|&point| self.graph.task_at(point) != span.task)
+            .filter(|&point| !tasks.contains(&self.graph.task_at(point)))
     }
 
     /// When a callback throws, Chromium fires `error` before the microtasks, and WebIDL says after.
@@ -184,6 +185,9 @@ impl<'a> Prover<'a> {
         let is_in_line = match (first.wait, second.wait) {
             _ if matches!(first.source, TaskSource::Port(_)) => is_same_lane,
             (Wait::Arrival { channel: a }, Wait::Arrival { channel: b }) => a == b && is_same_lane,
+            (Wait::Frame, Wait::Frame) if first.occasion.is_some() || second.occasion.is_some() => {
+                return self.is_earlier_occasion(first, second);
+            }
             (Wait::Frame, Wait::Frame) => first.site.is_some() && second.site.is_some(),
             (Wait::Idle { .. }, Wait::Idle { has_timeout }) => !has_timeout,
             (Wait::Timeout(a), Wait::Timeout(b)) => {
@@ -202,6 +206,24 @@ impl<'a> Prover<'a> {
         let (earlier, later) =
             if is_one_message { (sent(first), sent(second)) } else { (graph.issued(x), graph.issued(y)) };
         is_in_line && self.both_precede(earlier, later)
+    }
+
+    /// An animation's own events keep their order. Against other parts of frames, only an event that was queued for
+    /// the next frame has a place: after those queued before it, and before that frame's callbacks.
+    fn is_earlier_occasion(&mut self, first: &Task, second: &Task) -> bool {
+        let Some(early) = &first.occasion else { return false };
+        if second.occasion.as_ref().is_some_and(|late| late.animation == early.animation) {
+            return true;
+        }
+        let waits_only_for_a_frame =
+            second.occasion.as_ref().map_or(second.site.is_some(), |late| late.is_prompt);
+        let causes = early.cause.zip(second.created).filter(|_| early.is_prompt && waits_only_for_a_frame);
+        causes.is_some_and(|(cause, later_cause)| {
+            let task = self.graph.task_at(cause);
+            let is_in_frame = self.graph.tasks[task].wait == Wait::Frame;
+            // A cause inside a frame may have missed its own step there, while the other's is still to come.
+            task == self.graph.task_at(later_cause) || (!is_in_frame && self.precedes(cause, later_cause))
+        })
     }
 
     /// <https://html.spec.whatwg.org/#run-steps-after-a-timeout>
@@ -245,6 +267,7 @@ impl<'a> Prover<'a> {
                 .parent(x)
                 .is_some_and(|parent| graph.tasks[parent].source == TaskSource::UserInteraction);
             let holds_others = is_for_input
+                && first.occasion.as_ref().is_none_or(|occasion| occasion.is_prompt)
                 && first.priority() == Priority::Highest
                 && second.priority() < Priority::Highest;
             return holds_others && self.is_queued_in_time(first, y);

@@ -95,6 +95,15 @@ impl<'a> Words<'a> {
         match (&**label, source, wait) {
             ("setTimeout", ..) => format!("the {detail} timer{from}"),
             ("setInterval", ..) => format!("the {detail} interval{from}"),
+            _ if let Some(occasion) = &task.occasion => {
+                let started = self.located("(started on", &occasion.site);
+                format!(
+                    "the frame with {}{started}{}",
+                    occasion.what,
+                    if started.is_empty() { "" } else { ")" }
+                )
+            }
+            (_, _, Wait::Frame) if !detail.is_empty() => format!("the frame with {detail}"),
             (_, _, Wait::Frame) if task.site.is_some() => {
                 format!("the frame requested{}", self.located("on", &task.site))
             }

@@ -8,6 +8,7 @@
 //! - Native work that takes Chromium noticeable time is charged to the virtual clock with `agent::spend`.
 
 mod agent;
+mod animations;
 mod console;
 mod crypto;
 mod cssom;

@@ -52,6 +52,7 @@ impl Tree {
         let mut cursor = Some(root);
         while let Some(node) = cursor {
             self.node_mut(node).connected = connected;
+            self.node_mut(node).connected_at = self.revision();
             // Nodes of shadow trees below keep their own scope.
             if self.node(node).scope == old_scope {
                 self.unindex_id(node);

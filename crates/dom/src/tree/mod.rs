@@ -49,6 +49,8 @@ struct Node {
     /// detached tree cost its size.
     scope: Option<NodeId>,
     connected: bool,
+    /// The tree's revision when it last came into a scope.
+    connected_at: u64,
     freed: bool,
     data: NodeData,
 }
@@ -88,6 +90,7 @@ impl Tree {
             document: document.filter(|_| !is_document).unwrap_or(id),
             scope: (is_document || matches!(data, NodeData::ShadowRoot(_))).then_some(id),
             connected: is_document,
+            connected_at: 0,
             freed: false,
             data,
         };
@@ -222,6 +225,12 @@ impl Tree {
     #[inline]
     pub fn is_connected(&self, node: NodeId) -> bool {
         self.node(node).connected
+    }
+
+    /// The [revision](Self::revision) since which it has been connected, if it is.
+    #[inline]
+    pub fn connected_since(&self, node: NodeId) -> Option<u64> {
+        self.is_connected(node).then_some(self.node(node).connected_at)
     }
 
     #[inline]

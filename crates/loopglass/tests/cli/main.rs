@@ -1,6 +1,7 @@
 //! Tests of the built binary.
 
 mod actions;
+mod animations;
 mod bad_input;
 mod clocks;
 mod console;

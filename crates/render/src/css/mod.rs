@@ -16,6 +16,7 @@ pub use computed::{Resolved, Subject};
 pub use cssparser::serialize_identifier;
 pub use declarations::DeclarationBlock;
 pub use imports::{Import, leading_imports};
+pub(crate) use properties::{STAND_IN, stylo_name};
 pub use properties::{
     computed_properties, idl_attribute, is_supported, properties, property_for_idl_attribute,
 };
@@ -66,6 +67,7 @@ pub(crate) fn enable_features() {
         set_pref!("layout.css.at-scope.enabled", true);
         set_pref!("layout.css.basic-shape-shape.enabled", true);
         set_pref!("layout.css.content.alt-text.enabled", true);
+        set_pref!("layout.css.display-animations.enabled", true);
         set_pref!("layout.css.has-selector.enabled", true);
         set_pref!("layout.css.nth-child-of.enabled", true);
         set_pref!("layout.css.progress-function.enabled", true);

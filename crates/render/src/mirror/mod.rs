@@ -69,8 +69,7 @@ pub struct Mirror {
     pub(crate) needs_style: bool,
     pub(crate) needs_layout: bool,
     changed_since_layout: usize,
-    /// In seconds, for Stylo's own animations.
-    pub(crate) time: f64,
+    pub(crate) animated: crate::animation::Animated,
 }
 
 impl Mirror {
@@ -103,7 +102,7 @@ impl Mirror {
             needs_style: true,
             needs_layout: true,
             changed_since_layout: 0,
-            time: 0.0,
+            animated: Default::default(),
         }
     }
 
@@ -155,15 +154,17 @@ impl Mirror {
         self.blitz_mut().flush_pending_device_changes();
         let css_bytes = self.update_sheets(tree, host);
         self.changed_since_layout += nodes;
-        self.undisplayed_styles.take();
+        self.withdraw_animations();
         self.recalculate_style();
+        self.keep_base_styles();
         Work { nodes, css_bytes }
     }
 
     pub(crate) fn recalculate_style(&mut self) {
+        self.undisplayed_styles.take();
         let mut blitz = self.blitz.borrow_mut();
         if let Some(root) = blitz.try_root_element().map(|root| root.id) {
-            blitz.resolve_stylist(self.time);
+            blitz.resolve_stylist(0.0);
             self.needs_layout |= blitz.nodes[root].has_damaged_descendants();
         }
         self.needs_style = false;
@@ -173,7 +174,7 @@ impl Mirror {
     pub fn update_layout(&mut self) -> Work {
         self.release_sticky_boxes();
         self.stuck.clear();
-        self.blitz_mut().resolve(self.time);
+        self.blitz_mut().resolve(0.0);
         self.settle_scrolling();
         self.needs_layout = false;
         Work { nodes: std::mem::take(&mut self.changed_since_layout), css_bytes: 0 }

@@ -242,7 +242,7 @@ impl Narrator<'_> {
                 }
             }
             Event::Scheduled(scheduled) => made.into_iter().for_each(|task| self.schedule(scheduled, task)),
-            Event::Throttled { .. } => {}
+            Event::Throttled { .. } | Event::AnimationStep(_) => {}
             &Event::Queued { task } => self.queue(task),
             &Event::Cancelled { task } => self.cancel(task),
             &Event::Started { task, .. } => made.into_iter().for_each(|span| self.start_task(task, span)),

@@ -118,6 +118,7 @@ impl Agent {
         self.thread.start_task();
         self.budget.start_task();
         crate::testing::start_task(starter);
+        self.style_log.before_task(self, started);
         spend(TASK_OVERHEAD);
         let _entered = global.realm.enter();
         if let Err(thrown) = steps() {
@@ -128,6 +129,7 @@ impl Agent {
             perform_microtask_checkpoint(self);
         }
         crate::timing::report_if_long(self, &global, started);
+        self.style_log.after_task();
         self.after_task.get().into_iter().for_each(|notify| notify());
         self.budget.end_task();
         recorder::end_task(self);

@@ -47,6 +47,7 @@ pub struct Agent {
     /// How the user learns that the page may have changed.
     pub after_task: Cell<Option<fn()>>,
     pub network: Cell<crate::fetch::patience::Watch>,
+    pub style_log: crate::animations::StyleLog,
     event_loop: RefCell<EventLoop<Task>>,
     budget: limits::Budget,
     random: RefCell<ChaCha8Rng>,
@@ -93,6 +94,7 @@ impl Agent {
             is_closing: Cell::new(false),
             after_task: Cell::new(None),
             network: Cell::default(),
+            style_log: Default::default(),
             event_loop: RefCell::new(event_loop),
             random: RefCell::new(random),
             states: States::default(),
@@ -198,6 +200,7 @@ impl Agent {
         let discarded: Vec<_> = self.discarded_globals.take().iter().filter_map(WeakObj::upgrade).collect();
         self.globals.take().iter().chain(&discarded).for_each(|global| global.states.clear());
         self.states.clear();
+        self.style_log.clear();
         self.budget.release();
     }
 }

@@ -54,6 +54,17 @@ pub fn inline_style(element: &Obj<Node>) -> Result<Value> {
     })
 }
 
+/// Sets properties in an element's `style`, as one change.
+pub fn set_inline_properties(
+    element: &Obj<Node>,
+    entries: impl Iterator<Item = (String, String)>,
+) -> Result<()> {
+    let style: Obj<StyleDeclaration> = inline_style(element)?.to()?;
+    style.edit(|block| {
+        entries.fold(false, |changed, (name, value)| block.set(&name, &value, false) || changed)
+    })
+}
+
 impl StyleDeclaration {
     fn create(owner: Owner) -> Result<Obj<Self>> {
         let declaration = Self { owner, inline: RefCell::default() };
@@ -119,6 +130,7 @@ impl StyleDeclaration {
     }
 
     fn set_value(&self, property: &str, NullAsEmpty(value): NullAsEmpty, important: bool) -> Result<()> {
+        crate::agent::agent().style_log.note_css(property);
         self.edit(|block| block.set(property, &value.text(), important))
     }
 

@@ -3,7 +3,6 @@
 mod applied;
 mod computed;
 mod declaration;
-mod events;
 mod match_media;
 mod media_list;
 mod owners;
@@ -13,7 +12,7 @@ mod rule_list;
 mod sheet;
 
 pub use applied::{brings_sheets, sheets_in};
-pub use declaration::inline_style;
+pub use declaration::{inline_style, set_inline_properties};
 use engine::{Interface, Members, Opt, Recipe, Value};
 pub use owners::{
     STYLE_STEPS, add_import, define_document_or_shadow_root, media_changed, set_linked, sheet_of,
@@ -23,8 +22,6 @@ pub use sheet::construct_sheet;
 
 pub const EXPOSED: &[&Interface] = &[
     &declaration::CSS_STYLE_DECLARATION,
-    &events::ANIMATION_EVENT.interface,
-    &events::TRANSITION_EVENT.interface,
     &match_media::MEDIA_QUERY_LIST,
     &match_media::MEDIA_QUERY_LIST_EVENT.interface,
     &media_list::MEDIA_LIST,

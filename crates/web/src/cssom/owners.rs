@@ -50,11 +50,13 @@ fn drop_sheet(element: &Obj<Node>) -> Result<()> {
 
 /// What a `link` has loaded, or `None` once it has lost it.
 pub fn set_linked(link: &Obj<Node>, url_and_text: Option<(Url, Arc<str>)>) {
+    url_and_text.iter().for_each(|(_, text)| crate::agent::agent().style_log.note_css(text));
     link.state::<Owned>().linked.replace(url_and_text);
     _ = drop_sheet(link);
 }
 
 pub fn add_import(owner: &Node, url: Url, text: Arc<str>) {
+    crate::agent::agent().style_log.note_css(&text);
     owner.state::<Owned>().imports.borrow_mut().insert(url, text);
     style_sheets_changed();
 }

@@ -76,6 +76,7 @@ impl Block {
     pub fn parse(this: &Obj<Self>, text: &str, allows_imports: bool) -> Result<()> {
         charge_for(text);
         this.text.replace(Some(text.into()));
+        crate::agent::agent().style_log.note_css(text);
         let rules = Rule::parse_sheet(text).into_iter();
         Self::set_rules(this, rules.filter(|rule| allows_imports || rule.kind != RuleKind::Import))
     }
@@ -87,6 +88,7 @@ impl Block {
     /// <https://drafts.csswg.org/cssom/#insert-a-css-rule>
     pub fn insert(this: &Obj<Self>, text: &str, index: usize) -> Result<usize> {
         charge_for(text);
+        crate::agent::agent().style_log.note_css(text);
         if index > this.len() {
             return Err(index_error(index));
         }

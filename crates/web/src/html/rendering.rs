@@ -16,7 +16,8 @@ use super::{
     workers::WorkerScope,
 };
 use crate::{
-    agent::{Origin, Task, agent},
+    agent::{Label, Origin, Task, agent},
+    animations,
     dom::events::{Event, EventTarget},
     recorder,
     timing::relative_time,
@@ -36,6 +37,15 @@ pub fn request_frame() {
     agent.event_loop().request_frame(agent.now(), || {
         Task::new(&global, "frame", update_the_rendering).asked_for_at(&Origin::default()).planned()
     });
+}
+
+/// Asks for a frame after a time, in place of any that was planned before. The function says what it is for.
+pub fn plan_frame(plan: Option<(Time, impl FnOnce() -> String)>) {
+    let agent = agent();
+    let Some(global) = agent.principal_global().filter(|_| !agent.event_loop().is_hidden()) else { return };
+    let task =
+        |purpose| Task::new(&global, Label::detailed("frame", purpose), update_the_rendering).planned();
+    agent.event_loop().plan_frame(agent.now(), plan.map(|(time, purpose)| (time, || task(purpose()))));
 }
 
 /// The steps of a frame at which work can be left to be done, in order.
@@ -87,6 +97,7 @@ fn update_the_rendering() -> Result<()> {
     }
     let mut globals: Vec<_> = Navigable::all().iter().map(|navigable| navigable.window()).collect();
     globals.retain(|window| Loading::in_window(window).is_none_or(|loading| !loading.holds_back_frame()));
+    animations::start_frame(frame_time);
     perform_stage(&globals, Stage::Start)?;
 
     perform_stage(&globals, Stage::Autofocus)?;
@@ -94,9 +105,11 @@ fn update_the_rendering() -> Result<()> {
     perform_stage(&globals, Stage::Scroll)?;
     perform_stage(&globals, Stage::MediaQueries)?;
     perform_stage(&globals, Stage::Events)?;
+    animations::update_and_send_events()?;
 
     globals.iter().for_each(|global| run_animation_frame_callbacks(global, frame_time));
 
+    animations::end_frame(&globals)?;
     perform_stage(&globals, Stage::Paint)?;
     crate::painting::paint();
     perform_stage(&globals, Stage::End)

@@ -31,6 +31,7 @@ const EXPOSED: &[&[&Interface]] = &[
     idle_callbacks::EXPOSED,
     super::custom_elements::EXPOSED,
     super::interactive::EXPOSED,
+    crate::animations::EXPOSED,
     crate::cssom::EXPOSED,
     crate::fonts::EXPOSED,
     crate::cssom::RULES_EXPOSED,

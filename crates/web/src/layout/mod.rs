@@ -18,6 +18,7 @@ use std::cell::{Cell, RefCell};
 use dom::{local_name, style::Viewport};
 use engine::Obj;
 use render::Mirror;
+pub use update::base_style as update_base_style;
 pub use update::{Page, hand_out_changes, lay_out_with_fonts};
 
 use crate::{

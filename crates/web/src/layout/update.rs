@@ -10,6 +10,7 @@ use render::{Host, Mirror, StyleSheet, Work};
 use super::{Reason, Rendering, SheetsRevision, document_in, viewport, with_mirror};
 use crate::{
     agent::{agent, spend},
+    animations,
     dom::nodes::{Node, with_tree, with_tree_mut, wrap},
     fonts,
     html::{GlobalScope, forms},
@@ -37,8 +38,23 @@ impl Host for Page {
     }
 }
 
-/// A [style change event](https://drafts.csswg.org/css-transitions/#style-change-event), if anything has changed.
 pub(super) fn style(window: &Obj<GlobalScope>, reason: Reason) {
+    base_style(window, reason);
+    with_mirror(window, |mirror| animations::show(window, reason, mirror));
+}
+
+/// Style without animated values. Unless the page can't know of it, this is a
+/// [style change event](https://drafts.csswg.org/css-transitions/#style-change-event).
+pub fn base_style(window: &Obj<GlobalScope>, reason: Reason) {
+    if reason == Reason::Outside {
+        return recalculate(window, reason);
+    }
+    agent().style_log.catch_up(window, || recalculate(window, reason));
+    recalculate(window, reason);
+    animations::style_change_event(window);
+}
+
+fn recalculate(window: &Obj<GlobalScope>, reason: Reason) {
     let Some(document) = document_in(window) else { return };
     if let Reason::Forced(_) = reason {
         trace::page_measures(false);
@@ -61,7 +77,7 @@ pub(super) fn style(window: &Obj<GlobalScope>, reason: Reason) {
     };
     let (_, lacks_form_states) = trace::in_phase(Phase::Style, update, |(work, _)| Some(work.nodes));
     if lacks_form_states {
-        style(window, reason);
+        recalculate(window, reason);
     }
 }
 

@@ -14,6 +14,7 @@ pub use stage::note_changes;
 
 use crate::{
     agent::{Agent, agent},
+    animations::Moment,
     html::{loading::Loading, navigation::Navigable},
     recorder::rendering as trace,
 };
@@ -53,6 +54,9 @@ impl Display {
             let _entered = window.realm.enter();
             trace::backdated(time, || self.pictures.borrow_mut().frame(agent, time, is_last));
             trace::frame_shown();
+            // An animation has a picture at each refresh, though the loop has no frame.
+            let goes_on = !is_last && Moment::at(time).is_moving() && self.pictures.borrow().has_room(agent);
+            self.due.set(goes_on.then(|| last_vsync(time) + FRAME_INTERVAL));
         }
     }
 }
@@ -69,8 +73,11 @@ pub fn task_ended(started: Time) {
 #[inline]
 pub fn between_tasks(now: Time) {
     when_watched(|agent, display| {
-        let due = display.due.get().filter(|&due| due <= now && !agent.event_loop().has_requested_frame());
-        due.inspect(|&due| agent.under_watchdog(|| display.show(agent, due, false)));
+        while let Some(due) =
+            display.due.get().filter(|&due| due <= now && !agent.event_loop().has_requested_frame())
+        {
+            agent.under_watchdog(|| display.show(agent, due, false));
+        }
     });
 }
 

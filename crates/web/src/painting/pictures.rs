@@ -6,7 +6,7 @@ use protocol::{Painting, PictureKind, Report, trace::Level};
 use render::{Packing, Picture, Rasterizer};
 
 use super::stage;
-use crate::{agent::Agent, cssom_view::viewport::tab_size, recorder::rendering as trace};
+use crate::{agent::Agent, animations::Moment, cssom_view::viewport::tab_size, recorder::rendering as trace};
 
 /// How many frames with a change are painted for a trace, and how many for each picture that may be sent.
 const MOST_TRACED: u32 = 1000;
@@ -36,20 +36,29 @@ fn paint() -> Picture {
 }
 
 impl Pictures {
+    /// Whether another frame could be sent.
+    pub fn has_room(&self, agent: &Agent) -> bool {
+        let frames = wanted(agent).frames;
+        self.sent < frames && self.painted < frames * TRIES_PER_PICTURE
+    }
+
     pub fn frame(&mut self, agent: &Agent, time: Time, is_last: bool) {
         let Painting { screenshot, frames, phases, .. } = wanted(agent);
-        let Some(stamp) = (screenshot || phases || frames > 0).then(stage::stamp).flatten() else { return };
+        let animations = Moment::at(time);
+        let Some(stamp) = (screenshot || phases || frames > 0).then(|| stage::stamp(animations)).flatten()
+        else {
+            return;
+        };
         let is_new = self.stamp.as_ref() != Some(&stamp);
         if !(is_new || is_last && self.has_gap) {
             return;
         }
         self.stamp = Some(stamp);
-        let is_sent =
-            frames > 0 && (is_last || self.sent < frames && self.painted < frames * TRIES_PER_PICTURE);
+        let is_sent = frames > 0 && (is_last || self.has_room(agent));
         let is_painted = is_sent || phases && self.painted < MOST_TRACED;
         // A screenshot may turn out to be of this frame, so it is kept, but not yet laid out.
         if is_painted || screenshot {
-            stage::copy_page();
+            stage::copy_page(animations);
         }
         self.painted += u32::from(is_painted);
         match is_painted.then(paint) {

@@ -10,6 +10,7 @@ use protocol::Phase;
 use render::{Image, Mirror, Picture, Vec2};
 
 use crate::{
+    animations::Moment,
     cssom_view::viewport::for_media_queries,
     dom::nodes::with_tree,
     fetch::loader,
@@ -25,6 +26,7 @@ type Offsets = Vec<(NodeId, Vec2)>;
 #[derive(PartialEq)]
 pub(super) struct Stamp {
     revision: u64,
+    animations: Moment,
     viewport: Viewport,
     documents: Vec<(NodeId, Offsets)>,
 }
@@ -52,7 +54,7 @@ fn offsets_in(window: &GlobalScope) -> Offsets {
 }
 
 /// `None` while a script has not touched its empty page.
-pub(super) fn stamp() -> Option<Stamp> {
+pub(super) fn stamp(animations: Moment) -> Option<Stamp> {
     let describe = |navigable: &std::rc::Rc<Navigable>| {
         let window = navigable.window();
         Some((layout::document_in(&window)?.id, offsets_in(&window)))
@@ -60,6 +62,7 @@ pub(super) fn stamp() -> Option<Stamp> {
     let documents: Vec<_> = Navigable::all().iter().filter_map(describe).collect();
     (!documents.is_empty()).then(|| Stamp {
         revision: layout::revision(),
+        animations,
         viewport: for_media_queries(),
         documents,
     })
@@ -99,7 +102,7 @@ fn viewport_of(navigable: &Navigable) -> Option<Viewport> {
 }
 
 /// Takes over the page as it is now.
-pub(super) fn copy_page() {
+pub(super) fn copy_page(animations: Moment) {
     layout::hand_out_changes();
     for navigable in Navigable::all() {
         let window = navigable.window();
@@ -127,6 +130,7 @@ pub(super) fn copy_page() {
                 scenery.mirror.needs_style().then(|| restyle(&mut scenery.mirror))
             });
         }
+        with_scenery(&window, |scenery| animations.show_in(&mut scenery.mirror));
     }
 }
 

@@ -24,7 +24,7 @@ use event_loop::Time;
 pub use fit::report_fit;
 use protocol::{
     Report,
-    trace::{Batch, Event, Level, Mark, MarkKind, NameId, SiteId, Summary},
+    trace::{AnimationStep, Batch, Event, Level, Mark, MarkKind, NameId, SiteId, Summary},
 };
 pub use requests::{expect_reply, requesting};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -269,6 +269,23 @@ pub fn in_microtask<R>(body: impl FnOnce() -> R) -> R {
         }
     };
     span(start, body)
+}
+
+/// The frame does this for an animation, which `site` started. See [`AnimationStep`].
+pub fn in_animation_step<R>(
+    animation: u32,
+    what: impl FnOnce() -> String,
+    site: &Site,
+    (cause, is_prompt): (Mark, bool),
+    body: impl FnOnce() -> R,
+) -> R {
+    when(Activity::Tracing, |recorder| {
+        let step = AnimationStep { animation, what: what(), site: recorder.site(site), cause, is_prompt };
+        recorder.emit(Event::AnimationStep(Some(step.into())));
+    });
+    let result = body();
+    record(|| Event::AnimationStep(None));
+    result
 }
 
 /// The next callback is a listener for this type of event.

@@ -89,7 +89,7 @@ pub fn attribute_changed(element: NodeId, change: &AttributeChange) -> Result<()
     } else if let Some(name) = among(&[GLOBAL, ATTRIBUTES_ONLY]).filter(|_| has_handlers) {
         let global = element.global();
         let _entered = global.realm.enter();
-        handlers::store(&element.target, &name[2..], source);
+        handlers::store(&element.target, handlers::event_type_of(name), source);
     }
     Ok(())
 }

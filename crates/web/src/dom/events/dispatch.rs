@@ -3,7 +3,7 @@
 use std::{slice, time::Duration};
 
 use dom::NodeId;
-use engine::{Obj, Result, Value};
+use engine::{Key, Obj, Result, Value};
 
 use super::{
     EVENT, Event, EventTarget,
@@ -136,6 +136,15 @@ fn visit(event: &Obj<Event>, index: usize, capture: bool) {
 
 /// <https://dom.spec.whatwg.org/#concept-event-listener-invoke>
 fn invoke(event: &Obj<Event>, target: &Obj<EventTarget>, capture: bool, in_shadow_tree: bool) {
+    let prefixed =
+        crate::animations::legacy_type(event).filter(|(standard, _)| !target.has_listener(standard));
+    let original = prefixed.map(|(_, prefixed)| event.event_type.replace(Key::literal(prefixed)));
+    call_listeners(event, target, capture, in_shadow_tree);
+    original.into_iter().for_each(|original| drop(event.event_type.replace(original)));
+}
+
+#[inline]
+fn call_listeners(event: &Obj<Event>, target: &Obj<EventTarget>, capture: bool, in_shadow_tree: bool) {
     let (mut reached, last) = (0, target.last_serial.get());
     if last == 0 || event.stops_propagation.get() {
         return;

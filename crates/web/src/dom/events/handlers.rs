@@ -21,10 +21,16 @@ pub fn define_handlers(members: &mut Members, names: &[&'static str]) {
     for &name in names {
         members.attribute(
             name,
-            move |this: This<EventTarget>| handler_of(&this, &name[2..]),
-            move |this: This<EventTarget>, handler: Value| set_handler(&this, &name[2..], handler),
+            move |this: This<EventTarget>| handler_of(&this, event_type_of(name)),
+            move |this: This<EventTarget>, handler: Value| set_handler(&this, event_type_of(name), handler),
         );
     }
+}
+
+/// <https://html.spec.whatwg.org/#event-handler-event-type>
+pub(super) fn event_type_of(name: &'static str) -> &'static str {
+    let mut prefixed = crate::animations::LEGACY_TYPES.into_iter().map(|(_, prefixed)| prefixed);
+    prefixed.find(|prefixed| prefixed.eq_ignore_ascii_case(&name[2..])).unwrap_or(&name[2..])
 }
 
 pub fn handler_of(target: &Obj<EventTarget>, event_type: &'static str) -> Option<Value> {

@@ -63,6 +63,7 @@ native!(EventTarget: EVENT_TARGET, trace { entries });
 impl EventTarget {
     pub(super) fn append(&self, event_type: Key, callback: Callback, options: Options) -> u64 {
         recorder::callback_kept(&callback.origin, Some(&event_type));
+        crate::animations::listener_added(&event_type);
         self.last_serial.update(|serial| serial + 1);
         let listener =
             Listener { serial: self.last_serial.get(), global: global_of(&callback), callback, options };

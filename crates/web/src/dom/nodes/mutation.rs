@@ -235,6 +235,9 @@ fn link(parent: NodeId, node: NodeId, next: Option<NodeId>) -> Result<()> {
     let (document, is_connected) = with_tree(|tree| (tree.node_document(parent), tree.is_connected(parent)));
     change_document(node, document)?;
     attach(parent, node, next)?;
+    if is_connected {
+        crate::agent::agent().style_log.inserted(node);
+    }
     for element in with_tree(|tree| interested(tree, node, is_connected)) {
         steps::inserted(element)?;
         if is_connected {

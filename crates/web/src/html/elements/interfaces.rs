@@ -125,6 +125,7 @@ pub fn extend_document(members: &mut Members) {
     cssom::define_document_or_shadow_root(members);
     crate::fonts::define_on_document(members);
     document_structure::extend_document(members);
+    crate::animations::extend_document(members);
     crate::html::focus::define_for_document(members);
 }
 
@@ -132,10 +133,12 @@ pub fn extend_document(members: &mut Members) {
 pub fn extend_element(members: &mut Members) {
     association::define_attribute(members);
     aria::extend_element(members);
+    crate::animations::extend_element(members);
 }
 
 /// The members that other standards give `ShadowRoot`.
 pub fn extend_shadow_root(members: &mut Members) {
+    crate::animations::define_document_or_shadow_root(members);
     association::define_attribute(members);
     members.getter("activeElement", |this: engine::This<crate::dom::nodes::Node>| {
         crate::html::focus::active_element(&this)

@@ -106,12 +106,14 @@ pub fn steps_for(name: &QualName) -> &'static [&'static Steps] {
 #[inline]
 pub fn will_remove(node: NodeId) -> Result<()> {
     popover::will_remove(node);
+    crate::animations::will_remove(node)?;
     focus::will_remove(node)
 }
 
 /// Steps for the attributes that every element has go first.
 pub fn attribute_changed(element: NodeId, change: &AttributeChange) -> Result<()> {
     named_access::attribute_changed(element, change);
+    crate::agent::agent().style_log.attribute_changed(element, change);
     element_references::attribute_changed(element, change);
     crate::html::custom_elements::form_association::attribute_changed(element, change)?;
     popover::attribute_changed(element, change)?;

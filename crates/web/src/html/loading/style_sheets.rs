@@ -250,6 +250,7 @@ fn update_style(style: &Obj<Node>) -> Result<()> {
 pub(super) fn finished_parsing(style: &Obj<Node>) -> Result<()> {
     let parser = take_parser(style);
     crate::layout::style_sheets_changed();
+    crate::agent::agent().style_log.note_style_element(style);
     let Some(update) = Update::begin(style).filter(|_| is_css(style)) else { return Ok(()) };
     // Libraries add a text node for each rule, and imports come first.
     let start = with_tree(|tree| {
