@@ -42,7 +42,7 @@ test("a frozen page looks frozen", async (t) => {
   await stepTo(page, /still busy/);
   assert.match((await texts(page, "page", ".body"))[0], /Working/);
   assert.equal(await colour(page), "255,0,0");
-  assert.deepEqual(await texts(page, "screen", ".note"), ["painted at 16.7 ms, behind the DOM"]);
+  assert.deepEqual(await texts(page, "screen", ".note"), ["still as at 16.7 ms"]);
   await assertAccessible(page);
 
   await page.keyboard.press("End");

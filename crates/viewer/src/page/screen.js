@@ -6,6 +6,7 @@ import { countWhile } from "./reader.js";
 import { NONE } from "./types.js";
 
 const MARGIN = 8;
+const FROZEN_MICROS = 50_000;
 
 export class ScreenPanel {
   panel = panel("screen", "Screen", "Nothing has been painted yet");
@@ -39,12 +40,12 @@ export class ScreenPanel {
     }
     this.panel.body.dataset.hint =
       paint < 0 ? "Nothing has been painted yet" : "There are too many frames to keep. The last step shows the last.";
-    const [changedAt] = page[countWhile(page.length, (index) => page[index][0] <= step) - 1] ?? [NONE];
-    const isBehind = picture !== NONE && changedAt > paints.step[paint];
-    const age = isBehind ? steps.time[step] - steps.time[changedAt] : 0;
-    this.panel.root.dataset.state = age > 50_000 ? "late" : "";
-    this.panel.note.textContent =
-      picture === NONE ? "" : `painted at ${milliseconds(paints.time[paint])}${isBehind ? ", behind the DOM" : ""}`;
+    // The first change to the DOM that the picture lacks.
+    const [changed] = page[countWhile(page.length, (index) => page[index][0] <= paints.step[paint])] ?? [Infinity];
+    const isBehind = picture !== NONE && changed <= step;
+    const when = picture === NONE ? "" : milliseconds(paints.time[paint]);
+    this.panel.root.dataset.state = isBehind && steps.time[step] - steps.time[changed] > FROZEN_MICROS ? "late" : "";
+    this.panel.note.textContent = isBehind ? `still as at ${when}` : when && `painted at ${when}`;
   }
 
   enlarge() {

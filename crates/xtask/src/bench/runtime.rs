@@ -47,6 +47,7 @@ impl Runtime {
         let target = match workload.job {
             Job::Script { .. } => format!("bench/workloads/{}.js", workload.name).into(),
             Job::App { .. } => setup.apps.join(format!("{}.html", workload.name)),
+            Job::Screenshot => return self.screenshot_command(setup),
         };
         command.push(target.clone().into());
         if self == Runtime::Loopglass {
@@ -56,5 +57,21 @@ impl Runtime {
             }
         }
         command
+    }
+
+    /// Chromium takes this one by itself, which is quicker than through Playwright.
+    fn screenshot_command(self, setup: &Setup) -> Vec<OsString> {
+        let mut output = OsString::from("--screenshot=");
+        output.push(setup.peers.join(format!("{}.png", self.name())));
+        let (program, options) = match self {
+            Runtime::Loopglass => (setup.binary.clone().into(), "run --viewport 800x600"),
+            _ => (
+                setup.shell.var_os("CHROMIUM").unwrap_or("chromium".into()),
+                "--headless --disable-gpu --no-sandbox --window-size=800,600",
+            ),
+        };
+        let rest =
+            options.split(' ').map(Into::into).chain([output, setup.peers.join("bootstrap.html").into()]);
+        [program].into_iter().chain(rest).collect()
     }
 }

@@ -18,6 +18,8 @@ pub enum Job {
     Script { checksum: &'static str },
     /// In `tests/apps`, with its actions.
     App { expected: &'static str },
+    /// Of `bench/peers/bootstrap.html`. It prints nothing.
+    Screenshot,
 }
 
 const DOMS: &[Runtime] = &[Jsdom, HappyDom, Chromium];
@@ -42,6 +44,7 @@ pub const WORKLOADS: &[Workload] = &[
         options: &[],
         repeat: 1,
     },
+    Workload { name: "screenshot", job: Job::Screenshot, peers: &[Chromium], options: &[], repeat: 2 },
     Workload::new("promise-chain", "27055", ENGINES),
     Workload::new("await-loop", "970618", ENGINES),
     Workload::new("queue-microtask", "582662", ENGINES),
@@ -58,6 +61,7 @@ impl Workload {
         let expected = match self.job {
             Job::Script { checksum } => format!("{} {checksum}\n", self.name),
             Job::App { expected } => expected.into(),
+            Job::Screenshot => String::new(),
         };
         match &run.failure {
             Some(failure) => Err(format!("ended with {failure}")),
@@ -89,7 +93,7 @@ mod tests {
             std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../bench/workloads")).unwrap();
         let lines = WORKLOADS.iter().filter_map(|workload| match workload.job {
             Job::Script { checksum } => Some(format!("`{} {checksum}`", workload.name)),
-            Job::App { .. } => None,
+            Job::App { .. } | Job::Screenshot => None,
         });
         assert_eq!(scripts.count(), lines.clone().count());
         let readme = include_str!("../../../../bench/README.md");
