@@ -1,6 +1,7 @@
 //! The command line.
 
 mod diagnostics;
+mod examples;
 mod explore;
 mod inputs;
 mod network;
@@ -17,11 +18,11 @@ mod why;
 use std::{io, process::ExitCode};
 
 use browser::InputError;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// The browser's event loop as a program: runs scripts and pages in Chromium's order.
 #[derive(Parser)]
-#[command(version)]
+#[command(version, after_help = examples::ALL)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -30,15 +31,21 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Run a script or a page, and print its console
+    #[command(after_help = examples::RUN)]
     Run(run::Run),
     /// Say why each line came when it did, and whether that order can be relied on
+    #[command(after_help = examples::WHY)]
     Why(why::Why),
     /// Step through the stack, the queues and the frames in a web page
     View(view::View),
     /// Try other legal orders; report, shrink and save those that break the page
+    #[command(after_help = examples::EXPLORE)]
     Explore(explore::Explore),
     /// Run Vitest tests on this loop, in one order or many
     Test(test::Test),
+    /// Print a script that completes commands and options in a shell
+    #[command(after_help = examples::COMPLETIONS)]
+    Completions { shell: clap_complete::Shell },
 }
 
 /// The exit codes. A later one outranks an earlier one.
@@ -60,8 +67,16 @@ enum Error {
     Io(#[from] io::Error),
 }
 
+fn print_completions(shell: clap_complete::Shell) -> Result<Status, Error> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "loopglass", &mut script);
+    io::Write::write_all(&mut io::stdout(), &script)?;
+    Ok(Status::Fine)
+}
+
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
+        Command::Completions { shell } => print_completions(shell),
         Command::Run(run) => run.execute(),
         Command::Why(why) => why.execute(),
         Command::View(view) => view.execute(),

@@ -34,7 +34,7 @@ const MOST_PICTURES: u32 = 120;
     mut_arg("target", |target| target.required_unless_present(Resettable::Reset).group("source")),
     mut_arg("eval", |eval| eval.group("source")),
     mut_args(|arg| if FOR_TARGETS.contains(&arg.get_id().as_str()) { arg.requires("source") } else { arg }),
-    after_help = "Without a target, the page is an editor with a gallery of examples."
+    after_help = crate::examples::VIEW
 )]
 pub struct View {
     #[command(flatten)]

@@ -31,7 +31,7 @@ pub const NEEDS_ITS_FILE: &str = "this schedule is of a test; give the path of i
 #[derive(Args)]
 #[command(
     mut_arg("viewport", |arg| arg.help("The size of the window in pixels [default: 1024x768]")),
-    after_help = "The project needs Vitest installed: its config, its matchers and its snapshots are used as they are."
+    after_help = crate::examples::TEST
 )]
 pub struct Test {
     /// Run only the test files whose path holds one of these

@@ -8,6 +8,16 @@ use std::{
 use crate::support::{Folder, Outcome, eval, loopglass};
 
 #[test]
+fn each_command_has_examples_and_completions() {
+    let output = |arguments: &[&str]| Outcome::of(loopglass().args(arguments)).exits(0).stdout;
+    let completions = output(&["completions", "fish"]);
+    for command in ["run", "why", "view", "explore", "test"] {
+        assert!(output(&[command, "--help"]).contains(&format!("Examples:\n  loopglass {command}")));
+        assert!(completions.contains(&format!("-a \"{command}\"")), "{completions}");
+    }
+}
+
+#[test]
 fn a_syntax_error_shows_its_line() {
     let folder = Folder::with(&[("src/a.js", "let fine = 1;\nlet broken = ;\n")]);
     folder
