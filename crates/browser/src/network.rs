@@ -85,6 +85,12 @@ pub struct Network {
 impl Network {
     /// Returns the recorded run's seed and date, if the file has them.
     pub fn replay(&mut self, path: &Path) -> Result<Option<har::Run>, InputError> {
+        if path.extension().is_some_and(|extension| extension == "zip") {
+            return Err(InputError::Unusable(format!(
+                "cannot replay {}: unzip it, and name the .har file in it",
+                path.display()
+            )));
+        }
         let folder = Path::new(".").join(path.parent().unwrap_or(path));
         let (recording, run) = har::read(&read_text(path)?, &folder)
             .map_err(|error| InputError::Unusable(format!("cannot replay {}: {error}", path.display())))?;

@@ -41,8 +41,20 @@ struct Entry {
     response: Response,
     #[serde(default, rename = "_webSocketMessages")]
     messages: Vec<SocketMessage>,
+    #[serde(default, rename = "_eventSourceMessages")]
+    events: Vec<StreamEvent>,
     #[serde(rename = "_loopglass")]
     timeline: Option<Timeline>,
+}
+
+/// DevTools keep these in place of an event stream's body. A sanitised archive has no data.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct StreamEvent {
+    time: f64,
+    event_name: String,
+    event_id: String,
+    data: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -64,6 +76,20 @@ struct Response {
 
 fn duration(ms: f64) -> Duration {
     Duration::from_nanos((ms.clamp(0.0, 1e12) * 1e6).round() as u64)
+}
+
+/// DevTools count seconds since 1970, and Playwright counts milliseconds.
+fn between(start: f64, time: f64) -> Duration {
+    duration((time - start) * if start < 1e11 { 1000.0 } else { 1.0 })
+}
+
+impl StreamEvent {
+    fn part(&self) -> Option<Part> {
+        let data = self.data.as_ref()?.replace('\n', "\ndata: ");
+        Some(Part::Chunk(
+            format!("event: {}\nid: {}\ndata: {data}\n\n", self.event_name, self.event_id).into(),
+        ))
+    }
 }
 
 impl Content {
@@ -136,18 +162,33 @@ impl Entry {
         Ok(parts)
     }
 
+    /// Where Playwright keeps bodies in files, a socket's is its messages, one on each line.
+    fn socket_parts(&self, head: Head, body: &[u8]) -> Result<Vec<(Duration, Part)>> {
+        let lines = serde_json::Deserializer::from_slice(body).into_iter();
+        let attached: Vec<SocketMessage> = lines.collect::<serde_json::Result<_>>()?;
+        let messages = if attached.is_empty() { &self.messages } else { &attached };
+        let mut parts = vec![(Duration::ZERO, Part::Head(head))];
+        for message in messages.iter().filter(|message| matches!(message.opcode, 1 | 2)) {
+            parts.push((between(messages[0].time, message.time), message.part()?));
+        }
+        Ok(parts)
+    }
+
     fn parts(&self, folder: &Path) -> Result<Vec<(Duration, Part)>> {
         let (head, body) = (self.head(), self.response.content.bytes(folder)?);
+        // Playwright gives a stream that had not ended a size of -1, as it does an empty body.
+        let body = body.filter(|body| !body.is_empty() || !head.opens_a_stream());
         let parts = match (&self.timeline, head.status, body) {
             (Some(timeline), _, body) => return self.parts_by(timeline, body.unwrap_or_default()),
             (_, 0, _) => vec![Part::failed("it failed when it was recorded")],
-            (_, 101, _) => {
-                let (mut parts, start) = (vec![(Duration::ZERO, Part::Head(head))], self.messages.first());
-                for message in self.messages.iter().filter(|message| matches!(message.opcode, 1 | 2)) {
-                    let seconds = start.map_or(0.0, |start| message.time - start.time);
-                    parts.push((duration(seconds * 1000.0), message.part()?));
-                }
-                return Ok(parts);
+            (_, 101, body) => return self.socket_parts(head, &body.unwrap_or_default()),
+            (_, 200, None) if self.events.iter().any(|event| event.data.is_some()) => {
+                let timed =
+                    |event: &StreamEvent| Some((between(self.events[0].time, event.time), event.part()?));
+                return Ok([(Duration::ZERO, Part::Head(head))]
+                    .into_iter()
+                    .chain(self.events.iter().filter_map(timed))
+                    .collect());
             }
             (_, 200, None) => vec![Part::failed("the recording was saved without its body")],
             (_, _, body) => vec![Part::Head(head), Part::Chunk(body.unwrap_or_default()), Part::End],

@@ -96,6 +96,37 @@ fn what_devtools_adds_to_an_archive_is_understood() {
 }
 
 #[test]
+fn an_archive_that_devtools_saved_replays() {
+    let path = repository().join("tests/recordings/devtools.har");
+    let archive: serde_json::Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+    let url = archive["log"]["entries"][0]["request"]["url"].as_str().unwrap();
+    // What Chromium printed.
+    let line = "ü😀 | 1 | 2 | é | a=b+c | \"möved\" | fresh | fresh | etag | etag | 0,255 | 204 | 404 | gone | TypeError \
+        | brotli | cors | hi | event | worker\n";
+    Outcome::of(loopglass().args(["run", url, "--replay"]).arg(&path)).exits(0).prints(line);
+}
+
+#[test]
+fn playwright_times_a_socket_in_milliseconds_and_may_keep_it_in_a_file() {
+    let page = "<script>new WebSocket('/s').onmessage = ({ data }) => console.log(data, Math.round(performance.now() / 500))</script>";
+    let message = |time: f64, data| serde_json::json!({ "type": "receive", "time": 1.8e12 + time, "opcode": 1, "data": data });
+    let archive = serde_json::json!({ "log": { "entries": [
+        {
+            "request": { "method": "GET", "url": "http://app.test/" },
+            "response": { "status": 200, "headers": [{ "name": "Content-Type", "value": "text/html" }], "content": { "text": page } },
+        },
+        {
+            "request": { "method": "GET", "url": "ws://app.test/s" },
+            "response": { "status": 101, "content": { "size": -1, "_file": "s.jsonl" } },
+        },
+    ] } });
+    let lines = format!("{}\n{}\n", message(0.0, "a"), message(500.0, "b"));
+    let folder = Folder::with(&[("a.har", archive.to_string()), ("s.jsonl", lines)]);
+    folder.loopglass("run http://app.test/ --replay a.har").exits(0).prints("a 0\nb 1\n");
+    folder.loopglass("run http://app.test/ --replay a.zip").exits(2).says("unzip it");
+}
+
+#[test]
 fn a_damaged_or_newer_archive_is_refused() {
     let folder = Folder::with(&[
         ("cut.har", r#"{"log":{"ent"#),
