@@ -6,7 +6,7 @@
 // APPS is the folder that build.mjs has filled. Its React starter is copied and given the pages of a planted race.
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -37,6 +37,9 @@ const [url] = server.resolvedUrls.local;
 try {
   await check(`run ${url} --actions starter.actions --print text --record app.har`, 0, "Count is 1");
   await check(`why ${url} --actions starter.actions`, 0, "[vite] connected.");
+  await check(`why ${url} --reruns 0`, 0, "network process → browser process → page");
+  await check(`view ${url} --actions starter.actions --out view.out`, 0, "");
+  assert.match(readFileSync(join(root, "view.out"), "utf8"), /"name":"App\.jsx"/);
   await check(`explore ${url}buggy.html --actions user.actions --runs 200 --first`, 1, "Ines works in Design");
   await check(`explore ${url}fixed.html --actions user.actions --runs 200`, 0, "runs");
   await server.close();
