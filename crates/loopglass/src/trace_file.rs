@@ -32,7 +32,7 @@ impl TraceFile {
     /// Runs the job, and writes its trace if the user asked for it, however the run ends.
     pub fn run(&self, browser: &mut Browser, mut job: Job, listener: &mut dyn Listener) -> io::Result<()> {
         let Some(path) = &self.trace else { return browser.run(&[job], listener) };
-        let exporter = Exporter::new(File::create(path).map_err(unwritable(path))?);
+        let exporter = Exporter::new(File::create(path).map_err(unwritable(path))?, job.tabs.len());
         job.trace = job.trace.max(Some(Level::Tasks));
         (job.painting.phases, job.painting.findings) = (true, true);
         let mut tee = Tee { path, exporter, listener };

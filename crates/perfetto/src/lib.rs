@@ -19,7 +19,10 @@ use std::{
 };
 
 use event_loop::Time;
-use protocol::Report;
+use protocol::{
+    Report,
+    trace::{THREADS_PER_TAB, tab_of},
+};
 
 use crate::thread::Thread;
 
@@ -29,6 +32,7 @@ const CHUNK_BYTES: usize = 1 << 16;
 /// places and the work that is pending, and nothing of what is over.
 pub struct Exporter<W: Write> {
     out: W,
+    tabs: u32,
     /// Whole packets that have not been written yet.
     chunk: Vec<u8>,
     threads: BTreeMap<u32, Thread>,
@@ -38,8 +42,16 @@ pub struct Exporter<W: Write> {
 }
 
 impl<W: Write> Exporter<W> {
-    pub fn new(out: W) -> Self {
-        Self { out, chunk: Vec::new(), threads: BTreeMap::new(), last_to_speak: 0, end: Time::default() }
+    /// `tabs` is 0 unless there are several.
+    pub fn new(out: W, tabs: usize) -> Self {
+        Self {
+            out,
+            tabs: tabs as u32,
+            chunk: Vec::new(),
+            threads: BTreeMap::new(),
+            last_to_speak: 0,
+            end: Time::default(),
+        }
     }
 
     pub fn report(&mut self, report: &Report) -> io::Result<()> {
@@ -50,7 +62,10 @@ impl<W: Write> Exporter<W> {
             }
             Report::Console(line) => self.on_thread(line.mark.thread, |thread| thread.print(line)),
             Report::Diagnostic(diagnostic) => {
-                self.on_thread(self.last_to_speak, |thread| thread.diagnose(diagnostic))
+                let elsewhere =
+                    diagnostic.tab.map(|tab| tab as u32 - 1).filter(|&tab| tab != tab_of(self.last_to_speak));
+                let speaker = elsewhere.map_or(self.last_to_speak, |tab| tab * THREADS_PER_TAB);
+                self.on_thread(speaker, |thread| thread.diagnose(diagnostic))
             }
             Report::Snapshot(_) | Report::Picture(_) | Report::Test(_) => {}
             Report::Finished { page_time_ms, .. } => self.end = Time((page_time_ms * 1e6) as u64),
@@ -69,7 +84,7 @@ impl<W: Write> Exporter<W> {
     }
 
     fn on_thread(&mut self, id: u32, act: impl FnOnce(&mut Thread)) {
-        let thread = self.threads.entry(id).or_insert_with(|| Thread::new(id));
+        let thread = self.threads.entry(id).or_insert_with(|| Thread::new(id, self.tabs));
         act(thread);
         self.chunk.append(&mut thread.sequence.take_bytes());
     }

@@ -2,7 +2,7 @@
 //! <https://perfetto.dev/docs/reference/synthetic-track-event>
 
 use event_loop::Time;
-use protocol::trace::{Mark, SiteId};
+use protocol::trace::{Mark, SiteId, THREADS_PER_TAB, tab_of};
 
 use crate::words::{Interned, WORDS, Word};
 
@@ -53,12 +53,20 @@ const STATE_CLEARED: u64 = 1;
 /// Workers' ids start here, above those of all processes.
 const FIRST_WORKER_ID: u64 = 1000;
 
-/// As a thread sees them: the renderer is its own.
+/// Threads of a tab that are this far apart share the ids of their arrows.
+const THREADS_TOLD_APART: u32 = 1 << 14;
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Process {
     Browser,
     Network,
-    Renderer,
+    /// Of that tab, counted from 0. Several tabs have their routes in the one after the last.
+    Renderer(u32),
+}
+
+/// A thread's number in 22 bits.
+fn shorten(thread: u64) -> u64 {
+    u64::from(tab_of(thread as u32) * THREADS_TOLD_APART + thread as u32 % THREADS_TOLD_APART)
 }
 
 /// <https://protobuf.dev/programming-guides/encoding/>
@@ -135,12 +143,14 @@ pub enum Flow {
 pub struct Sequence {
     thread: u64,
     name: String,
+    /// How many the run has, if it has several.
+    pub tabs: u32,
     bytes: Vec<u8>,
 }
 
 impl Sequence {
-    pub fn new(thread: u32) -> Self {
-        let mut sequence = Self { thread: thread.into(), name: String::new(), bytes: Vec::new() };
+    pub fn new(thread: u32, tabs: u32) -> Self {
+        let mut sequence = Self { thread: thread.into(), name: String::new(), tabs, bytes: Vec::new() };
         let track = lane_track(sequence.thread, 0);
         sequence.packet(|packet| {
             packet.number(field::SEQUENCE_FLAGS, STATE_CLEARED);
@@ -183,7 +193,9 @@ impl Sequence {
         let (pid, name) = match process {
             Process::Browser => (1, "browser process"),
             Process::Network => (2, "network process"),
-            Process::Renderer => (3, "renderer"),
+            Process::Renderer(_) if self.tabs == 0 => (3, "renderer"),
+            Process::Renderer(tab) if tab == self.tabs => (3 + u64::from(tab), "renderer of the routes"),
+            Process::Renderer(tab) => (3 + u64::from(tab), &*format!("renderer of tab {}", tab + 1)),
         };
         self.packet(|packet| {
             packet.nest(field::TRACK_DESCRIPTOR, |track| {
@@ -197,9 +209,18 @@ impl Sequence {
         pid
     }
 
+    /// The thread's own.
+    pub fn renderer(&self) -> Process {
+        Process::Renderer(tab_of(self.thread as u32))
+    }
+
     pub fn name_thread(&mut self, name: &str) {
-        let pid = self.describe_process(Process::Renderer);
-        let tid = if self.thread == 0 { pid } else { FIRST_WORKER_ID + self.thread };
+        let pid = self.describe_process(self.renderer());
+        let tid = if self.thread.is_multiple_of(THREADS_PER_TAB.into()) {
+            pid
+        } else {
+            FIRST_WORKER_ID + shorten(self.thread)
+        };
         self.name = name.into();
         self.describe_track(0, |track| {
             track.nest(field::THREAD, |thread| {
@@ -321,7 +342,7 @@ impl TrackEvent<'_> {
             Flow::Microtask(serial) => (self.thread, 3, serial),
             Flow::Hop(serial) => (self.thread, 0, serial),
         };
-        self.message.fixed(field, thread << 42 | serial << 2 | kind);
+        self.message.fixed(field, shorten(thread) << 42 | serial << 2 | kind);
         self
     }
 

@@ -7,18 +7,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use event_loop::{Time, Wait};
 use protocol::{
     Change, Sender,
-    trace::{NameId, Scheduled, SiteId, TOGETHER},
+    trace::{Heard, NameId, Scheduled, SiteId, TOGETHER},
 };
 
 use crate::{
-    packets::{Flow, Phase, Process, Sequence},
+    packets::{Flow, Phase, Process, Sequence, TrackEvent},
     words::{Interned, Word},
 };
 
 /// The process that a lane is in, and the start of its name.
 type Group = (Process, &'static str);
-
-const ASKED: &str = "asked by";
 
 #[derive(Default)]
 pub struct Requests {
@@ -29,14 +27,15 @@ pub struct Requests {
     arrows: u64,
     /// The parts of a reply that come together share a slice.
     last_part: Option<(Wait, Time)>,
-    last_input: Time,
+    /// Of the lanes for input and notices, on which time must not go back.
+    latest: BTreeMap<Group, Time>,
 }
 
 /// Without a sender it is a `blob:` or `data:` URL, or a body that has come already.
-fn group_of(sender: Option<Sender>) -> Group {
+fn group_of(sequence: &Sequence, sender: Option<Sender>) -> Group {
     match sender {
-        None => (Process::Renderer, "reads of"),
-        Some(Sender::Routes) => (Process::Renderer, "routes for"),
+        None => (sequence.renderer(), "reads of"),
+        Some(Sender::Routes) => (Process::Renderer(sequence.tabs), "routes for"),
         Some(Sender::Server) => (Process::Network, "requests of"),
         Some(Sender::Browser | Sender::Folder | Sender::Recording) => (Process::Browser, "requests of"),
         Some(Sender::User) => (Process::Browser, "input for"),
@@ -65,34 +64,46 @@ impl Requests {
     pub fn send(&mut self, sequence: &mut Sequence, time: Time, text: &str, sender: Sender, site: SiteId) {
         let mut arrow = self.new_arrow();
         sequence.event(Phase::Instant, time, |instant| _ = instant.name_once(text).site(site).starts(arrow));
-        let relay = (sender == Sender::Server).then_some(Process::Browser);
-        for process in relay.into_iter().chain([group_of(Some(sender)).0]) {
-            let (lane, incoming) = (self.take_lane(sequence, (process, ASKED)), arrow);
-            arrow = self.new_arrow();
-            sequence.event(Phase::Instant, time, |instant| {
-                instant
-                    .name_once(text)
-                    .on_lane(lane)
-                    .text(Word::AnsweredBy, &format!("{sender:?}"))
-                    .ends(incoming);
-                if relay == Some(process) {
-                    instant.starts(arrow);
-                }
+        let is_relayed = sender == Sender::Server || sender == Sender::Routes && sequence.tabs > 0;
+        for process in
+            is_relayed.then_some(Process::Browser).into_iter().chain([group_of(sequence, Some(sender)).0])
+        {
+            arrow = self.pass(sequence, (process, "asked by"), time, |instant| {
+                instant.name_once(text).text(Word::AnsweredBy, &format!("{sender:?}")).ends(arrow);
             });
-            self.free_lane((process, ASKED), lane);
         }
+    }
+
+    /// An instant that something passes. Returns the arrow that leaves it.
+    fn pass(
+        &mut self,
+        sequence: &mut Sequence,
+        group: Group,
+        time: Time,
+        fill: impl FnOnce(&mut TrackEvent),
+    ) -> Flow {
+        let (lane, arrow) = (self.take_lane(sequence, group), self.new_arrow());
+        let time = *self.latest.entry(group).and_modify(|latest| *latest = time.max(*latest)).or_insert(time);
+        sequence.event(Phase::Instant, time, |instant| fill(instant.on_lane(lane).starts(arrow)));
+        self.free_lane(group, lane);
+        arrow
     }
 
     /// Returns the arrow to the task.
     pub fn give_input(&mut self, sequence: &mut Sequence, time: Time, label: NameId, action: &str) -> Flow {
-        let group = group_of(Some(Sender::User));
-        let (lane, arrow) = (self.take_lane(sequence, group), self.new_arrow());
-        self.last_input = self.last_input.max(time);
-        sequence.event(Phase::Instant, self.last_input, |instant| {
-            instant.name(Interned::Name(label)).on_lane(lane).text(Word::Detail, action).starts(arrow);
-        });
-        self.free_lane(group, lane);
-        arrow
+        self.pass(sequence, group_of(sequence, Some(Sender::User)), time, |instant| {
+            instant.name(Interned::Name(label)).text(Word::Detail, action);
+        })
+    }
+
+    /// A mark has only one arrow, and a notice may go to many tabs. So each gets a lane in the sender's renderer.
+    pub fn pass_on(&mut self, sequence: &mut Sequence, heard: &Heard, now: Time) -> Flow {
+        let stops = [(Process::Renderer(heard.tab), "sent to"), (Process::Browser, "passed on to")];
+        stops.into_iter().fold(Flow::Mark(heard.mark), |arrow, group| {
+            self.pass(sequence, group, heard.sent.min(now), |instant| {
+                _ = instant.name(Interned::Word(Word::Notice)).ends(arrow)
+            })
+        })
     }
 
     /// Returns the arrow to the task, if it is the first to bring this part of the reply.
@@ -102,7 +113,7 @@ impl Requests {
         if last.is_some_and(|(wait, last)| wait == task.wait && arrival - last <= TOGETHER) {
             return None;
         }
-        let group = group_of(task.sender);
+        let group = group_of(sequence, task.sender);
         let (lane, arrow) = (self.take_lane(sequence, group), self.new_arrow());
         self.busy_lanes.insert(task.task, (group, lane, arrival));
         sequence.event(Phase::Begin, time, |slice| {

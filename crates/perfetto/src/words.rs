@@ -40,6 +40,8 @@ words! {
     Commands = "commands",
     Elements = "elements",
     StackingContexts = "stacking_contexts",
+    Notice = "notice",
+    Throttled = "timer throttled",
     Api = "api",
     Code = "code",
     Detail = "detail",

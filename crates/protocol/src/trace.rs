@@ -83,6 +83,9 @@ pub enum Event {
     },
     /// The running task delivers the message that was posted at the mark.
     Received(Mark),
+    /// The running task comes of a notice that the browser process passed on, from that tab. For the grant of a
+    /// lock, it is the notice that freed the lock.
+    Heard(Box<Heard>),
     /// A request leaves the thread, such as `GET /a.json`. Each redirect and preflight is one.
     Requested {
         text: Box<str>,
@@ -135,6 +138,15 @@ pub struct AnimationStep {
     pub cause: Mark,
     /// The event was queued at `cause`, for whichever frame came next. Others wait for the animation's time.
     pub is_prompt: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Heard {
+    /// Counts from 0.
+    pub tab: u32,
+    pub sent: Time,
+    /// None if no task sent it, as when its tab has ended.
+    pub mark: Mark,
 }
 
 /// What only [`Level::Calls`] has. It adds no mark, so the rest of the trace reads the same without it.

@@ -195,6 +195,9 @@ impl Builder {
                 self.graph.spans[span].identity =
                     self.next_identity(("message", self.identity_of(self.moment(mark))));
             }
+            Event::Heard(heard) => {
+                thread.current.inspect(|&task| self.graph.tasks[task].heard = Some((heard.tab, heard.sent)));
+            }
             Event::Requested { text, sender, site } => {
                 let (span, site) = (thread.stack.last().copied(), thread.site(site));
                 self.graph.requests.push(Request {
@@ -321,6 +324,7 @@ impl Builder {
             created: self.point(thread),
             asked: self.moment(asked),
             received: None,
+            heard: None,
             sender,
             created_at: time,
             due: due + delay,

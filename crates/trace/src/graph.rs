@@ -108,6 +108,8 @@ pub struct Task {
     /// The moment at which the message that it delivers was posted.
     pub received: Option<usize>,
     pub sender: Option<Sender>,
+    /// The notice that led to it: the tab that sent it, counted from 0, and when.
+    pub heard: Option<(u32, Time)>,
     pub created_at: Time,
     /// With any delay that a departure gave it.
     pub due: Time,

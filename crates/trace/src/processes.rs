@@ -56,7 +56,7 @@ pub enum MessageKind {
     Request,
     Reply,
     Input,
-    /// From one of the page's threads to another.
+    /// From one thread to another, in the same tab or not.
     Message,
 }
 
@@ -87,6 +87,25 @@ impl Message {
 }
 
 impl Graph {
+    pub fn has_tabs(&self) -> bool {
+        self.threads.iter().any(|(id, _)| tab_of(*id) > 0)
+    }
+
+    /// Whether the browser process stands between a thread and this sender.
+    fn is_behind_browser(&self, sender: Sender) -> bool {
+        sender == Sender::Server || sender == Sender::Routes && self.has_tabs()
+    }
+
+    /// The thread that sent the notice behind a task. It is known only if the notice is the task's cause too, so for
+    /// a lock that another tab has freed, it is that tab as a whole.
+    pub(crate) fn notifier(&self, id: TaskId) -> Option<Rc<str>> {
+        let (tab, _) = self.tasks[id].heard?;
+        let cause =
+            self.tasks[id].asked.map(|moment| &self.tasks[self.task_at(self.moments[moment].point)].thread);
+        let mut threads = self.threads.iter().filter(|(id, _)| tab_of(*id) == tab).map(|(_, name)| name);
+        threads.clone().find(|name| Some(*name) == cause).or(threads.next()).cloned()
+    }
+
     /// The network process is there only if the run has asked it for something.
     pub fn processes(&self) -> Vec<Process> {
         let uses = |sender| self.requests.iter().any(|request| request.sender == sender);
@@ -96,9 +115,17 @@ impl Graph {
         let mut threads: Vec<_> = self.threads.iter().collect();
         threads.sort_by_key(|(id, _)| tab_of(*id));
         for threads in threads.chunk_by(|(a, _), (b, _)| tab_of(*a) == tab_of(*b)) {
-            let threads = threads.iter().map(|(_, name)| name.to_string());
-            let routes = uses(Sender::Routes).then(|| Party::Routes.to_string());
-            processes.push(Process { name: "renderer".into(), threads: threads.chain(routes).collect() });
+            let threads = threads.iter().map(|(_, name)| name.to_string()).collect();
+            processes.push(Process { name: "renderer".into(), threads });
+        }
+        if uses(Sender::Routes) {
+            // Tabs share their routes, which then have a renderer to themselves.
+            processes
+                .extend(self.has_tabs().then(|| Process { name: "renderer".into(), threads: Vec::new() }));
+            processes
+                .last_mut()
+                .into_iter()
+                .for_each(|renderer| renderer.threads.push(Party::Routes.to_string()));
         }
         processes
     }
@@ -106,10 +133,13 @@ impl Graph {
     /// The message that became this task, if it came from another thread or process.
     pub fn message_for(&self, id: TaskId) -> Option<Message> {
         let task = &self.tasks[id];
-        let (kind, from, sent) = match task.sender {
-            Some(Sender::User) => (MessageKind::Input, Party::Browser, task.due),
-            Some(sender) => (MessageKind::Reply, sender.into(), task.due),
-            None => {
+        let is_relayed =
+            task.heard.is_some() || task.sender.is_some_and(|sender| self.is_behind_browser(sender));
+        let (kind, from, sent) = match (task.heard, task.sender) {
+            (Some((_, sent)), _) => (MessageKind::Message, Party::Thread(self.notifier(id)?), sent),
+            (_, Some(Sender::User)) => (MessageKind::Input, Party::Browser, task.due),
+            (_, Some(sender)) => (MessageKind::Reply, sender.into(), task.due),
+            (None, None) => {
                 let moment = &self.moments[task.received.or(task.asked)?];
                 let thread = &self.tasks[self.task_at(moment.point)].thread;
                 (*thread != task.thread)
@@ -118,7 +148,7 @@ impl Graph {
         };
         Some(Message {
             kind,
-            is_relayed: from == Party::Network,
+            is_relayed,
             from,
             to: Party::Thread(task.thread.clone()),
             sent,
@@ -134,7 +164,7 @@ impl Graph {
             kind: MessageKind::Request,
             from: Party::Thread(request.thread.clone()),
             to: request.sender.into(),
-            is_relayed: request.sender == Sender::Server,
+            is_relayed: self.is_behind_browser(request.sender),
             sent: request.time,
             arrived: request.time,
             span: request.span,
@@ -165,7 +195,7 @@ impl Words<'_> {
                 (task, _) if task.source == TaskSource::NavigationAndTraversal => {
                     format!("the document {}", task.detail)
                 }
-                _ => self.task(id),
+                _ => self.task_alone(id),
             },
             Subject::Request(index) => {
                 let request = &self.graph.requests[index];

@@ -140,6 +140,10 @@ impl Words<'_> {
 
     /// Why it ran when it did.
     pub fn span(&self, id: SpanId) -> String {
+        self.within(self.graph.spans[id].task).span_within_its_tab(id)
+    }
+
+    fn span_within_its_tab(&self, id: SpanId) -> String {
         let span = &self.graph.spans[id];
         let outer = span.outer.map(|outer| &self.graph.spans[outer]);
         let bare = |text: String| text.strip_prefix("the ").unwrap_or(&text).to_owned();
@@ -249,6 +253,13 @@ impl Words<'_> {
         {
             text += &format!("; nesting clamped it to {}", milliseconds(timeout.duration));
         }
+        // Only a lock is asked for in one tab and let go in another.
+        let asker = self.graph.parent(id).map(|parent| &self.graph.tasks[parent].thread);
+        if let Some(holder) =
+            self.graph.notifier(id).filter(|holder| &*task.label == "lock" && Some(holder) != asker)
+        {
+            text += &format!("; it waited for {holder} to let go");
+        }
         match (task.source, task.priority()) {
             (TaskSource::Scheduler(_), Priority::High | Priority::HighContinuation) => {
                 text + "; user-blocking tasks go first"
@@ -308,7 +319,9 @@ impl Words<'_> {
                 "{} held the thread",
                 run.busiest.as_ref().map_or_else(|| self.runner(longest), |site| self.place(&site.place))
             ),
-            None if task.was_throttled => "a hidden tab's timers wait for its next wake-up".into(),
+            None if task.was_throttled => {
+                "a hidden tab's timers wait for its next wake-up, at most one a second".into()
+            }
             None if busy * 2 >= wait || self.ahead_of(id).count() == MOST_AHEAD => self.line_ahead(id),
             None if longest.is_some_and(|_| {
                 self.ahead_of(id).any(|other| {

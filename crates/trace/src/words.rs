@@ -47,12 +47,24 @@ pub struct Words<'a> {
     pub(crate) graph: &'a Graph,
     /// The file whose lines go by their number alone.
     home: &'a str,
+    /// The tab that goes without saying.
+    here: Option<&'a str>,
 }
 
 impl<'a> Words<'a> {
     /// `target` is the URL of what the user ran.
     pub fn new(graph: &'a Graph, target: &'a str) -> Self {
-        Self { graph, home: target }
+        Self { graph, home: target, here: None }
+    }
+
+    fn tab_of(&self, task: TaskId) -> Option<&'a str> {
+        let thread = &self.graph.tasks[task].thread;
+        thread.find("tab ").map(|start| &thread[start..])
+    }
+
+    /// For a reader who has been told the task's tab.
+    pub fn within(&self, task: TaskId) -> Self {
+        Self { here: self.tab_of(task), ..*self }
     }
 
     /// Such as `line 7` or `app.js:7`.
@@ -76,18 +88,16 @@ impl<'a> Words<'a> {
 
     /// The name's line is in the tab that issued the task, which need not be the one that runs it.
     fn in_its_tab(&self, id: TaskId, name: String) -> String {
-        let tab_of = |task: TaskId| {
-            let thread = &self.graph.tasks[task].thread;
-            thread.find("tab ").map(|start| &thread[start..])
-        };
-        match (tab_of(id), self.graph.parent(id).and_then(tab_of)) {
+        let (tab, sender) = (self.tab_of(id), self.graph.parent(id).and_then(|parent| self.tab_of(parent)));
+        match (tab, sender) {
+            (Some(_), Some(other)) if sender != tab && tab == self.here => format!("{name} in {other}"),
             (Some(tab), Some(sender)) if sender != tab => format!("{name} in {sender} for {tab}"),
-            (Some(tab), _) if !name.contains(tab) => format!("{name} in {tab}"),
+            (Some(tab), _) if !name.contains(tab) && self.here != Some(tab) => format!("{name} in {tab}"),
             _ => name,
         }
     }
 
-    fn task_alone(&self, id: TaskId) -> String {
+    pub(crate) fn task_alone(&self, id: TaskId) -> String {
         let task = &self.graph.tasks[id];
         let Task { label, detail, source, wait, .. } = task;
         let from = self.located("from", &task.site);

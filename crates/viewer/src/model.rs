@@ -123,6 +123,8 @@ table!(
 table!(Lines of Line {
     text: String,
     level: Level,
+    /// Counts from 1, if there are several.
+    tab: usize,
     step: Id,
     link: Id,
 });
@@ -167,6 +169,8 @@ pub(crate) struct Problem {
 pub struct Run {
     pub(crate) texts: Vec<String>,
     pub(crate) threads: Vec<String>,
+    /// For each thread, the first thread of its tab.
+    pub(crate) tabs: Vec<Id>,
     pub(crate) processes: Vec<Process>,
     pub(crate) sources: Vec<Source>,
     pub(crate) places: Vec<Place>,
@@ -178,8 +182,8 @@ pub struct Run {
     pub(crate) messages: Messages,
     pub(crate) lines: Lines,
     pub(crate) problems: Vec<Problem>,
-    /// Each with the first step that shows it.
-    pub(crate) page: Vec<(Id, PageChange)>,
+    /// Each with the first step that shows it, and its tab's first thread.
+    pub(crate) page: Vec<(Id, PageChange, Id)>,
     pub(crate) screen: Screen,
 }
 

@@ -150,7 +150,7 @@ impl<'a> Run<'a> {
             *turn = self.turn_of(request);
             is_routed = self.site.routes.is_some() && Routes::are_offered(request);
             if is_routed && let Some(answer) = self.route(request)? {
-                return Ok(answer);
+                return Ok(answer.sent_by(protocol::Sender::Routes));
             }
         }
         let answer = self.site.tab(tab).ask_through(&self.site.network, ask, self.alarm);

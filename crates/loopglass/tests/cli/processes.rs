@@ -96,3 +96,59 @@ fn a_request_is_shown_going_to_whoever_answered_it() {
     assert!(replayed.contains("GET /live on line 2, answered from the recording"), "{replayed}");
     assert!(!format!("{replayed} {processes} {:?}", trace.tracks).contains("network process"));
 }
+
+#[test]
+fn tabs_hear_each_other_through_the_browser_process() {
+    let holder = "navigator.locks.request('door', async () => {
+            await new Promise((resolve) => setTimeout(resolve, 30));
+            localStorage.n = 1;
+            new BroadcastChannel('c').postMessage(0);
+        });
+        document.onvisibilitychange = () => setTimeout(() => console.log('late'), 10);";
+    let waiter = "new BroadcastChannel('c').onmessage = onstorage = () => {};
+        setTimeout(() => navigator.locks.request('door', () => console.log('in')), 5);";
+    let listener = "new BroadcastChannel('c').onmessage = () => fetch('routed')";
+    let routes = "export default () => new Response('')";
+    let files =
+        [("a.js", holder), ("b.js", waiter), ("c.js", listener), ("r.js", routes), ("act", "wait 100\nhide")];
+    let folder = Folder::with(&files);
+    let command = "why a.js b.js c.js --actions act --routes r.js --reruns 0 --messages --json --trace out";
+    let report = folder.loopglass(command).exits(0).json();
+    let threads: Vec<_> =
+        report["processes"].as_array().unwrap().iter().map(|process| &process["threads"]).collect();
+    assert_eq!(json!(threads), json!([[], ["tab 1"], ["tab 2"], ["tab 3"], ["routes"]]));
+    let messages = messages(&report);
+    for message in [
+        "tab 1 → tab 2: the change to localStorage made on line 3",
+        "tab 1 → tab 2: the broadcast message posted on line 4",
+        "tab 1 → tab 3: the broadcast message posted on line 4",
+        "tab 1 → tab 2: the grant of the lock `door` requested on b.js:2",
+        "tab 3 → routes: GET /routed on c.js:1",
+    ] {
+        let position = messages.iter().position(|other| other == message);
+        assert_eq!(report["messages"][position.expect(message)]["is_relayed"], true);
+    }
+    let reason = |line: usize| report["lines"][line]["reason"].as_str().unwrap();
+    assert!(
+        reason(0).starts_with("in tab 2: ") && reason(0).ends_with("waited for tab 1 to let go"),
+        "{}",
+        reason(0)
+    );
+    assert!(
+        reason(1).starts_with("in tab 1: 10 ms timer from line 6, due") && reason(1).contains("hidden tab")
+    );
+
+    let trace = Trace::read(&folder);
+    for tab in ["tab 2", "tab 3"] {
+        assert!(trace.tracks.contains(&format!("renderer of {tab}: {tab}")), "{:?}", trace.tracks);
+        assert!(trace.tracks.contains(&format!("renderer of tab 1: sent to {tab}")));
+        trace.has_arrow(&format!("sent to {tab} > notice"), &format!("passed on to {tab} > notice"));
+        trace.has_arrow(
+            &format!("passed on to {tab} > notice"),
+            &format!("{tab} > broadcast message > message received"),
+        );
+    }
+    trace.has_arrow("passed on to tab 2 > notice", "tab 2 > lock > message received");
+    trace.slice("tab 1 > timer throttled");
+    assert!(trace.tracks.contains("renderer of the routes: routes for tab 3"));
+}

@@ -69,9 +69,9 @@ pub struct Thread {
 }
 
 impl Thread {
-    pub fn new(id: u32) -> Self {
+    pub fn new(id: u32, tabs: u32) -> Self {
         Self {
-            sequence: Sequence::new(id),
+            sequence: Sequence::new(id, tabs),
             id,
             time: Time::default(),
             open_slices: 0,
@@ -112,7 +112,13 @@ impl Thread {
                 }
                 Event::Scheduled(task) => self.schedule(task, Mark::default()),
                 &Event::Queued { task } => self.requests.end(&mut self.sequence, self.time, task),
-                Event::Throttled { .. } => {}
+                Event::Throttled { .. } => {
+                    self.instant(|instant| instant.name(Interned::Word(Word::Throttled)))
+                }
+                Event::Heard(heard) => {
+                    let arrow = self.requests.pass_on(&mut self.sequence, heard, self.time);
+                    self.instant(|instant| instant.name(Interned::Word(Word::MessageReceived)).ends(arrow))
+                }
                 &Event::Cancelled { task } => self.cancel(task),
                 &Event::Started { task, priority } => self.start_task(task, priority),
                 &Event::Received(posted) => self.instant(|instant| {

@@ -14,7 +14,7 @@ use std::collections::VecDeque;
 use event_loop::Time;
 use protocol::{
     Place,
-    trace::{Detail, Event, MarkKind, NameId, SiteId},
+    trace::{Detail, Event, MarkKind, NameId, SiteId, THREADS_PER_TAB, tab_of},
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use trace::{Graph, Words};
@@ -108,7 +108,12 @@ pub fn narrate(trace: &Trace, words: &Words) -> Run {
     let mut narrator = Narrator {
         graph,
         words,
-        run: Run { threads: vec!["page".into()], screen: screen::of(&trace.pictures), ..Run::default() },
+        run: Run {
+            threads: vec!["page".into()],
+            tabs: vec![0],
+            screen: screen::of(&trace.pictures),
+            ..Run::default()
+        },
         texts: FxHashMap::default(),
         places: FxHashMap::default(),
         threads: vec![Thread::default()],
@@ -224,6 +229,8 @@ impl Narrator<'_> {
         if self.current == next {
             self.threads.push(Thread::default());
             self.run.threads.push(String::new());
+            let first = self.thread_positions.get(&(tab_of(*thread) * THREADS_PER_TAB));
+            self.run.tabs.push(first.map_or(next, |&first| first) as Id);
         }
         match event {
             Event::Thread(name) => self.run.threads[self.current].clone_from(name),
@@ -242,7 +249,8 @@ impl Narrator<'_> {
                 }
             }
             Event::Scheduled(scheduled) => made.into_iter().for_each(|task| self.schedule(scheduled, task)),
-            Event::Throttled { .. } | Event::AnimationStep(_) => {}
+            Event::AnimationStep(_) => {}
+            &Event::Throttled { task } => self.throttle(task),
             &Event::Queued { task } => self.queue(task),
             &Event::Cancelled { task } => self.cancel(task),
             &Event::Started { task, .. } => made.into_iter().for_each(|span| self.start_task(task, span)),
@@ -266,9 +274,9 @@ impl Narrator<'_> {
             &Event::Detail(Detail::Dropped { callback }) => self.drop_callback(callback),
             Event::Detail(Detail::Page(change)) => {
                 let step = self.next_step() - Id::from(self.fresh() == Fresh::Opened);
-                self.run.page.push((step, (**change).clone()));
+                self.run.page.push((step, (**change).clone(), self.run.tabs[self.current]));
             }
-            Event::Received(_) | Event::Requested { .. } | Event::Detail(Detail::Cut) => {}
+            Event::Received(_) | Event::Heard(_) | Event::Requested { .. } | Event::Detail(Detail::Cut) => {}
         }
     }
 }

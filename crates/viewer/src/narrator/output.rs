@@ -30,7 +30,13 @@ impl Narrator<'_> {
         for line in self.run.lines.len as usize..count {
             let console = &self.graph.lines[line].console;
             let link = self.graph.point_of(line).map_or(NONE, |point| point.span as Id);
-            self.run.lines.push(Line { text: console.text.clone(), level: console.level, step, link });
+            self.run.lines.push(Line {
+                text: console.text.clone(),
+                level: console.level,
+                tab: console.tab.unwrap_or(0),
+                step,
+                link,
+            });
         }
     }
 
@@ -61,6 +67,7 @@ impl Narrator<'_> {
             _ if !is_whole => {
                 "The steps end here, because there are too many. The console shows the rest of the run."
             }
+            Some(limit) if limit.tab.is_some() => "The run is over. A tab was stopped before its end.",
             Some(_) => "The run was stopped at a limit.",
             None if self.graph.end.is_none() => "The run was interrupted.",
             None => "The run is over.",

@@ -52,17 +52,18 @@ fn is_shown(task: &Task, is_truncated: bool) -> bool {
         _ if task.ran_script() || is_unfinished => true,
         TaskSource::Rendering => true,
         TaskSource::UserInteraction => is_held_up && task.is_input(),
-        _ => task.site.is_some() || task.received.is_some(),
+        _ => task.site.is_some() || task.received.is_some() || task.heard.is_some(),
     }
 }
 
 impl Narrator<'_> {
     /// What a sentence calls it.
     fn phrase_of(&self, task: TaskId) -> String {
+        let words = self.words.within(task);
         match self.graph.tasks[task].site {
-            None => self.words.runner(task),
-            Some(_) if self.sequels.contains(&task) => format!("more of {}", self.words.task(task)),
-            Some(_) => self.words.task(task),
+            None => words.runner(task),
+            Some(_) if self.sequels.contains(&task) => format!("more of {}", words.task(task)),
+            Some(_) => words.task(task),
         }
     }
 
@@ -145,6 +146,9 @@ impl Narrator<'_> {
                 "A frame is due, but it has to wait for the running task and its microtasks.".into()
             }
             Wait::Frame => "The display refreshes, so a frame is due.".into(),
+            _ if task.was_throttled => {
+                sentence(format!("{phrase} is no longer held back, and joins its task queue"))
+            }
             Wait::Timeout(_) if is_busy && self.now - task.due >= NOTICEABLE => sentence(format!(
                 "{phrase} is overdue, but joins its queue only now: the loop looks at its timers between tasks"
             )),
@@ -166,6 +170,15 @@ impl Narrator<'_> {
         let step = if is_at_once { self.amend(Some(text)) } else { self.step(StepKind::Other, text) };
         let born = &mut self.run.items.born[item as usize];
         (*born, self.run.items.queued[item as usize]) = (step.min(*born), step);
+    }
+
+    pub(super) fn throttle(&mut self, serial: u64) {
+        let Some(&(_, task)) = self.thread().tasks.get(&serial) else { return };
+        let text = format!(
+            "{} is due, but its tab is hidden, so it waits for the tab's next wake-up",
+            self.phrase_of(task)
+        );
+        self.step(StepKind::Other, sentence(text));
     }
 
     fn withdraw(&mut self, item: Id, text: impl FnOnce(&Self) -> String) {

@@ -32,6 +32,7 @@ export class ConsolePanel {
     return element(
       "button",
       { type: "button", class: "line", "data-line": line, "data-level": lines.level[line] },
+      lines.tab[line] > 0 && element("span", { class: "aside" }, `tab ${lines.tab[line]}`),
       element("span", { class: "text" }, text.length > LONGEST_LINE ? `${text.slice(0, LONGEST_LINE)}…` : text),
       element("span", { class: "verdict", "data-order": order ?? "" }, order ?? "why?"),
     );
@@ -44,7 +45,8 @@ export class ConsolePanel {
   problemRow(reader, index) {
     const { diagnostic, place } = reader.run.problems[index];
     const where = reader.placeName(place);
-    const lines = [diagnostic.message + (where && ` (${where})`), ...diagnostic.notes, diagnostic.help ?? ""];
+    const tab = diagnostic.tab ? `[tab ${diagnostic.tab}] ` : "";
+    const lines = [tab + diagnostic.message + (where && ` (${where})`), ...diagnostic.notes, diagnostic.help ?? ""];
     return element("div", { class: "problem", "data-kind": diagnostic.kind }, lines.join("\n").trimEnd());
   }
 

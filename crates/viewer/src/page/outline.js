@@ -9,7 +9,7 @@ export class Outline {
   /** @type {PageNode[][]} what each change so far has removed */
   undone = [];
 
-  /** @param {[number, PageChange][]} changes */
+  /** @param {[number, PageChange, number][]} changes */
   constructor(changes) {
     this.changes = changes;
   }

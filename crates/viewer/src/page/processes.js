@@ -36,7 +36,7 @@ export function drawMessages(pen, { messages, texts }, xAt, yAt) {
     const [left, right] = [xAt(messages.sent[id]), xAt(messages.arrived[id])];
     if (left === undefined || right === undefined || left < (drawnTo.get(messages.route[id]) ?? 0)) continue;
     const [from, to] = [yAt(texts[messages.from[id]]), yAt(texts[messages.to[id]])];
-    if (from === undefined || to === undefined) continue;
+    if (from === undefined || to === undefined || from === to) continue;
     drawnTo.set(messages.route[id], left + 3);
     const angle = Math.atan2(to - from, right - left);
     const [x, y] = [right - 4 * Math.cos(angle), to - 4 * Math.sin(angle)];

@@ -39,10 +39,11 @@ function taskLanes(reader, tasks) {
  * @param {Reader} reader
  * @param {ThreadState} thread
  * @param {number} step
+ * @param {number} tab
  */
-function frameStatus(reader, thread, step) {
+function frameStatus(reader, thread, step, tab) {
   const { items, steps } = reader.run;
-  const [frame, task] = [thread.rendering.find((item) => reader.kind(item) === "frame"), reader.latestTask(step)];
+  const [frame, task] = [thread.rendering.find((item) => reader.kind(item) === "frame"), reader.latestTask(step, tab)];
   if (thread.frame !== NONE && task !== NONE && reader.kind(task) === "frame") {
     return { state: "running", text: "A frame is running: events, then callbacks, then paint" };
   }
@@ -93,9 +94,10 @@ export class Queues {
    * @param {Reader} reader
    * @param {ThreadState[]} threads
    * @param {number} step
+   * @param {number} tab the thread that gets the large panels
    */
-  show(reader, threads, step) {
-    const [page, now] = [threads[0], reader.run.steps.time[step]];
+  show(reader, threads, step, tab) {
+    const [page, now] = [threads[tab], reader.run.steps.time[step]];
     this.stack.body.replaceChildren(...stackCards(reader, page));
     this.pending.body.replaceChildren(...itemCards(reader, page.pending, now));
     this.microtasks.body.replaceChildren(...itemCards(reader, page.microtasks));
@@ -104,13 +106,15 @@ export class Queues {
       this[name].note.textContent = count(page[name].length);
     }
 
-    const { state, text } = frameStatus(reader, page, step);
+    const { state, text } = frameStatus(reader, page, step, tab);
     this.rendering.root.dataset.state = state;
     this.rendering.note.textContent = text;
     this.rendering.body.replaceChildren(...itemCards(reader, page.rendering));
 
-    const started = [...threads.keys()].filter((thread) => thread > 0 && reader.stepsOfThread[thread][0] <= step);
+    const started = [...threads.keys()].filter((thread) => thread !== tab && reader.stepsOfThread[thread][0] <= step);
     const shown = started.filter((thread, index) => index < MOST_WORKERS || thread === reader.run.steps.thread[step]);
+    this.stack.note.textContent = reader.hasTabs ? reader.run.threads[tab] : "";
+    this.workers.head.firstChild?.replaceWith(element("h2", {}, reader.hasTabs ? "Other threads" : "Workers"));
     this.workers.root.hidden = threads.length === 1;
     this.workers.note.textContent = count(started.length);
     this.workers.body.replaceChildren(

@@ -44,6 +44,7 @@ export class Reader {
   constructor(run, home) {
     this.run = run;
     this.home = home;
+    this.hasTabs = run.tabs.some((first) => first > 0);
     this.last = run.steps.length - 1;
     /** @type {number[][]} */
     this.stepsOfThread = run.threads.map(() => []);
@@ -106,13 +107,14 @@ export class Reader {
   }
 
   /**
-   * The item of the latest task that the page's thread has started by this step.
+   * The item of the latest task that a thread has started by this step.
    * @param {number} step
+   * @param {number} thread
    */
-  latestTask(step) {
+  latestTask(step, thread) {
     const { bars, items } = this.run;
     let bar = countWhile(bars.length, (position) => items.gone[bars.item[position]] <= step) - 1;
-    while (bar >= 0 && items.thread[bars.item[bar]] !== 0) bar--;
+    while (bar >= 0 && items.thread[bars.item[bar]] !== thread) bar--;
     return bars.item[bar] ?? NONE;
   }
 

@@ -22,7 +22,10 @@ export class Stage {
   page = panel("page", "Page", "The page is empty");
   screen = new ScreenPanel();
   queues = new Queues();
-  outline = new Outline([]);
+  /** @type {Map<number, Outline>} by the first thread of each tab */
+  outlines = new Map();
+  /** The tab whose page is drawn. */
+  tab = 0;
   step = 0;
   /** @type {Reader | undefined} */
   reader;
@@ -66,7 +69,8 @@ export class Stage {
    */
   setRun(run, home) {
     this.reader = new Reader(run, home);
-    this.outline = new Outline(run.page);
+    const changes = Map.groupBy(run.page, ([, , tab]) => tab);
+    this.outlines = new Map([...changes].map(([tab, own]) => [tab, new Outline(own)]));
     this.page.body.replaceChildren();
     this.page.root.hidden = run.page.every(([, { added }]) => added.every((node) => node.depth === 0));
     this.page.note.textContent = this.act ? "Click or type to act at this moment" : "";
@@ -95,21 +99,34 @@ export class Stage {
     const { reader } = this;
     if (!reader) return;
     const step = (this.step = Math.min(wanted, reader.last));
-    const { steps, texts, places, threads } = reader.run;
+    const { steps, texts, places, threads, tabs } = reader.run;
     const [states, thread] = [reader.threadsAt(step), steps.thread[step]];
     const focused = this.queues.root.querySelector(".card:focus")?.closest(".body");
     withFlights(this.queues.root, motion, () => {
-      this.queues.show(reader, states, step);
+      this.queues.show(reader, states, step, tabs[thread]);
       this.clock.textContent = milliseconds(steps.time[step]);
-      const where = thread === 0 ? "" : element("span", { class: "thread" }, threads[thread]);
+      const where = thread === 0 && !reader.hasTabs ? "" : element("span", { class: "thread" }, threads[thread]);
       this.sentence.replaceChildren(where, ...prose(texts[steps.text[step]]));
-      if (this.outline.seek(step)) this.page.body.replaceChildren(drawContent(this.outline.nodes, this.act));
+      this.showPage(reader, tabs[thread], step);
       this.screen.show(reader.run, step);
       this.console.show(reader, step);
     });
     if (focused instanceof HTMLElement) focused.focus({ preventScroll: true });
     this.source.mark(places[steps.place[step]], places[this.fault?.place ?? NONE]);
     this.timeline.show(steps.time[step]);
+  }
+
+  /**
+   * @param {Reader} reader
+   * @param {number} tab
+   * @param {number} step
+   */
+  showPage(reader, tab, step) {
+    const outline = this.outlines.get(tab);
+    if (reader.hasTabs) this.page.note.textContent = reader.run.threads[tab];
+    if (!outline?.seek(step) && tab === this.tab) return;
+    this.tab = tab;
+    this.page.body.replaceChildren(drawContent(outline?.nodes ?? [], this.act));
   }
 
   /** @param {DOMStringMap} chosen a console line, a frame or an item */

@@ -7,7 +7,7 @@ import { drawMessages, rowsOf, showProcesses } from "./processes.js";
 /** In microseconds. https://w3c.github.io/longtasks/#long-task */
 const LONG_TASK = 50_000;
 const SHORTEST_VIEW = 20;
-const [LEFT, RIGHT, AXIS, ROW] = [108, 12, 18, 18];
+const [LEFT, RIGHT, AXIS, ROW] = [116, 12, 18, 18];
 
 export class Timeline {
   panel = panel("timeline", "Timeline", "");
@@ -50,7 +50,7 @@ export class Timeline {
   setRun(reader) {
     this.reader = reader;
     this.total = Math.max(reader.run.steps.time[reader.last], SHORTEST_VIEW);
-    this.canvas.style.height = `${AXIS + ROW * (rowsOf(reader.run).length + 1)}px`;
+    this.canvas.style.height = `${AXIS + ROW * (rowsOf(reader.run).length + Number(!reader.hasTabs))}px`;
     [this.start, this.length] = [0, this.total];
     this.draw();
   }
@@ -109,7 +109,7 @@ export class Timeline {
       pen.fillRect(...box);
     };
     const parties = rowsOf(reader.run);
-    const rows = [...parties.map(({ name }) => name), "frames"];
+    const rows = [...parties.map(({ name }) => name), ...(reader.hasTabs ? [] : ["frames"])];
     const rowOf = new Map(rows.map((name, row) => [name, row]));
     parties.forEach(({ process }, row) => {
       if (process !== parties[row - 1]?.process) fill(rule, 0, AXIS + ROW * row - 1, LEFT + this.width, 1);
@@ -133,13 +133,14 @@ export class Timeline {
     for (let bar = 0; bar < bars.length; bar++) {
       const [item, start, end] = [bars.item[bar], bars.start[bar], bars.end[bar]];
       const isFrame = reader.kind(item) === "frame";
-      const row = isFrame ? rows.length - 1 : rowOf.get(reader.run.threads[items.thread[item]]);
+      const thread = items.thread[item];
+      const row = rowOf.get(isFrame && thread === 0 && !reader.hasTabs ? "frames" : reader.run.threads[thread]);
       const [left, right] = [Math.max(this.xAt(start), LEFT), Math.min(this.xAt(end), LEFT + this.width)];
       if (row === undefined || right < left || right < drawnTo[row]) continue;
       // A line leads up to a frame from when it was due.
       const due = Math.max(this.xAt(items.due[item]), LEFT);
       if (isFrame && due < left) fill(frame, due, AXIS + ROW * row + 7, left - due, 2);
-      const colour = end - start >= LONG_TASK && items.thread[item] === 0 ? long : isFrame ? frame : task;
+      const colour = end - start >= LONG_TASK && reader.run.tabs[thread] === thread ? long : isFrame ? frame : task;
       fill(colour, left, AXIS + ROW * row + 2, Math.max(right - left - 1, 3), ROW - 6);
       drawnTo[row] = right + 0.5;
     }

@@ -8,7 +8,7 @@
 /**
  * @typedef {{ file: string, line: number, column: number }} Place
  * @typedef {{ url: string, name: string, text: string }} Source
- * @typedef {{ kind: string, message: string, notes: string[], help: string | null }} Diagnostic
+ * @typedef {{ kind: string, message: string, notes: string[], help: string | null, tab?: number | null }} Diagnostic
  * @typedef {{ step: number, place: number, diagnostic: Diagnostic }} Problem
  * @typedef {{ depth: number, tag: string, id: string, nth: number, input: string, text: string }} PageNode
  * @typedef {{ start: number, removed: number, added: PageNode[] }} PageChange
@@ -18,6 +18,7 @@
  * @typedef {object} Run
  * @property {string[]} texts
  * @property {string[]} threads
+ * @property {number[]} tabs
  * @property {{ name: string, threads: string[] }[]} processes
  * @property {Source[]} sources
  * @property {Place[]} places
@@ -27,9 +28,9 @@
  * @property {Table<"text" | "route" | "earlier" | "step">} links
  * @property {Table<"item" | "start" | "end">} bars
  * @property {Table<"from" | "to" | "route" | "text" | "sent" | "arrived" | "step">} messages
- * @property {Table<"step" | "link"> & { text: string[], level: string[] }} lines
+ * @property {Table<"step" | "link" | "tab"> & { text: string[], level: string[] }} lines
  * @property {Problem[]} problems
- * @property {[number, PageChange][]} page
+ * @property {[number, PageChange, number][]} page
  * @property {{ paints: Table<"step" | "time" | "picture">, pictures: string[], extent: [number, number] }} screen
  */
 

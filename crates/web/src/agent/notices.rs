@@ -7,7 +7,10 @@ use std::sync::Arc;
 
 use driver::{Delivery, Mode, ThreadId};
 use event_loop::{Arrival, TaskSource, Time};
-use protocol::tabs::{Audience, FromTab, Notice, TRIP};
+use protocol::{
+    tabs::{Audience, FromTab, Notice, TRIP},
+    trace::{Event, Heard},
+};
 use serde::{Deserialize, Serialize};
 
 use super::{Label, Mail, Tab, agent};
@@ -46,7 +49,12 @@ impl Hearing<'_> {
         cause: protocol::trace::Mark,
         steps: impl FnOnce() -> engine::Result<()> + Send + 'static,
     ) {
-        let Notice { sent, chain, is_needed, .. } = *self.notice;
+        let Notice { from, sent, chain, is_needed, mark, .. } = *self.notice;
+        let heard = self.tab.has_company().then_some(Heard { tab: from as u32, sent, mark });
+        let steps = move || {
+            heard.into_iter().for_each(|heard| recorder::record(|| Event::Heard(heard.into())));
+            steps()
+        };
         let at =
             if self.tab.driver.mode() == Mode::Virtual { sent + TRIP } else { self.tab.driver.real_time() };
         let mail = Mail::from_browser(label, Arrival { at, channel, source, chain }, cause, Box::new(steps));
