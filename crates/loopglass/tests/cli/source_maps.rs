@@ -51,7 +51,7 @@ fn an_error_shows_the_source_from_the_map() {
     for (comment, map) in [(LINK, map.as_str()), (&inline, ""), ("/*@ sourceMappingURL=app.js.map */", &map)]
     {
         let (outcome, _) = run(comment, map, "");
-        outcome.says(&format!("(dist/../{THROW})")).says("new RangeError(sign)").says("src/main.ts:4:18");
+        outcome.says(&format!("({THROW})")).says("new RangeError(sign)").says("src/main.ts:4:18");
     }
 }
 
