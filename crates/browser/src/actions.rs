@@ -16,6 +16,8 @@ const USAGE: &[(&str, &str)] = &[
     ("select", "SELECTOR OPTION..."),
     ("check", "SELECTOR"),
     ("uncheck", "SELECTOR"),
+    ("scroll", "[SELECTOR] [[DX] DY]"),
+    ("resize", "WIDTHxHEIGHT"),
     ("expect", "SELECTOR \"TEXT\""),
     ("switch", "TAB"),
     ("show", "[TAB]"),
@@ -120,6 +122,15 @@ fn parse_action(verb: &str, words: &[String], tab: usize) -> Result<Action, Stri
             return Ok(Action::Show { tab: tab.get() - 1, hides_the_last: verb == "switch" });
         }
         ("press", [keys]) => return parse_keys(keys).map(Action::Press),
+        ("resize", [size]) => return size.parse().map(Action::Resize),
+        ("resize", [width, height]) => return format!("{width}x{height}").parse().map(Action::Resize),
+        ("scroll", [first, ..]) if is_distance(first) => {
+            return parse_distances(words).map(|(x, y)| Action::Wheel(x, y));
+        }
+        ("scroll", [selector]) => (selector, Verb::ScrollIntoView),
+        ("scroll", [selector, rest @ ..]) => {
+            (selector, parse_distances(rest).map(|(x, y)| Verb::Wheel(x, y))?)
+        }
         ("click", [selector]) => (selector, Verb::Click),
         ("dblclick", [selector]) => (selector, Verb::DoubleClick),
         ("hover", [selector]) => (selector, Verb::Hover),
@@ -132,6 +143,23 @@ fn parse_action(verb: &str, words: &[String], tab: usize) -> Result<Action, Stri
         _ => return Err(explain_usage(verb, words.len())),
     };
     Ok(Action::On { selector: parse_selector(selector)?, verb })
+}
+
+/// No selector starts like a number.
+fn is_distance(word: &str) -> bool {
+    word.trim_start_matches(['-', '+']).starts_with(|first: char| first.is_ascii_digit())
+}
+
+fn parse_distances(words: &[String]) -> Result<(i32, i32), String> {
+    let pixels = |word: &String| {
+        let number = word.strip_suffix("px").unwrap_or(word).parse();
+        number.map_err(|_| format!("`{word}` is not a whole number of pixels, up to {}", i32::MAX))
+    };
+    match words {
+        [down] => Ok((0, pixels(down)?)),
+        [right, down] => Ok((pixels(right)?, pixels(down)?)),
+        _ => Err(explain_usage("scroll", words.len())),
+    }
 }
 
 pub fn parse_selector(text: &str) -> Result<String, String> {

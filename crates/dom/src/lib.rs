@@ -57,7 +57,7 @@ pub mod utf16;
 pub mod xpath;
 
 pub use error::DomError;
-pub use html::ElementState;
+pub use html::{Case, Display, ElementState, Styles, TextStyle, WhiteSpace};
 pub use html5ever::interface::QuirksMode;
 pub use html5ever::{LocalName, Namespace, Prefix, QualName, local_name, namespace_prefix, ns};
 pub use select::{SelectorCache, Selectors};

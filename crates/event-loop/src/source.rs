@@ -24,6 +24,7 @@ pub enum TaskSource {
     Idle,
     /// `scheduler.postTask` and `scheduler.yield`: one source, in which a higher priority goes first.
     Scheduler(Priority),
+    IntersectionObserver,
 }
 
 /// Strict priorities, lowest first: those of Blink's `task_priority.h` that a page's tasks can have.

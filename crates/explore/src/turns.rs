@@ -54,6 +54,9 @@ fn parts(step: &Step) -> Vec<(Action, Vec<&'static str>)> {
     let labels = match &step.action {
         Action::Wait(_) | Action::Hide | Action::Show { .. } => return Vec::new(),
         Action::Press(keys) => vec!["keydown"; keys.len()],
+        Action::Resize(_) => vec!["resize"],
+        Action::Wheel(..) | Action::On { verb: Verb::Wheel(..), .. } => vec!["wheel"],
+        Action::On { verb: Verb::ScrollIntoView, .. } => vec!["scroll"],
         Action::On { selector, verb: Verb::Type(text) } => {
             let typing = |text| Action::On { selector: selector.clone(), verb: Verb::Type(text) };
             let label = |character| protocol::Key::typing(character).map_or("text input", |_| "keydown");

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Key, Place};
+use crate::{Key, Place, Viewport};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Actions {
@@ -44,6 +44,9 @@ pub enum Action {
     },
     /// The keys go down in order, and come up in reverse.
     Press(Vec<Key>),
+    /// Turns the wheel where the mouse is, by so many pixels right and down.
+    Wheel(i32, i32),
+    Resize(Viewport),
     /// On the first element that matches, once it is ready for the verb.
     On {
         selector: String,
@@ -61,6 +64,15 @@ pub enum Verb {
     Type(String),
     /// Options, by value or label.
     Select(Vec<String>),
+    /// Moves the mouse there and turns its wheel.
+    Wheel(i32, i32),
+    ScrollIntoView,
     /// Waits for this text.
     Expect(String),
+}
+
+impl Verb {
+    pub fn uses_mouse(&self) -> bool {
+        matches!(self, Self::Hover | Self::Click | Self::DoubleClick | Self::Check(_) | Self::Wheel(..))
+    }
 }

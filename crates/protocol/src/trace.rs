@@ -124,6 +124,8 @@ pub enum Event {
     Rendering(Rendering),
     /// The running frame sends an animation's event, or settles its promise. `None` ends the step.
     AnimationStep(Option<Box<AnimationStep>>),
+    /// The running frame does this now, because of what was done at the mark. `None` ends the step.
+    FrameStep(Option<(FrameStep, Mark)>),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -147,6 +149,18 @@ pub struct Heard {
     pub sent: Time,
     /// None if no task sent it, as when its tab has ended.
     pub mark: Mark,
+}
+
+/// What a frame does at the first chance after its cause, in the frame's order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum FrameStep {
+    Resize,
+    Scroll,
+    MediaQueries,
+    /// Never traced: each of these has its request for a cause.
+    Callbacks,
+    ResizeObservers,
+    IntersectionObservers,
 }
 
 /// What only [`Level::Calls`] has. It adds no mark, so the rest of the trace reads the same without it.

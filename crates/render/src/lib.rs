@@ -28,4 +28,4 @@ pub use images::{Image, ImageError};
 pub use kurbo::{Affine, Insets, Point, Rect, Size, Vec2};
 pub use mirror::{Host, MAX_DEPTH, Mirror, Work};
 pub use paint::{Packing, Picture, Png, Rasterizer};
-pub use style::properties::ComputedValues;
+pub use style::{computed_values::position::T as Position, properties::ComputedValues};

@@ -10,7 +10,7 @@ use event_loop::{Priority, TaskSource, Time};
 use protocol::{
     Change, Report,
     testing::TestReport,
-    trace::{self, AnimationStep, Event, Mark, MarkKind, MicrotaskKind, Scheduled, SiteId},
+    trace::{self, AnimationStep, Event, FrameStep, Mark, MarkKind, MicrotaskKind, Scheduled, SiteId},
 };
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -45,6 +45,8 @@ struct Thread {
     current: Option<TaskId>,
     /// What the running frame is doing for an animation.
     occasion: Option<Rc<Occasion>>,
+    /// `current` is a step of a frame, and has not ended.
+    is_in_step: bool,
     last_callback: Option<SpanId>,
     microtasks_since: u64,
 }
@@ -254,7 +256,8 @@ impl Builder {
                 let requested_at = site.clone().filter(|_| &*thread.name(api) == "requestAnimationFrame");
                 match thread.occasion.clone() {
                     Some(occasion) => self.enter_occasion(thread, time, occasion, registered),
-                    None => self.enter_part_of_frame(thread, time, registered, &requested_at),
+                    None if thread.is_in_step => {}
+                    None => _ = self.enter_part_of_frame(thread, time, registered, &requested_at, None),
                 }
                 let received = thread.current.and_then(|task| self.graph.tasks[task].received);
                 let identity = self.next_identity((
@@ -271,6 +274,12 @@ impl Builder {
             Event::Rendering(event) => {
                 let task = thread.current.map(|task| self.graph.whole(task));
                 self.graph.rendering.add(event, task, |site| thread.site(site));
+            }
+            Event::FrameStep(step) => {
+                let cause = step.and_then(|(step, cause)| Some((step, self.moment(cause)?)));
+                thread.is_in_step = cause.is_some_and(|(step, cause)| {
+                    self.enter_part_of_frame(thread, time, Some(cause), &None, Some(step))
+                });
             }
             Event::Ended if thread.stack.len() > 1 => drop(thread.stack.pop()),
             Event::AnimationStep(step) => {
@@ -334,6 +343,8 @@ impl Builder {
             run: None,
             part_of: None,
             occasion: None,
+            step: None,
+            queued_in: thread.current.filter(|_| thread.is_in_step && thread.stack.len() == 1),
         });
     }
 
@@ -359,24 +370,29 @@ impl Builder {
     }
 
     /// `site` is where the page requested the frame. A listener that runs in a frame did not request it.
+    /// Returns whether a frame is running, with none of the page's code on the stack.
     fn enter_part_of_frame(
         &mut self,
         thread: &mut Thread,
         time: Time,
         registered: Option<usize>,
         site: &Site,
-    ) {
+        step: Option<FrameStep>,
+    ) -> bool {
         let (Some(current), Some(registered), [_]) = (thread.current, registered, &thread.stack[..]) else {
-            return;
+            return false;
         };
         let (task, point) = (&self.graph.tasks[current], self.graph.moments[registered].point);
         let is_same_part = task.part_of.is_some()
             && task.occasion.is_none()
+            && task.step == step
             && task.site.is_some() == site.is_some()
             && self.graph.parent(current) == Some(self.graph.task_at(point));
         if let Some(part) = (!is_same_part).then(|| self.add_part_of_frame(thread, time)).flatten() {
-            (part.site, part.created) = (site.clone(), Some(point));
+            (part.site, part.created, part.step) = (site.clone(), Some(point), step);
+            return true;
         }
+        is_same_part
     }
 
     /// A listener, `registered` then, or a microtask is about to run for an animation.

@@ -5,7 +5,7 @@ use std::{ops::Range, rc::Rc, time::Duration};
 use event_loop::{Priority, TaskSource, Time, Wait};
 use protocol::{
     Change, ConsoleLine, Departure, Diagnostic, Sender, TaskName,
-    trace::{self, LOOK, MarkKind, MicrotaskKind, Summary, WAIT},
+    trace::{self, FrameStep, LOOK, MarkKind, MicrotaskKind, Summary, WAIT},
 };
 
 pub type TaskId = usize;
@@ -122,6 +122,10 @@ pub struct Task {
     /// Callbacks that share a frame need not share one in another run. So those that one task requested count as a
     /// task of their own, which is a part of the frame's.
     pub part_of: Option<TaskId>,
+    /// For a part of a frame that `created` made necessary, as a scroll does its event.
+    pub step: Option<FrameStep>,
+    /// The step of a frame that queued it.
+    pub queued_in: Option<TaskId>,
     /// For a part of a frame that an animation brought about.
     pub occasion: Option<Rc<Occasion>>,
 }
@@ -239,7 +243,7 @@ impl Graph {
 
     /// Where the task's work came from: the posting of its message, or else its making.
     pub fn issued(&self, task: TaskId) -> Option<Point> {
-        let Task { received, created, asked, .. } = self.tasks[task];
+        let Task { received, created, asked, .. } = self.tasks[self.tasks[task].queued_in.unwrap_or(task)];
         let point = |moment: Option<usize>| moment.map(|moment| self.moments[moment].point);
         point(received).or(created).or(point(asked))
     }

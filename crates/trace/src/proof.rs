@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use event_loop::{Priority, TaskSource, Timeout, Wait};
+use protocol::trace::FrameStep;
 use rustc_hash::FxHashMap;
 
 use crate::{Graph, Point, SpanId, SpanKind, Task, TaskId};
@@ -159,9 +160,12 @@ impl<'a> Prover<'a> {
                 && graph.tasks[graph.task_at(*created)].source == graph.tasks[goal].source
         };
         let asked = graph.tasks[goal].asked.map(|moment| graph.moments[moment].point);
-        let causes =
-            [graph.issued(goal), graph.tasks[goal].created.filter(|created| !is_relay(created)), asked];
-        if causes.into_iter().flatten().any(|cause| self.precedes(point, cause)) {
+        // Whoever else asked for the frame has no bearing on a task that one of its steps queued.
+        let step = graph.tasks[goal].queued_in;
+        let created = graph.tasks[goal].created.filter(|created| !is_relay(created) && step.is_none());
+        if [graph.issued(goal), created, asked].into_iter().flatten().any(|cause| self.precedes(point, cause))
+            || step.is_some_and(|step| self.precedes_task(point, step))
+        {
             return true;
         }
         if graph.tasks[task].thread == graph.tasks[goal].thread && self.is_ahead_of(task, goal) {
@@ -187,6 +191,10 @@ impl<'a> Prover<'a> {
             (Wait::Arrival { channel: a }, Wait::Arrival { channel: b }) => a == b && is_same_lane,
             (Wait::Frame, Wait::Frame) if first.occasion.is_some() || second.occasion.is_some() => {
                 return self.is_earlier_occasion(first, second);
+            }
+
+            (Wait::Frame, Wait::Frame) if first.step.or(second.step).is_some() => {
+                return self.is_earlier_step(first, second);
             }
             (Wait::Frame, Wait::Frame) => first.site.is_some() && second.site.is_some(),
             (Wait::Idle { .. }, Wait::Idle { has_timeout }) => !has_timeout,
@@ -224,6 +232,21 @@ impl<'a> Prover<'a> {
             // A cause inside a frame may have missed its own step there, while the other's is still to come.
             task == self.graph.task_at(later_cause) || (!is_in_frame && self.precedes(cause, later_cause))
         })
+    }
+
+    /// Each of two parts of frames runs at the first chance after its cause, and a frame's steps have one order.
+    fn is_earlier_step(&mut self, first: &Task, second: &Task) -> bool {
+        let place =
+            |part: &Task| part.step.or(part.site.as_ref().map(|_| FrameStep::Callbacks)).zip(part.created);
+        let Some(((early, cause), (late, later_cause))) = place(first).zip(place(second)) else {
+            return false;
+        };
+        let task = self.graph.task_at(cause);
+        if task == self.graph.task_at(later_cause) {
+            return early != late;
+        }
+        // A cause inside a frame may have missed its own step there, while the other's is still to come.
+        early < late && self.graph.tasks[task].wait != Wait::Frame && self.precedes(cause, later_cause)
     }
 
     /// <https://html.spec.whatwg.org/#run-steps-after-a-timeout>
@@ -288,6 +311,11 @@ impl<'a> Prover<'a> {
         match first.wait {
             _ if first.is_immediate() && is_delayed => {
                 self.is_queued_in_time(first, y) && self.is_made_no_later(first, second)
+            }
+            _ if first.is_immediate()
+                && let Some(step) = second.queued_in =>
+            {
+                self.is_queued_in_time(first, step)
             }
             _ if first.is_immediate() => self.both_precede(first.created, second.created),
             Wait::Timeout(timeout) if is_delayed => self.is_due_no_later(x, timeout.duration, y),

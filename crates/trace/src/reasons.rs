@@ -170,8 +170,7 @@ impl Words<'_> {
                 format!("{} starts, at {}", self.title(span), at(span.start))
             }
             (SpanKind::Callback { api, event: None }, _)
-                if **api == *self.graph.tasks[span.task].label
-                    || self.graph.tasks[span.task].part_of.is_some() =>
+                if **api == *self.graph.tasks[span.task].label || &**api == "requestAnimationFrame" =>
             {
                 bare(self.timing(span.task))
             }

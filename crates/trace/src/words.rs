@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use event_loop::{TaskSource, Time, Wait};
-use protocol::{Change, Place};
+use protocol::{Change, Place, trace::FrameStep};
 
 use crate::{Flip, Graph, Order, Site, SpanKind, Task, TaskId, Verdict};
 
@@ -117,7 +117,18 @@ impl<'a> Words<'a> {
             (_, _, Wait::Frame) if task.site.is_some() => {
                 format!("the frame requested{}", self.located("on", &task.site))
             }
+            (_, _, Wait::Frame) if let Some((step, cause)) = task.step.zip(task.created) => {
+                let cause = self.title(&self.graph.spans[cause.span]);
+                match step {
+                    FrameStep::ResizeObservers | FrameStep::IntersectionObservers => {
+                        format!("the frame that measured the page after {cause}")
+                    }
+                    _ => format!("the frame after {cause}"),
+                }
+            }
             (_, _, Wait::Frame) => "the frame".into(),
+            _ if let Some(step) = task.queued_in => format!("the task queued by {}", self.task(step)),
+            (_, TaskSource::IntersectionObserver, _) => "the task queued by the last frame".into(),
             (_, _, Wait::Idle { .. }) => format!("the idle callback{from}"),
             _ if task.is_look() => format!("the user's input {detail}"),
             (_, TaskSource::UserInteraction, _) => format!("the user's {label} {detail}").trim_end().into(),

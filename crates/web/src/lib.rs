@@ -18,14 +18,16 @@ mod encoding;
 mod fetch;
 mod file_api;
 mod fonts;
-#[expect(dead_code, unused_imports)]
 mod geometry;
 mod html;
+mod intersection_observer;
 mod layout;
 mod painting;
 mod recorder;
+mod resize_observer;
 mod scheduling;
 mod streams;
+mod svg;
 mod testing;
 mod thread;
 mod timing;

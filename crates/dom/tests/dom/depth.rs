@@ -30,7 +30,7 @@ fn a_deep_chain_supports_every_operation() {
     assert!(tree.is_equal_node(top, copy));
     assert_eq!(tree.outer_html(copy).len(), DEPTH * 12 - 1);
     assert!(tree.serialize_xml(copy).ends_with("</div>"));
-    assert_eq!(tree.visible_text(top).lines().count(), DEPTH - 1);
+    assert_eq!(tree.visible_text(top, &|node| tree.plain_style(node)).lines().count(), DEPTH - 1);
     assert!(tree.compare_tree_order(top, leaf).is_lt());
     assert!(tree.matches(leaf, &Selectors::parse("body div").unwrap()));
     assert!(!tree.matches(top, &Selectors::parse(":has(span)").unwrap()));

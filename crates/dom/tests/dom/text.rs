@@ -12,7 +12,7 @@ fn visible_text_is_what_a_reader_sees() {
         ("<div><template shadowrootmode=open>[<slot name=n></slot>]</template>a<i slot=n>b</i></div>", "[b]"),
     ] {
         let page = Page::new(html);
-        assert_eq!(page.tree.visible_text(page.document), expected);
+        assert_eq!(page.tree.visible_text(page.document, &|node| page.tree.plain_style(node)), expected);
     }
 }
 

@@ -18,8 +18,12 @@ fn describe(Turn { pause, event }: &Turn) -> Value {
             ("wait", json!([]))
         }
         Event::Input(Action::Press(keys)) => ("press", keys.iter().map(|key| json!(key.key)).collect()),
+        Event::Input(Action::Wheel(x, y)) => ("wheel", json!([x, y])),
+        Event::Input(Action::Resize(size)) => ("resize", json!([size.width, size.height])),
         Event::Input(Action::On { selector, verb }) => match verb {
             Verb::Hover => ("hover", json!([selector])),
+            Verb::Wheel(x, y) => ("wheel", json!([x, y, selector])),
+            Verb::ScrollIntoView => ("scroll", json!([selector])),
             Verb::Click => ("click", json!([selector])),
             Verb::DoubleClick => ("dblclick", json!([selector])),
             Verb::Check(is_checked) => ("check", json!([selector, is_checked])),

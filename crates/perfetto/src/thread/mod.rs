@@ -147,7 +147,7 @@ impl Thread {
                 }),
                 Event::Ended => self.end(),
                 Event::Rendering(event) => self.render(event),
-                Event::AnimationStep(_) => {}
+                Event::AnimationStep(_) | Event::FrameStep(_) => {}
                 Event::Thread(_) | Event::Name(_) | Event::Site(_) | Event::Detail(_) => {}
             }
         }

@@ -4,6 +4,7 @@ mod hit_test;
 mod scrolling;
 pub(crate) mod sticky;
 mod text;
+mod traits;
 
 use blitz_dom::Node;
 use dom::NodeId;

@@ -276,7 +276,11 @@ impl Narrator<'_> {
                 let step = self.next_step() - Id::from(self.fresh() == Fresh::Opened);
                 self.run.page.push((step, (**change).clone(), self.run.tabs[self.current]));
             }
-            Event::Received(_) | Event::Heard(_) | Event::Requested { .. } | Event::Detail(Detail::Cut) => {}
+            Event::FrameStep(_)
+            | Event::Received(_)
+            | Event::Heard(_)
+            | Event::Requested { .. }
+            | Event::Detail(Detail::Cut) => {}
         }
     }
 }

@@ -25,6 +25,7 @@ fn queue_name(source: TaskSource) -> &'static str {
         TaskSource::PerformanceTimeline => "performance",
         TaskSource::UserInteraction => "user input",
         TaskSource::Rendering => "rendering",
+        TaskSource::IntersectionObserver => "intersections",
         TaskSource::Idle => "idle",
         TaskSource::Scheduler(
             Priority::LowContinuation | Priority::NormalContinuation | Priority::HighContinuation,

@@ -3,7 +3,6 @@
 mod applied;
 mod computed;
 mod declaration;
-mod match_media;
 mod media_list;
 mod owners;
 mod rule;
@@ -22,8 +21,6 @@ pub use sheet::construct_sheet;
 
 pub const EXPOSED: &[&Interface] = &[
     &declaration::CSS_STYLE_DECLARATION,
-    &match_media::MEDIA_QUERY_LIST,
-    &match_media::MEDIA_QUERY_LIST_EVENT.interface,
     &media_list::MEDIA_LIST,
     &owners::STYLE_SHEET_LIST,
     &rule_list::CSS_RULE_LIST,
@@ -51,7 +48,6 @@ static CSS: Recipe = Recipe::Value(|| {
 pub fn extend_window(members: &mut Members) {
     members.lazy_global("CSS", &CSS);
     members.method("getComputedStyle", computed::get_computed_style);
-    members.method("matchMedia", match_media::match_media);
 }
 
 /// The indexed properties of a read-only list.

@@ -13,13 +13,7 @@ use std::cell::Cell;
 use engine::{Dictionary, Interface, IntoJs, Members, Native, Obj, Result, This, Thrown, Value};
 pub use rect::{new_read_only_rect, new_rect, new_rect_list};
 
-/// In CSS pixels.
-pub type Rect = euclid::default::Rect<f64>;
-pub type Point = euclid::default::Point2D<f64>;
-pub type Size = euclid::default::Size2D<f64>;
-pub type Vector = euclid::default::Vector2D<f64>;
-pub type Sides = euclid::default::SideOffsets2D<f64>;
-pub type Transform = euclid::default::Transform3D<f64>;
+type Transform = euclid::default::Transform3D<f64>;
 
 pub const EXPOSED: &[&Interface] = &[
     &matrix::DOM_MATRIX,

@@ -2,7 +2,9 @@
 
 use engine::{Dictionary, Members, New, Obj, Opt, Result, This, WellKnown, interface, native};
 
-use super::{Numbers, Rect, define_numbers, read_numbers, to_json};
+use render::Rect;
+
+use super::{Numbers, define_numbers, read_numbers, to_json};
 
 pub(super) const NAMES: [&str; 4] = ["x", "y", "width", "height"];
 const EDGES: [&str; 4] = ["top", "right", "bottom", "left"];
@@ -18,7 +20,7 @@ pub(super) fn create(values: [f64; 4], is_mutable: bool) -> Result<Obj<DomRect>>
 
 /// Layout gives no negative zero.
 fn values_of(rect: Rect) -> [f64; 4] {
-    [rect.origin.x, rect.origin.y, rect.width(), rect.height()].map(|value| value + 0.0)
+    [rect.x0, rect.y0, rect.width(), rect.height()].map(|value| value + 0.0)
 }
 
 pub fn new_rect(rect: Rect) -> Result<Obj<DomRect>> {

@@ -13,6 +13,7 @@ pub mod navigation;
 pub mod navigator;
 pub mod rendering;
 pub mod scripting;
+pub mod shown;
 mod snapshot;
 pub mod storage;
 pub mod structured_data;

@@ -1,16 +1,23 @@
 //! Frames. <https://html.spec.whatwg.org/#update-the-rendering>
 
+mod changes;
+pub mod observations;
+
 use std::{
     cell::{Cell, RefCell},
     collections::BTreeMap,
 };
 
+pub use changes::{
+    Measure, end_turn, is_watching, mark, page_has_scrolled, page_may_have_changed, request_layout,
+    take_cause, viewport_has_changed, watch_for_changes,
+};
 use engine::{Members, Obj, Result, This, Value};
 use event_loop::{Time, last_vsync};
 
 use super::{
-    GlobalScope,
-    loading::Loading,
+    GlobalScope, focus,
+    loading::{Loading, lazy_loading},
     navigation::Navigable,
     scripting::{Callback, as_script},
     workers::WorkerScope,
@@ -18,9 +25,11 @@ use super::{
 use crate::{
     agent::{Label, Origin, Task, agent},
     animations,
+    cssom_view::{self, scrolling, viewport},
     dom::events::{Event, EventTarget},
-    recorder,
+    intersection_observer, recorder, resize_observer,
     timing::relative_time,
+    ui_events::mouse,
 };
 
 /// <https://html.spec.whatwg.org/#list-of-animation-frame-callbacks>
@@ -51,12 +60,9 @@ pub fn plan_frame(plan: Option<(Time, impl FnOnce() -> String)>) {
 /// The steps of a frame at which work can be left to be done, in order.
 #[derive(Clone, Copy)]
 pub enum Stage {
-    /// Smooth scrolls and animations move on to the frame's time.
+    /// Before any of the standard's steps.
     Start,
     Autofocus,
-    Resize,
-    Scroll,
-    MediaQueries,
     /// Events that Chromium sends with a frame, before its callbacks.
     Events,
     /// Style and layout are final, and the observers have seen them.
@@ -98,21 +104,47 @@ fn update_the_rendering() -> Result<()> {
     let mut globals: Vec<_> = Navigable::all().iter().map(|navigable| navigable.window()).collect();
     globals.retain(|window| Loading::in_window(window).is_none_or(|loading| !loading.holds_back_frame()));
     animations::start_frame(frame_time);
-    perform_stage(&globals, Stage::Start)?;
-
-    perform_stage(&globals, Stage::Autofocus)?;
-    perform_stage(&globals, Stage::Resize)?;
-    perform_stage(&globals, Stage::Scroll)?;
-    perform_stage(&globals, Stage::MediaQueries)?;
-    perform_stage(&globals, Stage::Events)?;
-    animations::update_and_send_events()?;
-
-    globals.iter().for_each(|global| run_animation_frame_callbacks(global, frame_time));
-
+    changes::before_layout(|| {
+        send_events(&globals)?;
+        globals.iter().for_each(|global| run_animation_frame_callbacks(global, frame_time));
+        resize_observer::deliver(&globals)
+    })?;
     animations::end_frame(&globals)?;
+    observe_layout(&globals)?;
     perform_stage(&globals, Stage::Paint)?;
     crate::painting::paint();
     perform_stage(&globals, Stage::End)
+}
+
+/// The steps before the frame's callbacks. Each is done for all documents before the next.
+fn send_events(windows: &[Obj<GlobalScope>]) -> Result<()> {
+    mouse::follow_page()?;
+    windows.iter().for_each(|window| scrolling::advance_smooth_scrolls(window));
+    perform_stage(windows, Stage::Start)?;
+    perform_stage(windows, Stage::Autofocus)?;
+    let resized = windows.iter().map(viewport::run_resize_steps).collect::<Result<Vec<_>>>()?;
+    windows.iter().try_for_each(|window| scrolling::run_scroll_steps(window))?;
+    for (window, cause) in windows.iter().zip(resized) {
+        cause.map_or(Ok(()), |cause| cssom_view::report_media_changes(window, cause))?;
+    }
+    perform_stage(windows, Stage::Events)?;
+    animations::update_and_send_events()
+}
+
+/// The steps that look at the frame's final layout. Each lays out only if it has something to look for.
+fn observe_layout(windows: &[Obj<GlobalScope>]) -> Result<()> {
+    if windows.iter().any(|window| resize_observer::is_in_use(window)) {
+        watch_for_changes();
+    }
+    focus::fix_up()?;
+    let change = take_cause(Measure::Positions);
+    for window in windows {
+        viewport::check_after_layout(window);
+        scrolling::check_after_layout(window);
+        intersection_observer::update_observations(window, change)?;
+        lazy_loading::resume_those_near(window);
+    }
+    mouse::check_after_layout()
 }
 
 /// <https://html.spec.whatwg.org/#run-the-animation-frame-callbacks>
@@ -129,6 +161,7 @@ fn run_animation_frame_callbacks(global: &Obj<GlobalScope>, frame_time: Time) {
     };
     while let Some(callback) = next().filter(|_| !global.is_discarded.get()) {
         callback.invoke("requestAnimationFrame", &Value::UNDEFINED, &timestamp);
+        end_turn();
     }
 }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use dom::{NodeId, QualName, Selectors, Tree, local_name, ns};
 use protocol::{Control, DocumentSnapshot, Snapshot, SnapshotKind};
 
-use super::{forms, navigation::Navigable};
+use super::{forms, navigation::Navigable, shown};
 use crate::agent::agent;
 use crate::dom::nodes::{body_of, document_of, with_tree, with_tree_mut, wrap};
 
@@ -43,7 +43,7 @@ fn controls(document: NodeId) -> Vec<Control> {
         let value = value_of(node)?;
         let counts = |tree: &Tree| {
             let seen = if tree.input_type(node) == Some("hidden") { tree.parent(node) } else { Some(node) };
-            seen.is_some_and(|seen| tree.is_visible(seen))
+            seen.is_some_and(|seen| shown::is_visible(tree, seen))
         };
         with_tree(|tree| counts(tree).then(|| Control { element: name_of(tree, node), value }))
     };
@@ -53,12 +53,14 @@ fn controls(document: NodeId) -> Vec<Control> {
 
 fn is_shown(navigable: &Rc<Navigable>) -> bool {
     let mut frames = std::iter::successors(Some(navigable.clone()), |navigable| navigable.parent());
-    frames.all(|frame| frame.container.iter().all(|(iframe, _)| with_tree(|tree| tree.is_visible(iframe.id))))
+    frames.all(|frame| {
+        frame.container.iter().all(|(iframe, _)| with_tree(|tree| shown::is_visible(tree, iframe.id)))
+    })
 }
 
 fn visible_text(tree: &Tree, document: NodeId) -> String {
     let root = body_of(tree, document).or_else(|| tree.first_element_child(document));
-    root.filter(|&root| tree.is_visible(root)).map(|root| tree.visible_text(root)).unwrap_or_default()
+    root.map(|root| shown::text_if_rendered(tree, root)).unwrap_or_default()
 }
 
 /// The run is over, so the page cannot notice.
@@ -72,7 +74,7 @@ fn hide_ignored(tree: &mut Tree, document: NodeId) {
             tree.set_attribute(
                 node,
                 QualName::new(None, ns!(), local_name!("style")),
-                "display: none".into(),
+                "display: none !important".into(),
             );
         }
     }
@@ -80,8 +82,12 @@ fn hide_ignored(tree: &mut Tree, document: NodeId) {
 
 pub fn take_snapshot(kind: SnapshotKind) -> Snapshot {
     let documents = Navigable::all().into_iter().filter_map(|navigable| {
-        let document = document_of(&navigable.window()).ok()?.id;
+        let wrapper = document_of(&navigable.window()).ok()?;
+        let document = wrapper.id;
         with_tree_mut(|tree| hide_ignored(tree, document));
+        if matches!(kind, SnapshotKind::Text) {
+            shown::update(&wrapper, crate::layout::Reason::Outside);
+        }
         let frame =
             navigable.container.as_ref().map(|(iframe, _)| with_tree(|tree| name_of(tree, iframe.id)));
         let (content, controls) = match kind {

@@ -35,7 +35,10 @@ const EXPOSED: &[&[&Interface]] = &[
     crate::cssom::EXPOSED,
     crate::fonts::EXPOSED,
     crate::cssom::RULES_EXPOSED,
+    crate::cssom_view::EXPOSED,
     crate::geometry::EXPOSED_IN_WINDOWS,
+    crate::intersection_observer::EXPOSED,
+    crate::resize_observer::EXPOSED,
     super::forms::EXPOSED,
     crate::ui_events::EXPOSED,
 ];
@@ -72,5 +75,6 @@ interface!(WINDOW: "Window" extends EVENT_TARGET, |members| {
     rendering::define(members);
     super::custom_elements::extend_window(members);
     crate::cssom::extend_window(members);
+    crate::cssom_view::extend_window(members);
     members.customize(|_| super::elements::interfaces::expose());
 });

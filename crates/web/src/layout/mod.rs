@@ -63,7 +63,9 @@ pub fn with_style<R>(node: &Node, reason: Reason, read: impl FnOnce(&mut Mirror)
 
 /// Updates style and layout, and reads them.
 pub fn with_layout<R>(node: &Node, reason: Reason, read: impl FnOnce(&mut Mirror) -> R) -> Option<R> {
-    update::layout(&node.window()?, reason);
+    let window = node.window()?;
+    update::layout(&window, reason);
+    crate::cssom_view::catch_up(&window);
     with_existing(node, read)
 }
 
@@ -103,6 +105,11 @@ pub fn viewport(window: &GlobalScope, reason: Reason) -> Viewport {
 /// Grows with each change to a connected node or a style sheet, in any document of this thread. It costs nothing.
 pub fn revision() -> u64 {
     with_tree(dom::Tree::revision) + agent().state::<SheetsRevision>().0.get()
+}
+
+/// False until some document of this thread has a style sheet. It costs nothing.
+pub fn may_have_sheets() -> bool {
+    revision() != with_tree(dom::Tree::revision)
 }
 
 /// Whether the document has any style sheet or `style` attribute. If not, the default styles are all there is.

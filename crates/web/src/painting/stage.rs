@@ -141,6 +141,9 @@ pub(super) fn paint() -> Option<Picture> {
         let picture = with_scenery(&navigable.window(), |scenery| {
             scenery.lay_out();
             let mirror = &mut scenery.mirror;
+            for (scroller, offset) in crate::cssom_view::put_off_scrolls(&navigable.window(), mirror) {
+                mirror.set_scroll_offset(scroller, offset);
+            }
             in_phase(Phase::Layers, || (), |()| Some(mirror.stacking_contexts()));
             let own = frames.extract_if(.., |(document, ..)| *document == mirror.document());
             let own = own.map(|(_, iframe, picture)| (iframe, picture)).collect();

@@ -24,7 +24,7 @@ use event_loop::Time;
 pub use fit::report_fit;
 use protocol::{
     Report,
-    trace::{AnimationStep, Batch, Event, Level, Mark, MarkKind, NameId, SiteId, Summary},
+    trace::{AnimationStep, Batch, Event, FrameStep, Level, Mark, MarkKind, NameId, SiteId, Summary},
 };
 pub use requests::{expect_reply, requesting};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -285,6 +285,14 @@ pub fn in_animation_step<R>(
     });
     let result = body();
     record(|| Event::AnimationStep(None));
+    result
+}
+
+/// Without a `cause`, the step's callbacks are put down to their registration alone.
+pub fn in_frame_step<R>(step: FrameStep, cause: Mark, body: impl FnOnce() -> R) -> R {
+    record(|| Event::FrameStep(Some((step, cause))));
+    let result = body();
+    record(|| Event::FrameStep(None));
     result
 }
 

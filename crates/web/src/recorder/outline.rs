@@ -39,7 +39,7 @@ fn describe(tree: &Tree, node: NodeId, depth: u32, nth: u32) -> Option<PageNode>
         let text = if text.trim_ascii().is_empty() { " " } else { text };
         return Some(PageNode { depth, text: shorten(text), ..PageNode::default() });
     }
-    let tag = (tree.is_element(node) && tree.is_visible(node))
+    let tag = (tree.is_element(node) && crate::html::shown::is_plainly_visible(tree, node))
         .then(|| tree.node_name(node).to_ascii_lowercase())?;
     Some(PageNode {
         depth,

@@ -33,19 +33,6 @@ double_or!(Upright = FRAC_PI_2);
 pub const MODIFIERS: [(&str, &str); 4] =
     [("Alt", "altKey"), ("Control", "ctrlKey"), ("Meta", "metaKey"), ("Shift", "shiftKey")];
 
-/// An attribute that is worked out from a member.
-fn derive(
-    members: &mut Members,
-    kind: &'static EventKind,
-    (name, member): (&'static str, &'static str),
-    from: fn(&Event, f64) -> f64,
-) {
-    members.getter(name, move |this: This<Event>| {
-        kind.check(&this)?;
-        Ok(from(&this, this.get(member)?.to()?))
-    });
-}
-
 fn define_modifier_state(members: &mut Members, kind: &'static EventKind) {
     members.method("getModifierState", move |this: This<Event>, key: String| {
         kind.check(&this)?;
@@ -88,13 +75,7 @@ event_kind!(pub MOUSE_EVENT: "MouseEvent" extends UI_EVENT {
     screenX: f64,
     screenY: f64,
 }, |members| {
-    // Nothing scrolls, so page coordinates are the client's. Only pointer events keep fractions.
-    let whole = |event: &Event, at: f64| if event.kind.inherits_from(&POINTER_EVENT) { at } else { at.floor() };
-    let coordinates = [("clientX", ["clientX", "pageX", "x"]), ("clientY", ["clientY", "pageY", "y"])];
-    let aliases = coordinates.into_iter().flat_map(|(member, names)| names.map(|name| (name, member)));
-    for names in aliases.chain([("screenX", "screenX"), ("screenY", "screenY")]) {
-        derive(members, &MOUSE_EVENT, names, whole);
-    }
+    super::coordinates::define(members);
     define_modifier_state(members, &MOUSE_EVENT);
     MOUSE_EVENT.define_legacy_init(members, "initMouseEvent", &[
         "view", "detail", "screenX", "screenY", "clientX", "clientY", "ctrlKey", "altKey", "shiftKey", "metaKey",

@@ -1,8 +1,11 @@
 //! The events of a mouse and a keyboard, and their default actions. <https://w3c.github.io/uievents/>
 
+mod coordinates;
 pub mod keyboard;
 mod kinds;
 pub mod mouse;
+pub mod pointer_capture;
+pub mod wheel;
 
 use std::cell::RefCell;
 

@@ -1,24 +1,34 @@
-//! The mouse. It is over an element, not at a point. <https://w3c.github.io/pointerevents/#compatibility-mapping-with-mouse-events>
+//! The mouse. It is at a point only if the page had to be laid out to aim it.
+//! <https://w3c.github.io/pointerevents/#compatibility-mapping-with-mouse-events>
 
 use std::cell::{Cell, RefCell};
 
 use dom::ElementState;
 use engine::{Obj, Result};
+use render::Point;
 
-use super::{Flags, MOUSE_EVENT, Marked, POINTER_EVENT, fire, flat_ancestors, keyboard};
+use super::{
+    Flags, MOUSE_EVENT, Marked, POINTER_EVENT, coordinates, fire, flat_ancestors, keyboard, pointer_capture,
+};
 use crate::{
     agent::agent,
     dom::{
         events::Event,
         nodes::{Node, find, with_tree},
     },
-    html::{editing, focus, forms, interactive::close_requests, rendering},
+    html::{editing, focus, forms, interactive::close_requests, rendering, shown},
+    layout::{Reason, with_layout},
+    svg,
 };
 
-const MOUSE_POINTER_ID: i32 = 1;
+pub(super) const MOUSE_POINTER_ID: i32 = 1;
 
 #[derive(Default)]
 struct Mouse {
+    point: Cell<Option<Point>>,
+    /// The page has moved under it.
+    is_stale: Cell<bool>,
+    is_down: Cell<bool>,
     hovered: Marked,
     active: Marked,
     pressed_on: RefCell<Option<Obj<Node>>>,
@@ -37,26 +47,51 @@ struct Change<'a> {
 
 impl Change<'_> {
     fn fire(self, target: &Obj<Node>, event_type: &'static str) -> Result<bool> {
-        let is_pointer = event_type.starts_with("pointer");
+        let is_pointer = event_type.contains("pointer");
         let kind = if is_pointer || event_type == "click" { &POINTER_EVENT } else { &MOUSE_EVENT };
         let stays = event_type.ends_with("enter") || event_type.ends_with("leave");
         fire(target, kind, event_type, if stays { Flags::empty() } else { Flags::all() }, |event| {
-            keyboard::with_modifiers(event)?
-                .with("detail", if is_pointer { 0 } else { self.clicks })?
-                .with("which", i32::from(self.clicks > 0))?
-                .with("button", if is_pointer && self.clicks == 0 { -1 } else { 0 })?
-                .with("buttons", i32::from(self.is_down))?
-                .with("relatedTarget", self.related.cloned())?
-                .with("pointerId", MOUSE_POINTER_ID)?
-                .with("pointerType", "mouse")?
-                .with("isPrimary", is_pointer)?
-                .with("pressure", if self.is_down { 0.5 } else { 0.0 })
+            coordinates::place(
+                keyboard::with_modifiers(event)?,
+                point(),
+                &hovered().unwrap_or_else(|| target.clone()),
+            )?
+            .with("detail", if is_pointer { 0 } else { self.clicks })?
+            .with("which", i32::from(self.clicks > 0))?
+            .with("button", if is_pointer && self.clicks == 0 { -1 } else { 0 })?
+            .with("buttons", i32::from(self.is_down))?
+            .with("relatedTarget", self.related.cloned())?
+            .with("pointerId", MOUSE_POINTER_ID)?
+            .with("pointerType", "mouse")?
+            .with("isPrimary", is_pointer)?
+            .with("pressure", if self.is_down { 0.5 } else { 0.0 })
         })
     }
 }
 
+pub fn point() -> Option<Point> {
+    agent().state::<Mouse>().point.get()
+}
+
+pub(super) fn is_down() -> bool {
+    agent().state::<Mouse>().is_down.get()
+}
+
+/// In the tab's viewport. Hit testing stops at an `svg`, so `aimed_at` says which of its shapes is meant.
+pub fn element_at(point: Point, aimed_at: Option<&Obj<Node>>) -> Result<Option<Obj<Node>>> {
+    let Some(document) = crate::user::top_document()? else { return Ok(None) };
+    let hit = with_layout(&document, Reason::Outside, |mirror| mirror.elements_at(point).first().copied())
+        .flatten();
+    find(|tree| {
+        aimed_at
+            .map(|shape| shape.id)
+            .filter(|&shape| hit.is_some() && svg::svg_ancestors(tree, shape).last() == hit)
+            .or(hit)
+    })
+}
+
 /// The innermost element under the mouse that is still in the page.
-fn hovered() -> Option<Obj<Node>> {
+pub fn hovered() -> Option<Obj<Node>> {
     let mut nodes = agent().state::<Mouse>().hovered.nodes().into_iter();
     nodes.find(|node| node.is_connected() && node.window().is_some())
 }
@@ -80,10 +115,15 @@ fn audience<'a>(
 
 /// Fires the boundary events, if the mouse was over something else.
 fn enter(target: &Obj<Node>) -> Result<()> {
+    enter_with(target, || Ok(()))
+}
+
+/// `between` comes after the pointer's events and before the mouse's.
+fn enter_with(target: &Obj<Node>, between: impl Fn() -> Result<()>) -> Result<()> {
     let (mouse, from) = (agent().state::<Mouse>(), hovered());
     let left = mouse.hovered.nodes();
     if left.first() == Some(target) {
-        return Ok(());
+        return between();
     }
     let is_still_there = left.first() == from.as_ref();
     mouse.hovered.set(ElementState::HOVER, with_tree(|tree| flat_ancestors(tree, target.id)))?;
@@ -95,6 +135,9 @@ fn enter(target: &Obj<Node>) -> Result<()> {
         ["pointerout", "pointerleave", "pointerover", "pointerenter"],
         ["mouseout", "mouseleave", "mouseover", "mouseenter"],
     ] {
+        if out == "mouseout" {
+            between()?;
+        }
         from.iter().filter(|_| is_still_there).try_for_each(|from| leaving.fire(from, out).map(drop))?;
         audience(&left, left.len() - shared, leave)
             .try_for_each(|node| leaving.fire(node, leave).map(drop))?;
@@ -106,7 +149,37 @@ fn enter(target: &Obj<Node>) -> Result<()> {
     Ok(())
 }
 
-pub fn move_to(target: &Obj<Node>) -> Result<()> {
+/// The start of a frame. The mouse has not moved, so it sends only boundary events.
+pub fn follow_page() -> Result<()> {
+    let mouse = agent().state::<Mouse>();
+    let (Some(point), Some(over)) = (mouse.point.get(), mouse.hovered.nodes().into_iter().next()) else {
+        return Ok(());
+    };
+    if !mouse.is_stale.take() && with_tree(|tree| shown::is_plainly_visible(tree, over.id)) {
+        return Ok(());
+    }
+    element_at(point, Some(&over))?.map_or(Ok(()), |target| enter(&target))
+}
+
+/// The frame's layout may have put something else under the mouse, which the next frame tells of.
+pub fn check_after_layout() -> Result<()> {
+    let mouse = agent().state::<Mouse>();
+    let (Some(point), Some(over)) = (mouse.point.get(), mouse.hovered.nodes().into_iter().next()) else {
+        return Ok(());
+    };
+    rendering::watch_for_changes();
+    if element_at(point, Some(&over))?.is_some_and(|target| target != over) {
+        mouse.is_stale.set(true);
+        rendering::request_frame();
+    }
+    Ok(())
+}
+
+pub fn move_to(target: &Obj<Node>, point: Option<Point>) -> Result<()> {
+    agent().state::<Mouse>().point.set(point);
+    if point.is_some() {
+        rendering::watch_for_changes();
+    }
     enter(target)?;
     Change::default().fire(target, "pointermove")?;
     Change::default().fire(target, "mousemove").map(drop)
@@ -121,6 +194,7 @@ pub fn press(target: &Obj<Node>, clicks: i32) -> Result<()> {
     enter(target)?;
     let (mouse, change) = (agent().state::<Mouse>(), Change { clicks, is_down: true, related: None });
     mouse.active.set(ElementState::ACTIVE, with_tree(|tree| flat_ancestors(tree, target.id)))?;
+    mouse.is_down.set(true);
     mouse.pressed_on.replace(Some(target.clone()));
     close_requests::note_user_activation(&target.global());
     close_requests::note_pointer_down(target);
@@ -136,16 +210,33 @@ pub fn press(target: &Obj<Node>, clicks: i32) -> Result<()> {
     Ok(())
 }
 
-pub fn release(target: &Obj<Node>, clicks: i32) -> Result<()> {
-    enter(target)?;
+/// The mouse does not move while its button is down, so a capture is for this event alone.
+pub fn release(under: &Obj<Node>, clicks: i32) -> Result<()> {
     let (mouse, change) = (agent().state::<Mouse>(), Change { clicks, ..Change::default() });
+    let captor = pointer_capture::pending();
+    let tell_captor =
+        |event_type| captor.iter().try_for_each(|captor| change.fire(captor, event_type).map(drop));
+    let target = captor.as_ref().unwrap_or(under);
+    enter_with(target, || tell_captor("gotpointercapture"))?;
+    mouse.is_down.set(false);
     mouse.active.set(ElementState::ACTIVE, Vec::new())?;
     close_requests::light_dismiss(target)?;
     change.fire(target, "pointerup")?;
     if !mouse.is_muted.take() && !is_blocked(target) {
         change.fire(target, "mouseup")?;
     }
-    let Some(pressed_on) = mouse.pressed_on.take().filter(|node| node.is_connected()) else { return Ok(()) };
+    pointer_capture::release();
+    tell_captor("lostpointercapture")?;
+    let pressed_on = captor.clone().or(mouse.pressed_on.take());
+    pressed_on
+        .filter(|node| node.is_connected())
+        .map_or(Ok(()), |pressed_on| click(&pressed_on, target, clicks))?;
+    if captor.is_some() && under.is_connected() { enter(under) } else { Ok(()) }
+}
+
+/// It goes to the innermost element that holds both.
+fn click(pressed_on: &Node, target: &Node, clicks: i32) -> Result<()> {
+    let change = Change { clicks, ..Change::default() };
     let clicked = find(|tree| {
         let around = flat_ancestors(tree, pressed_on.id);
         flat_ancestors(tree, target.id)

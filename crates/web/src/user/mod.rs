@@ -1,8 +1,9 @@
 //! The user, who does what the actions file says.
 //!
-//! A [`track`] takes its steps in turn. It looks for each one's [`target`], and then sends the [`strokes`] of the mouse
+//! A [`track`] takes its steps in turn. It looks for each one's [`target`], takes [`aim`], and then sends the [`strokes`] of the mouse
 //! and the keyboard as input tasks, at the user's [`pace`].
 
+mod aim;
 mod pace;
 mod search;
 mod strokes;

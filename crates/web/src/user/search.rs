@@ -15,6 +15,8 @@ pub struct Search {
     /// Why the last look was.
     pub obstacle: Option<String>,
     pub frames_seen: u32,
+    /// Where the target was before those frames.
+    pub rect: Option<render::Rect>,
 }
 
 impl Search {

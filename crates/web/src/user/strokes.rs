@@ -1,63 +1,35 @@
 //! What an action comes to: movements of the mouse and the keys, each of which reaches the page as one task.
 
-use std::{collections::VecDeque, rc::Rc};
+use std::collections::VecDeque;
 
-use dom::{NodeId, Tree, local_name};
+use dom::local_name;
 use engine::{Obj, Result};
-use protocol::{Key, Verb};
+use protocol::{Key, Verb, Viewport};
+use render::{Point, Vec2};
 
-use super::{Pause, target, top_document};
+use super::{
+    Pause,
+    aim::{self, Spot},
+    target::{self, Target},
+};
 use crate::{
-    dom::nodes::{Node, find, with_tree, wrap, wrap_all},
+    cssom_view::{Alignment, viewport},
+    dom::nodes::{Node, with_tree, wrap_all},
     html::{
         editing, focus,
         forms::{self, Selection},
     },
-    ui_events::{flat_ancestors, keyboard, mouse},
+    ui_events::{keyboard, mouse, wheel},
 };
-
-/// Where the mouse is.
-#[derive(Clone)]
-pub struct Spot {
-    element: Obj<Node>,
-    /// The way down to it from the document: its place, and each ancestor's, among the elements beside it.
-    way: Rc<[usize]>,
-}
-
-fn shown_children(tree: &Tree, parent: NodeId) -> impl Iterator<Item = NodeId> {
-    tree.flat_children(parent).into_iter().filter(|&child| tree.is_element(child))
-}
-
-impl Spot {
-    fn on(element: &Node) -> Result<Self> {
-        with_tree(|tree| {
-            let centre = tree.element_at_centre(element.id);
-            let place = |pair: &[NodeId]| shown_children(tree, pair[1]).position(|child| child == pair[0]);
-            let way = flat_ancestors(tree, centre).windows(2).rev().filter_map(place).collect();
-            Ok(Self { element: wrap(centre)?, way })
-        })
-    }
-
-    /// If the page has removed the element, the mouse is over whatever has taken its place.
-    fn element(&self) -> Result<Option<Obj<Node>>> {
-        if self.element.is_connected() {
-            return Ok(Some(self.element.clone()).filter(|element| element.window().is_some()));
-        }
-        let Some(document) = top_document()? else { return Ok(None) };
-        find(|tree| {
-            let descend = |node: &mut NodeId, &place| {
-                shown_children(tree, *node).nth(place).inspect(|&child| *node = child)
-            };
-            self.way.iter().scan(document.id, descend).last()
-        })
-    }
-}
 
 pub enum Stroke {
     Move(Spot),
     /// With the click's number in its series.
     Down(Spot, i32),
     Up(Spot, i32),
+    Wheel(i32, i32),
+    ScrollIntoView(Obj<Node>),
+    Resize(Viewport),
     Focus(Obj<Node>),
     KeyDown(Key),
     KeyPress(Key),
@@ -76,6 +48,9 @@ impl Stroke {
             Self::Move(_) => "mousemove",
             Self::Down(..) => "mousedown",
             Self::Up(..) => "mouseup",
+            Self::Wheel(..) => "wheel",
+            Self::ScrollIntoView(_) => "scroll",
+            Self::Resize(_) => "resize",
             Self::Focus(_) => "focus",
             Self::KeyDown(_) => "keydown",
             Self::KeyPress(_) => "keypress",
@@ -87,17 +62,35 @@ impl Stroke {
 
     /// Whether Chromium hurries the next frame after it.
     pub fn is_discrete(&self) -> bool {
-        !matches!(self, Self::Move(_) | Self::Focus(_) | Self::Insert(_) | Self::Choose(..))
+        matches!(self, Self::Down(..) | Self::Up(..) | Self::KeyDown(_) | Self::KeyPress(_) | Self::KeyUp(_))
     }
 
     pub fn perform(self) -> Result<()> {
         match self {
-            Self::Move(spot) => spot.element()?.map_or(Ok(()), |element| mouse::move_to(&element)),
+            Self::Move(spot) => {
+                spot.element()?.map_or(Ok(()), |element| mouse::move_to(&element, spot.point()))
+            }
             Self::Down(spot, clicks) => {
                 spot.element()?.map_or(Ok(()), |element| mouse::press(&element, clicks))
             }
             Self::Up(spot, clicks) => {
                 spot.element()?.map_or(Ok(()), |element| mouse::release(&element, clicks))
+            }
+            Self::Wheel(right, down) => {
+                let resting = mouse::hovered().filter(|_| mouse::point().is_none());
+                let target = resting.map_or_else(
+                    || mouse::element_at(mouse::point().unwrap_or(Point::ZERO), None),
+                    |over| Ok(Some(over)),
+                )?;
+                target.map_or(Ok(()), |target| wheel::turn(&target, Vec2::new(right.into(), down.into())))
+            }
+            Self::ScrollIntoView(element) => {
+                aim::scroll_into_view(&element, Alignment::IfNeeded);
+                Ok(())
+            }
+            Self::Resize(size) => {
+                viewport::resize_tab(size);
+                Ok(())
             }
             Self::Focus(element) => focus_for_typing(&element),
             Self::KeyDown(key) => keyboard::key_down(&key),
@@ -138,27 +131,29 @@ fn typing(element: Obj<Node>, text: &str) -> Gesture {
     [(Pause::NONE, vec![Stroke::Focus(element)])].into_iter().chain(groups).collect()
 }
 
-pub fn acting_on(element: Obj<Node>, verb: &Verb) -> Result<Gesture> {
-    let control = target::control_of(&element)?;
-    let clicks = match verb {
-        Verb::Hover => 0,
-        Verb::Check(wanted) if with_tree(|tree| target::is_checked(tree, control.id)) == Some(*wanted) => {
-            return Ok(Gesture::new());
-        }
-        Verb::Click | Verb::Check(_) => 1,
-        Verb::DoubleClick => 2,
-        Verb::Type(text) => return Ok(typing(element, text)),
-        Verb::Expect(_) => return Ok(Gesture::new()),
-        Verb::Select(names) => {
+pub fn acting_on(Target { element, spot }: Target, verb: &Verb) -> Result<Gesture> {
+    let strokes = match (verb, spot) {
+        (Verb::Type(text), _) => return Ok(typing(element, text)),
+        (Verb::ScrollIntoView, _) => vec![Stroke::ScrollIntoView(element)],
+        (Verb::Select(names), _) => {
+            let control = target::control_of(&element)?;
             let options = with_tree(|tree| {
                 wrap_all(names.iter().filter_map(|name| target::option_named(tree, control.id, name)))
             })?;
-            return Ok([(Pause::NONE, vec![Stroke::Choose(control, options)])].into());
+            vec![Stroke::Choose(control, options)]
+        }
+        (_, None) => return Ok(Gesture::new()),
+        (&Verb::Wheel(right, down), Some(spot)) => vec![Stroke::Move(spot), Stroke::Wheel(right, down)],
+        (_, Some(spot)) => {
+            let clicks = match verb {
+                Verb::Hover => 0,
+                Verb::DoubleClick => 2,
+                _ => 1,
+            };
+            let presses = (1..=clicks)
+                .flat_map(|click| [Stroke::Down(spot.clone(), click), Stroke::Up(spot.clone(), click)]);
+            [Stroke::Move(spot.clone())].into_iter().chain(presses).collect()
         }
     };
-    let aims_at_control = matches!(verb, Verb::Check(_)) && with_tree(|tree| tree.is_visible(control.id));
-    let spot = Spot::on(if aims_at_control { &control } else { &element })?;
-    let presses =
-        (1..=clicks).flat_map(|click| [Stroke::Down(spot.clone(), click), Stroke::Up(spot.clone(), click)]);
-    Ok([(Pause::NONE, [Stroke::Move(spot.clone())].into_iter().chain(presses).collect())].into())
+    Ok([(Pause::NONE, strokes)].into())
 }

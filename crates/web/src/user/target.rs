@@ -4,21 +4,29 @@ use dom::{NodeId, Selectors, Tree, local_name};
 use engine::{Obj, Result};
 use protocol::Verb;
 
-use super::top_document;
+use super::{aim::Spot, top_document};
 use crate::{
     dom::nodes::{Node, find, with_tree},
     html::{
         focus,
         forms::{self, InputType},
+        shown,
     },
+    layout::Reason,
     ui_events::flat_ancestors,
 };
 
 /// The most of an element's text that a message quotes.
 const LONGEST_QUOTE: usize = 300;
 
-/// The element, or why the user cannot go on yet.
-pub type Sighting = std::result::Result<Obj<Node>, String>;
+pub struct Target {
+    pub element: Obj<Node>,
+    /// For a step that needs the mouse.
+    pub spot: Option<Spot>,
+}
+
+/// The error is why the user cannot go on yet.
+pub type Sighting = std::result::Result<Target, String>;
 
 fn first_match(selector: &str) -> Result<Option<Obj<Node>>> {
     let (Some(document), Ok(selectors)) = (top_document()?, Selectors::parse(selector)) else {
@@ -50,7 +58,7 @@ fn text_in(element: &Node) -> String {
             true => forms::selected_options(tree, element.id)
                 .map(|option| forms::label_of(tree, option) + " ")
                 .collect(),
-            false => tree.visible_text(element.id),
+            false => shown::text(tree, element.id),
         })
     })
 }
@@ -61,7 +69,7 @@ fn collapse(text: &str) -> String {
 
 fn text_obstacle(element: &Node, wanted: &str) -> Option<String> {
     let (text, wanted) = (text_in(element), collapse(wanted));
-    let is_visible = with_tree(|tree| tree.is_visible(element.id));
+    let is_visible = with_tree(|tree| shown::is_visible(tree, element.id));
     let quoted = &text[..text.floor_char_boundary(LONGEST_QUOTE)];
     match wanted.is_empty() {
         true if text.is_empty() || !is_visible => None,
@@ -82,9 +90,10 @@ fn obstacle(tree: &Tree, element: NodeId, verb: &Verb) -> Option<String> {
             .any(|node| forms::is_disabled(tree, node) || says_disabled(node))
     };
     Some(match verb {
-        _ if !tree.is_visible(element) => "is not visible".into(),
+        _ if !shown::is_visible(tree, element) => "is not visible".into(),
+        Verb::ScrollIntoView => return None,
         _ if focus::is_inert(tree, element) => "is inert, or behind a modal dialog".into(),
-        Verb::Hover => return None,
+        Verb::Hover | Verb::Wheel(..) => return None,
         _ if is_disabled() => "is disabled".into(),
         Verb::Select(_) if !tree.is_html(control, &local_name!("select")) => "is not a select".into(),
         Verb::Select(names) => {
@@ -117,9 +126,30 @@ pub fn look_for(selector: &str, verb: &Verb) -> Result<Sighting> {
     let Some(element) = first_match(selector)? else {
         return Ok(Err(format!("nothing matches `{selector}`")));
     };
+    shown::update(&element, Reason::Outside);
     let obstacle = match verb {
         Verb::Expect(text) => text_obstacle(&element, text),
         _ => with_tree(|tree| obstacle(tree, element.id, verb)),
     };
-    Ok(obstacle.map_or(Ok(element), |obstacle| Err(format!("`{selector}` {obstacle}"))))
+    let spot = match (obstacle, aimed_at(&element, verb)?) {
+        (Some(obstacle), _) => Err(obstacle),
+        (None, Some(aimed_at)) => Spot::on(&aimed_at, matches!(verb, Verb::Wheel(..)))?.map(Some),
+        (None, None) => Ok(None),
+    };
+    Ok(spot.map(|spot| Target { element, spot }).map_err(|obstacle| format!("`{selector}` {obstacle}")))
+}
+
+/// What the mouse goes to, if it is needed.
+fn aimed_at(element: &Obj<Node>, verb: &Verb) -> Result<Option<Obj<Node>>> {
+    let control = control_of(element)?;
+    Ok(match verb {
+        Verb::Check(wanted) if with_tree(|tree| is_checked(tree, control.id)) == Some(*wanted) => None,
+        // A sheet may have shrunk the control to nothing, and drawn its label instead.
+        Verb::Check(_)
+            if with_tree(|tree| shown::is_visible(tree, control.id)) && !crate::layout::has_css(element) =>
+        {
+            Some(control)
+        }
+        _ => verb.uses_mouse().then(|| element.clone()),
+    })
 }

@@ -14,7 +14,7 @@ use super::{
     TAB_SWITCH,
     pace::{FRAMES_TO_SETTLE, Pause},
     search::Search,
-    strokes::{self, Gesture},
+    strokes::{self, Gesture, Stroke},
     target, user,
 };
 use crate::{
@@ -172,6 +172,10 @@ impl Track {
                 gesture.iter_mut().take(1).for_each(|first| first.0 = pause);
                 self.perform(gesture, None);
             }
+            Action::Wheel(right, down) => {
+                self.perform([(pause, vec![Stroke::Wheel(right, down)])].into(), None)
+            }
+            Action::Resize(size) => self.perform([(pause, vec![Stroke::Resize(size)])].into(), None),
             Action::On { .. } => self.send("look", pause, Self::look),
         }
     }
@@ -224,23 +228,27 @@ impl Track {
             false => target::look_for(&selector, &verb)?,
         };
         let (agent, mut search) = (agent(), self.search.borrow_mut());
-        let uses_mouse = matches!(verb, Verb::Hover | Verb::Click | Verb::DoubleClick | Verb::Check(_));
-        let must_settle = uses_mouse && !self.is_eager.get() && search.frames_seen < FRAMES_TO_SETTLE;
+        let must_settle = verb.uses_mouse() && !self.is_eager.get() && search.frames_seen < FRAMES_TO_SETTLE;
+        let rect = sighting.as_ref().ok().and_then(|target| target.spot.as_ref()?.rect());
+        let before = std::mem::replace(&mut search.rect, rect);
+        let has_moved = search.frames_seen > 0 && before.zip(rect).is_some_and(|(before, now)| before != now);
+        let sighting = if has_moved { Err(format!("`{selector}` keeps moving")) } else { sighting };
         search.note_look(agent.now(), sighting.as_ref().err().cloned());
         let is_patient = search.is_patient(agent.now());
         drop(search);
         match sighting {
             Ok(_) if must_settle => self.await_frame(),
-            Ok(element) => {
+            Ok(found) => {
                 let checked =
-                    matches!(verb, Verb::Check(_)).then(|| target::control_of(&element)).transpose()?;
-                self.perform(strokes::acting_on(element, &verb)?, checked);
+                    matches!(verb, Verb::Check(_)).then(|| target::control_of(&found.element)).transpose()?;
+                self.perform(strokes::acting_on(found, &verb)?, checked);
             }
             Err(_) => {
                 self.state.set(State::Watching);
                 user().only_looked.set(true);
                 // The run would end now, though the work that repeats may bring the target.
-                if is_patient && agent.event_loop().is_only_repeating() && !agent.event_loop().is_empty() {
+                let may_come = agent.event_loop().is_only_repeating() && !agent.event_loop().is_empty();
+                if is_patient && (may_come || has_moved) {
                     self.look_again();
                 }
             }

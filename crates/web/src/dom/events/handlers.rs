@@ -22,7 +22,10 @@ pub fn define_handlers(members: &mut Members, names: &[&'static str]) {
         members.attribute(
             name,
             move |this: This<EventTarget>| handler_of(&this, event_type_of(name)),
-            move |this: This<EventTarget>, handler: Value| set_handler(&this, event_type_of(name), handler),
+            move |this: This<EventTarget>, handler: Value| {
+                crate::cssom_view::listener_added(&this, &Key::literal(event_type_of(name)));
+                set_handler(&this, event_type_of(name), handler);
+            },
         );
     }
 }

@@ -84,6 +84,11 @@ impl EventTarget {
         self.find(&Key::literal(event_type), |listener| listener.options.capture).is_some()
     }
 
+    /// One that may cancel the event.
+    pub fn has_active_listener(&self, event_type: &'static str) -> bool {
+        self.find(&Key::literal(event_type), |listener| !listener.options.passive).is_some()
+    }
+
     /// The next listener of a dispatch that has got as far as `after`.
     #[inline]
     pub(super) fn next_listener(&self, event_type: &Key, capture: bool, after: u64) -> Option<Listener> {
@@ -179,6 +184,7 @@ fn add_event_listener(
     {
         return Ok(());
     }
+    crate::cssom_view::listener_added(&this, &event_type);
     let serial = this.append(event_type, Callback::new(callback), options);
     if let Some(signal) = signal {
         let handle = signal.add_algorithm((this.0.clone(), serial), |(target, serial), _| {

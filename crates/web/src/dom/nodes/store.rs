@@ -33,7 +33,9 @@ pub fn with_tree<R>(read: impl FnOnce(&Tree) -> R) -> R {
 /// For changes with no side effects. `change` must not wrap nodes or run script, and moves no wrapped node.
 #[inline]
 pub fn with_tree_mut<R>(change: impl FnOnce(&mut Tree) -> R) -> R {
-    TREE.with_borrow_mut(change)
+    let result = TREE.with_borrow_mut(change);
+    crate::html::rendering::page_may_have_changed();
+    result
 }
 
 /// Has the node freed with all it owns, unless it gets a parent or a wrapper before script next runs.

@@ -139,6 +139,7 @@ fn surround_contents(this: This<Range>, parent: Obj<Node>, _: CeReactions) -> Re
 }
 
 interface!(pub(super) RANGE: "Range" extends ABSTRACT_RANGE, |members| {
+    crate::cssom_view::extend_range(members);
     members.constructor(|new: New<Range>| {
         let point = Point { node: document_of(&GlobalScope::current())?, offset: 0 };
         new.create(Range { bounds: Bounds::new(point.clone(), point) }).inspect(live::register)

@@ -1,4 +1,4 @@
-//! The SVG and MathML elements. Lengths, transforms and geometry are absent.
+//! The SVG and MathML elements. Lengths and transforms are absent.
 //! <https://svgwg.org/svg2-draft/types.html#DOMInterfacesForSVGElements>
 
 use dom::{LocalName, NodeId, QualName, Tree, local_name, names, ns};
@@ -22,7 +22,7 @@ macro_rules! svg_elements {
 svg_elements! {
     SVG_ELEMENTS;
     SVG_ELEMENT {
-        GRAPHICS "SVGGraphicsElement" "",
+        GRAPHICS "SVGGraphicsElement" "" crate::svg::define_for_graphics_element,
         GRADIENT "SVGGradientElement" "" define_href,
         ANIMATION "SVGAnimationElement" "",
         CLIP_PATH "SVGClipPathElement" "clipPath",

@@ -36,6 +36,7 @@ html_interface!(pub HTML_ELEMENT: "HTMLElement" extends ELEMENT, [
     );
     members.method("click", |this: ThisHtml| crate::ui_events::mouse::synthetic_click(&this, false));
     inner_text::define(members);
+    crate::cssom_view::extend_html_element(members);
     popover::define(members);
     crate::html::custom_elements::extend_html_element(members);
     define_mixins(members, &HTML_ELEMENT);

@@ -9,6 +9,8 @@ use super::{html_element::ThisHtml, reactions::CeReactions};
 use crate::{
     agent::spend,
     dom::nodes::{Node, NullAsEmpty, character_data, find, mutation, with_tree, with_tree_mut},
+    html::shown,
+    layout::Reason,
 };
 
 /// For each byte that is read.
@@ -22,13 +24,10 @@ pub fn define(members: &mut Members) {
 }
 
 fn rendered_text(this: ThisHtml) -> String {
-    let text = with_tree(|tree| {
-        if tree.is_connected(this.id) {
-            tree.visible_text(this.id)
-        } else {
-            tree.descendant_text_content(this.id)
-        }
-    });
+    if this.is_connected() {
+        shown::update(&this, Reason::Forced("innerText"));
+    }
+    let text = with_tree(|tree| shown::text(tree, this.id));
     spend(READ_COST.saturating_mul(text.len() as u32));
     text
 }

@@ -127,6 +127,7 @@ pub fn extend_document(members: &mut Members) {
     document_structure::extend_document(members);
     crate::animations::extend_document(members);
     crate::html::focus::define_for_document(members);
+    crate::cssom_view::extend_document(members);
 }
 
 /// The members that other standards give `Element`.
@@ -134,6 +135,8 @@ pub fn extend_element(members: &mut Members) {
     association::define_attribute(members);
     aria::extend_element(members);
     crate::animations::extend_element(members);
+    crate::cssom_view::extend_element(members);
+    crate::ui_events::pointer_capture::extend_element(members);
 }
 
 /// The members that other standards give `ShadowRoot`.
@@ -144,4 +147,5 @@ pub fn extend_shadow_root(members: &mut Members) {
         crate::html::focus::active_element(&this)
     });
     cssom::define_document_or_shadow_root(members);
+    crate::cssom_view::define_for_document_or_shadow_root(members);
 }

@@ -8,6 +8,7 @@ use crate::{
         elements::numbers::parse_integer,
         forms,
         interactive::{dialog, is_summary_for_its_details},
+        shown,
     },
     ui_events::flat_ancestors,
 };
@@ -50,11 +51,15 @@ fn delegates_focus(tree: &Tree, host: NodeId) -> bool {
         .is_some_and(|root| root.init.delegates_focus)
 }
 
+/// This and what follows go by the styles that [`shown::update`] last left.
 pub fn is_focusable(tree: &Tree, element: NodeId) -> bool {
+    is_focusable_if_shown(tree, element) && shown::is_visible(tree, element)
+}
+
+pub(super) fn is_focusable_if_shown(tree: &Tree, element: NodeId) -> bool {
     (tab_index(tree, element).is_some() || is_focusable_by_default(tree, element))
         && !delegates_focus(tree, element)
         && (tree.disabled(element) != Some(true) || tree.is_html(element, &local_name!("fieldset")))
-        && tree.is_visible(element)
         && !is_inert(tree, element)
 }
 

@@ -45,7 +45,10 @@ fn flush() -> Result<()> {
     let state = GlobalScope::current().state::<Autofocus>();
     let mut candidates = state.candidates.take().into_iter();
     state.is_processed.set(focused_element().is_some());
-    let first = candidates.find(|candidate| with_tree(|tree| focusable_area(tree, candidate.id)).is_some());
+    let first = candidates.find(|candidate| {
+        crate::html::shown::update(candidate, crate::layout::Reason::Frame);
+        with_tree(|tree| focusable_area(tree, candidate.id)).is_some()
+    });
     match first {
         Some(first) if !state.is_processed.replace(true) => focus(&first),
         _ => Ok(()),

@@ -11,18 +11,19 @@ use std::{
 
 pub use areas::{focus_delegate, focusable_area, is_focusable, is_inert, tab_index};
 use dom::{ElementState, NodeId, Tree, local_name};
-use engine::{Members, Obj, Result};
-use event_loop::TaskSource;
+use engine::{Dictionary, Members, Obj, Result};
 pub use sequential::navigate_sequentially;
 
 pub use self::autofocus::{offer_autofocus, wants_autofocus};
-use super::{editing, forms, navigation::Navigable, rendering};
+use super::{editing, forms, navigation::Navigable, rendering, shown};
 use crate::{
-    agent::{Task, agent, spend},
+    agent::{agent, spend},
+    cssom_view::Reveal,
     dom::{
         events,
         nodes::{Node, ThisDocument, ThisElement, attributes::AttributeChange, body_of, find, with_tree},
     },
+    layout::{self, Reason},
     ui_events::{self, FOCUS_EVENT, Flags, Marked},
 };
 
@@ -98,12 +99,16 @@ fn move_focus(new: Option<&Obj<Node>>, trigger: Trigger) -> Result<()> {
     }
     let Some(new) = new else { return Ok(()) };
     focus_document(&new.document()?)?;
+    update_style(new);
     if !is_vacant() || !with_tree(|tree| is_focusable(tree, new.id)) {
         return Ok(());
     }
     focus.set(Some(new))?;
     focus.starting_point.replace(Some(new.clone()));
     editing::place_caret(new, trigger)?;
+    if layout::may_have_sheets() {
+        rendering::watch_for_changes();
+    }
     fire(new, "focus", old.as_ref())?;
     if focused_element().as_ref() == Some(new) { fire(new, "focusin", old.as_ref()) } else { Ok(()) }
 }
@@ -142,10 +147,44 @@ pub fn set_tab_focus(has_focus: bool) -> Result<()> {
     }
 }
 
+/// Comes before asking what can be focused in the node's document.
+pub fn update_style(node: &Node) {
+    shown::update(node, Reason::Forced("focus"));
+}
+
 /// <https://html.spec.whatwg.org/#focusing-steps>
 pub fn focus(element: &Obj<Node>) -> Result<()> {
+    focus_by_script(element, true)
+}
+
+fn focus_by_script(element: &Obj<Node>, scrolls: bool) -> Result<()> {
+    update_style(element);
     let area = find(|tree| focusable_area(tree, element.id))?.filter(|area| area.window().is_some());
-    area.map_or(Ok(()), |area| move_focus(Some(&area), Trigger::Script))
+    match area {
+        Some(area) if scrolls => move_focus_and_scroll(Some(&area), Trigger::Script),
+        Some(area) => move_focus(Some(&area), Trigger::Script),
+        None => Ok(()),
+    }
+}
+
+fn move_focus_and_scroll(new: Option<&Obj<Node>>, trigger: Trigger) -> Result<()> {
+    let had_focus = focused_element().as_ref() == new;
+    move_focus(new, trigger)?;
+    if let Some(new) = new.filter(|_| !had_focus && focused_element().as_ref() == new) {
+        Reveal::FOCUS.perform_lazily(new, "focus");
+    }
+    Ok(())
+}
+
+/// A link's target takes the focus if it can, and Tab goes on from it either way.
+pub fn focus_by_fragment(target: &Obj<Node>) -> Result<()> {
+    update_style(target);
+    let can_have_it = with_tree(|tree| is_focusable(tree, target.id));
+    if can_have_it || focused_element().is_some_and(|focused| focused.global() == target.global()) {
+        move_focus(can_have_it.then_some(target), Trigger::Script)?;
+    }
+    agent().state::<Focus>().starting_point.replace(Some(target.clone()));
+    Ok(())
 }
 
 /// <https://html.spec.whatwg.org/#unfocusing-steps>
@@ -156,6 +195,7 @@ pub fn blur(element: &Obj<Node>) -> Result<()> {
 
 /// The default action of `mousedown`.
 pub fn focus_by_click(target: &Obj<Node>) -> Result<()> {
+    shown::update(target, Reason::Outside);
     let area = find(|tree| {
         ui_events::flat_ancestors(tree, target.id).into_iter().find_map(|node| {
             // A label hands the focus on only when it is clicked.
@@ -168,7 +208,7 @@ pub fn focus_by_click(target: &Obj<Node>) -> Result<()> {
 }
 
 pub fn focus_by_key(element: &Obj<Node>) -> Result<()> {
-    move_focus(Some(element), Trigger::Key)
+    move_focus_and_scroll(Some(element), Trigger::Key)
 }
 
 /// Whether the focused element is `node` or inside it.
@@ -199,28 +239,26 @@ pub fn attribute_changed(element: NodeId, change: &AttributeChange) -> Result<()
         return Ok(());
     }
     let Some(focused) = focused_element() else { return Ok(()) };
-    if with_tree(|tree| is_focusable(tree, focused.id)) {
+    if with_tree(|tree| {
+        areas::is_focusable_if_shown(tree, focused.id) && shown::is_plainly_visible(tree, focused.id)
+    }) {
         return Ok(());
     }
     if focused.id == element && change.is(&local_name!("hidden")) {
         return blur(&focused);
     }
-    fix_up_after_frame();
+    rendering::request_layout();
     Ok(())
 }
 
-/// Has the focused element blurred after the next frame, if it cannot be focused by then.
-pub fn fix_up_after_frame() {
-    let Some(global) = focused_element().map(|focused| focused.global()) else { return };
-    let fix_up = || {
-        let lost = focused_element().filter(|focused| !with_tree(|tree| is_focusable(tree, focused.id)));
-        lost.map_or(Ok(()), |lost| blur(&lost))
-    };
-    let task = Task::new(&global, "focus fix-up", fix_up);
-    rendering::at_next_frame(&global, rendering::Stage::End, move || {
-        task.queue(TaskSource::DomManipulation);
-        Ok(())
-    });
+/// The frame's step: an element that can no longer have the focus loses it.
+pub fn fix_up() -> Result<()> {
+    let Some(focused) = focused_element() else { return Ok(()) };
+    if layout::may_have_sheets() {
+        rendering::watch_for_changes();
+    }
+    shown::update(&focused, Reason::Frame);
+    if with_tree(|tree| is_focusable(tree, focused.id)) { Ok(()) } else { blur(&focused) }
 }
 
 /// The focused element, and the `iframe` elements around the focused document. <https://html.spec.whatwg.org/#focus-chain>
@@ -243,7 +281,9 @@ pub fn active_element(root: &Obj<Node>) -> Result<Option<Obj<Node>>> {
 
 /// <https://html.spec.whatwg.org/#htmlorsvgelement>
 pub fn define_for_element(members: &mut Members) {
-    members.method("focus", |this: ThisElement| focus(&this));
+    members.method("focus", |this: ThisElement, options: Dictionary| {
+        focus_by_script(&this, !options.get_or_default::<bool>("preventScroll")?)
+    });
     members.method("blur", |this: ThisElement| blur(&this));
 }
 

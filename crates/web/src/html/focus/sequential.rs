@@ -3,7 +3,9 @@
 use dom::{NodeId, Tree, local_name};
 use engine::Result;
 
-use super::{Focus, Trigger, focused_document, focused_element, is_focusable, move_focus, tab_index};
+use super::{
+    Focus, Trigger, focused_document, focused_element, is_focusable, move_focus_and_scroll, tab_index,
+};
 use crate::{
     agent::agent,
     dom::nodes::{find, with_tree},
@@ -57,6 +59,7 @@ fn is_tab_stop(tree: &Tree, node: NodeId, from: Option<NodeId>) -> bool {
 /// After the last stop the focus leaves the page, and the next Tab starts again.
 pub fn navigate_sequentially(backwards: bool) -> Result<()> {
     let Some(document) = focused_document()? else { return Ok(()) };
+    crate::html::shown::update(&document, crate::layout::Reason::Outside);
     let focused = focused_element();
     let start = focused.clone().or(agent().state::<Focus>().starting_point.take());
     let mut order = with_tree(|tree| flattened_order(tree, document.id));
@@ -68,5 +71,5 @@ pub fn navigate_sequentially(backwards: bool) -> Result<()> {
     let from = focused.map(|focused| focused.id);
     let next = find(|tree| order.into_iter().skip(passed).find(|&node| is_tab_stop(tree, node, from)))?;
     agent().state::<Focus>().starting_point.take();
-    move_focus(next.as_ref(), Trigger::Key)
+    move_focus_and_scroll(next.as_ref(), Trigger::Key)
 }

@@ -42,8 +42,10 @@ pub fn validate(controls: Vec<Obj<Node>>, reports: bool) -> Result<bool> {
             }
         }
     }
-    let first =
-        unhandled.iter().find(|control| with_tree(|tree| focus::focusable_area(tree, control.id)).is_some());
+    let first = unhandled.iter().find(|control| {
+        focus::update_style(control);
+        with_tree(|tree| focus::focusable_area(tree, control.id)).is_some()
+    });
     first.map_or(Ok(()), focus::focus).map(|()| are_valid)
 }
 

@@ -24,6 +24,7 @@ pub fn remember(element: &Obj<Node>) -> Result<()> {
 /// A dialog takes the focus, and a popover only if it asks for it. <https://html.spec.whatwg.org/#dialog-focusing-steps>
 pub fn enter(element: &Obj<Node>) -> Result<()> {
     let wants_it = |element: &Obj<Node>| element.has_attribute(&local_name!("autofocus"));
+    focus::update_style(element);
     let delegate = find(|tree| focus::focus_delegate(tree, element.id))?.filter(|_| !wants_it(element));
     let control = delegate.as_ref().unwrap_or(element);
     if wants_it(control) || element.is_html(&local_name!("dialog")) { focus::focus(control) } else { Ok(()) }

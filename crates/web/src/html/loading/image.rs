@@ -13,7 +13,7 @@ use protocol::{Destination, Reply, Request, Response};
 use render::ImageError;
 use url::Url;
 
-use super::{Hold, Loading, resources};
+use super::{Hold, Loading, lazy_loading, resources};
 use crate::{
     agent::{Label, Origin, Task},
     dom::nodes::{Node, attributes, document_of, existing_wrapper, receiver, with_tree_mut},
@@ -53,6 +53,12 @@ pub static STEPS: Steps = Steps {
         if change.is(&local_name!("src")) || change.is(&local_name!("srcset")) {
             update(image)
         } else {
+            if change.is(&local_name!("loading"))
+                && !lazy_loading::is_lazy(image)
+                && lazy_loading::stop_waiting(image)
+            {
+                resume(image);
+            }
             Ok(())
         }
     }),
@@ -117,9 +123,8 @@ fn update(element: &Obj<Node>) -> Result<()> {
     settle_decodes(image, false);
     let earlier = image.load_event.take();
     let Some(loading) = Loading::of(element) else { return Ok(()) };
-    let is_lazy =
-        element.attribute(&local_name!("loading")).is_some_and(|value| value.eq_ignore_ascii_case("lazy"));
-    image.load_event.replace((!is_lazy).then(|| loading.load_event.clone()));
+    lazy_loading::stop_waiting(element);
+    image.load_event.replace((!lazy_loading::is_lazy(element)).then(|| loading.load_event.clone()));
     drop(earlier);
     let url = source_url(element);
     let cached = url.as_ref().and_then(|url| resources::cached(&loading.global, url, Destination::Image));
@@ -132,11 +137,18 @@ fn update(element: &Obj<Node>) -> Result<()> {
     engine::queue_microtask(&Function::closure(
         (element.clone(), image.update.get()),
         |(element, number), _| {
-            Loading::of(element)
-                .filter(|_| element.state::<Image>().update.get() == *number)
-                .inspect(|loading| fetch(element, loading));
+            Loading::of(element).filter(|_| element.state::<Image>().update.get() == *number).inspect(
+                |loading| match lazy_loading::is_lazy(element) && source_url(element).is_some() {
+                    true => lazy_loading::wait_until_near(&loading.global, element, resume),
+                    false => fetch(element, loading),
+                },
+            );
         },
     )?)
+}
+
+fn resume(element: &Obj<Node>) {
+    Loading::of(element).inspect(|loading| fetch(element, loading));
 }
 
 fn fetch(element: &Obj<Node>, loading: &Rc<Loading>) {

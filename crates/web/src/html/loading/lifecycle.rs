@@ -225,6 +225,7 @@ impl Loading {
         self.fire_at_document("DOMContentLoaded", true)?;
         if self.is_at(Stage::Parsed) {
             self.stage.set(Stage::WaitingForResources);
+            crate::html::navigation::follow_fragment(&self.global, true)?;
         }
         self.check_completion()
     }

@@ -8,6 +8,7 @@
 pub mod document;
 mod dynamic_markup;
 pub mod image;
+pub mod lazy_loading;
 mod lifecycle;
 mod pacing;
 mod parser;

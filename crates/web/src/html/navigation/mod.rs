@@ -3,6 +3,7 @@
 //! There is no `WindowProxy`. A frame keeps its window through its first navigation, as the standard has it. After a
 //! later one, the old window forwards `document`, `location` and `postMessage` to the new one, but is not equal to it.
 
+mod fragment;
 pub mod history;
 pub mod hyperlink;
 pub mod iframe;
@@ -14,6 +15,7 @@ mod session_history;
 mod transition;
 
 use engine::Interface;
+pub use fragment::follow_fragment;
 pub use navigable::Navigable;
 pub use navigate::{navigate, navigate_by_name};
 pub use session_history::HASH_CHANGE_EVENT;

@@ -10,6 +10,7 @@ use std::{
 
 use engine::{JsString, Result, Value};
 use event_loop::TaskSource;
+use render::Vec2;
 use url::{Position, Url};
 
 use super::{
@@ -18,8 +19,10 @@ use super::{
 };
 use crate::{
     agent::{Task, agent, spend},
+    cssom_view::scrolling,
     dom::events::{EVENT, Event, event_kind},
     html::{GlobalScope, structured_data::Serialized},
+    layout::Reason,
 };
 
 /// Chromium forgets older ones.
@@ -41,6 +44,8 @@ pub(super) struct Entry {
     srcdoc: Option<Arc<str>>,
     state: Option<Rc<Serialized<JsString>>>,
     pub restores_scroll: bool,
+    /// Of the viewport, when the entry was last left.
+    scroll: Vec2,
 }
 
 /// The steps that all frames share.
@@ -61,7 +66,15 @@ pub(super) struct Entries {
 
 impl Entry {
     fn of_new_document(step: u32, url: Url, srcdoc: Option<Arc<str>>) -> Self {
-        Self { step, url, document: agent().tab.new_id(), srcdoc, state: None, restores_scroll: true }
+        Self {
+            step,
+            url,
+            document: agent().tab.new_id(),
+            srcdoc,
+            state: None,
+            restores_scroll: true,
+            scroll: Vec2::ZERO,
+        }
     }
 }
 
@@ -167,6 +180,7 @@ impl Navigable {
     /// <https://html.spec.whatwg.org/#url-and-history-update-steps>
     pub(super) fn update_url(&self, url: Url, state: Option<Serialized<JsString>>, handling: Handling) {
         spend(UPDATE_TIME);
+        self.save_scroll();
         let entry = Entry { url: url.clone(), state: state.map(Rc::new), ..self.entries.current().clone() };
         self.entries.add(entry, if self.is_initial.get() { Handling::Replace } else { handling });
         self.window().url.replace(url);
@@ -176,7 +190,12 @@ impl Navigable {
     pub(super) fn navigate_to_fragment(&self, url: Url, handling: Handling) -> Result<()> {
         let old_url = self.window().url.borrow().clone();
         self.update_url(url, None, handling);
-        self.announce_entry(old_url)
+        self.announce_entry(old_url, None)
+    }
+
+    fn save_scroll(&self) {
+        let scroll = scrolling::last_position_of(&self.window());
+        self.entries.current().scroll = scroll;
     }
 
     fn traverse_to(self: &Rc<Self>, step: u32) -> Result<()> {
@@ -185,23 +204,28 @@ impl Navigable {
         if index == entries.current.get() || window.is_discarded.get() {
             return Ok(());
         }
-        let Entry { url, document, .. } = entries.list.borrow()[index].clone();
+        let Entry { url, document, scroll, .. } = entries.list.borrow()[index].clone();
         if document != entries.current().document {
             return self.navigate(entries.revisit(index, &self.parent_window().unwrap_or(window)));
         }
+        self.save_scroll();
         entries.current.set(index);
         entries.state.take();
-        self.announce_entry(window.url.replace(url))
+        self.announce_entry(window.url.replace(url), Some(scroll))
     }
 
     /// <https://html.spec.whatwg.org/#update-document-for-history-step-application>
-    fn announce_entry(&self, old_url: Url) -> Result<()> {
+    fn announce_entry(&self, old_url: Url, saved_scroll: Option<Vec2>) -> Result<()> {
         engine::check_stack()?;
         let window = self.window();
         let (_entered, new_url) = (window.realm.enter(), window.url.borrow().clone());
         Event::trusted(&POP_STATE_EVENT, "popstate")
             .with("state", self.entries.state())?
             .fire_at(&window.upcast())?;
+        super::follow_fragment(&window, saved_scroll.is_none())?;
+        if let Some(scroll) = saved_scroll.filter(|_| self.entries.current().restores_scroll) {
+            scrolling::scroll_viewport_to(&window, scroll, Reason::Outside);
+        }
         // HTML would announce a change of the fragment even if the rest had changed too.
         if old_url != new_url && old_url[..Position::AfterQuery] == new_url[..Position::AfterQuery] {
             let announce = move || {

@@ -1,4 +1,4 @@
-//! The size of the window and of the screen, which it fills. <https://drafts.csswg.org/cssom-view/#extensions-to-the-window-interface>
+//! The screen, which the window fills. <https://drafts.csswg.org/cssom-view/#extensions-to-the-window-interface>
 
 use engine::{Members, Obj, This, interface, native};
 
@@ -25,14 +25,10 @@ interface!(pub SCREEN: "Screen" extends EVENT_TARGET, |members| {
 });
 
 pub(super) fn define(members: &mut Members) {
-    for [width, height] in [["innerWidth", "innerHeight"], ["outerWidth", "outerHeight"]] {
-        members.replaceable(width, || tab_size().width);
-        members.replaceable(height, || tab_size().height);
-    }
+    members.replaceable("outerWidth", || tab_size().width);
+    members.replaceable("outerHeight", || tab_size().height);
     let corner = ["screenX", "screenY", "screenLeft", "screenTop"].map(|name| (name, 0));
-    // Nothing can scroll the page, so it stays at the top.
-    let offsets = ["scrollX", "scrollY", "pageXOffset", "pageYOffset"].map(|name| (name, 0));
-    for (name, value) in corner.into_iter().chain(offsets).chain([("devicePixelRatio", 1)]) {
+    for (name, value) in corner.into_iter().chain([("devicePixelRatio", 1)]) {
         members.replaceable(name, move || value);
     }
     members.replaceable("screen", |this: This<GlobalScope>| {

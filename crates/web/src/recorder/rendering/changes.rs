@@ -55,7 +55,7 @@ fn excerpt(tree: &Tree, nodes: &[NodeId]) -> String {
 fn is_on_screen(tree: &Tree, element: NodeId) -> bool {
     body_of(tree, tree.node_document(element)).is_some()
         && tree.is_element(element)
-        && tree.is_visible(element)
+        && crate::html::shown::is_plainly_visible(tree, element)
 }
 
 /// `list` makes the changes only if script has made them to a connected node.

@@ -1,0 +1,132 @@
+//! Frames for changes to the page.
+//!
+//! A browser renders after every change. Here a change asks for a frame only while something in the page could tell,
+//! such as an observer. Each frame ends the watch, and whatever is still interested renews it.
+
+use std::cell::Cell;
+
+use engine::Site;
+use protocol::trace::{Mark, MarkKind};
+
+use super::request_frame;
+use crate::{agent::agent, layout, recorder};
+
+thread_local! {
+    /// Keeps the checks cheap, as every task and every change to the tree makes one.
+    static MAY_BE_WATCHING: Cell<bool> = const { Cell::new(false) };
+}
+
+/// What has happened since something was last measured.
+#[derive(Clone, Copy, Default)]
+enum Cause {
+    #[default]
+    Nothing,
+    /// It all happened in this turn, beginning at the mark.
+    Sole(u64, Mark),
+    Several,
+}
+
+/// What a change can affect.
+#[derive(Clone, Copy)]
+pub enum Measure {
+    Sizes,
+    Positions,
+}
+
+#[derive(Default)]
+struct Changes {
+    is_watching: Cell<bool>,
+    revision: Cell<u64>,
+    /// Counts tasks, and the callbacks of frames.
+    turn: Cell<u64>,
+    /// The running frame has yet to lay out the page.
+    is_before_layout: Cell<bool>,
+    causes: [Cell<Cause>; 2],
+}
+
+impl Changes {
+    fn note(&self, measures: &[Measure]) {
+        let turn = self.turn.get();
+        for &measure in measures {
+            self.causes[measure as usize].update(|cause| match cause {
+                Cause::Nothing => Cause::Sole(turn, mark()),
+                Cause::Sole(earlier, _) if earlier == turn => cause,
+                _ => Cause::Several,
+            });
+        }
+        request_layout();
+    }
+}
+
+/// This moment, as the cause of a later step of a frame.
+pub fn mark() -> Mark {
+    recorder::mark(MarkKind::Request, &Site::here())
+}
+
+/// Until the next frame's layout, any change asks for a frame.
+pub fn watch_for_changes() {
+    let changes = agent().state::<Changes>();
+    if !changes.is_watching.replace(true) {
+        changes.revision.set(layout::revision());
+        MAY_BE_WATCHING.set(true);
+    }
+}
+
+pub fn is_watching() -> bool {
+    agent().state::<Changes>().is_watching.get()
+}
+
+/// Asks for a frame, unless the running one will still lay out the page.
+pub fn request_layout() {
+    if !agent().state::<Changes>().is_before_layout.get() {
+        request_frame();
+    }
+}
+
+/// The tree or a style sheet has been touched.
+#[inline]
+pub fn page_may_have_changed() {
+    if MAY_BE_WATCHING.get() {
+        let (changes, revision) = (agent().state::<Changes>(), layout::revision());
+        if changes.is_watching.get() && changes.revision.replace(revision) != revision {
+            changes.note(&[Measure::Sizes, Measure::Positions]);
+        }
+    }
+}
+
+pub fn page_has_scrolled() {
+    watch_for_changes();
+    agent().state::<Changes>().note(&[Measure::Positions]);
+}
+
+pub fn viewport_has_changed() {
+    agent().state::<Changes>().note(&[Measure::Sizes, Measure::Positions]);
+}
+
+/// A task or a callback has ended, so what follows has another cause.
+#[inline]
+pub fn end_turn() {
+    page_may_have_changed();
+    if MAY_BE_WATCHING.get() {
+        agent().state::<Changes>().turn.update(|turn| turn + 1);
+    }
+}
+
+/// The one turn that has changed the page since the last call. With several, any might be the one that matters.
+pub fn take_cause(measure: Measure) -> Mark {
+    match agent().state::<Changes>().causes[measure as usize].take() {
+        Cause::Sole(_, mark) => mark,
+        Cause::Nothing | Cause::Several => Mark::default(),
+    }
+}
+
+/// Runs the steps of a frame whose changes its own layout will see.
+pub(super) fn before_layout<R>(steps: impl FnOnce() -> R) -> R {
+    let changes = agent().state::<Changes>();
+    changes.is_before_layout.set(true);
+    let result = steps();
+    changes.is_before_layout.set(false);
+    changes.is_watching.set(false);
+    MAY_BE_WATCHING.set(false);
+    result
+}
