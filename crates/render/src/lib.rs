@@ -27,5 +27,5 @@ pub use css::sheets::StyleSheet;
 pub use images::{Image, ImageError};
 pub use kurbo::{Affine, Insets, Point, Rect, Size, Vec2};
 pub use mirror::{Host, MAX_DEPTH, Mirror, Work};
-pub use paint::{Packing, Picture, Png, Rasterizer};
+pub use paint::{Picture, Png, Rasterizer};
 pub use style::{computed_values::position::T as Position, properties::ComputedValues};

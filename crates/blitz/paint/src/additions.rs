@@ -17,6 +17,26 @@ fn has_overflow_clip(node: &Node) -> bool {
     clips(node) && !is_for_viewport
 }
 
+/// <https://drafts.csswg.org/css-backgrounds/#shadow-blur>
+fn draw_shadow(
+    scene: &mut impl PaintScene,
+    transform: Affine,
+    area: Rect,
+    color: Color,
+    radius: f64,
+    blur: f64,
+) {
+    if area.width() <= 0.0 || area.height() <= 0.0 {
+        return;
+    }
+    let radius = radius.max(0.0).min(area.size().min_side() / 2.0);
+    if blur > 0.0 {
+        scene.draw_box_shadow(transform, area, color, radius, blur / 2.0);
+    } else {
+        scene.fill(Fill::NonZero, transform, color, None, &area.to_rounded_rect(radius));
+    }
+}
+
 impl BlitzDomPainter<'_, '_> {
     /// The root, or else the body if the root has no background.
     fn source_of_canvas(&self) -> Option<&Node> {

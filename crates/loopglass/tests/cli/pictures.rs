@@ -74,6 +74,8 @@ fn each_kind_of_content_is_painted() {
     let square = "width: 40px; height: 40px";
     for (body, color) in [
         (BOX.into(), RED),
+        (format!("<div style='{square}; box-shadow: inset 0 0 0 9999px lime'></div>"), LIME),
+        (format!("<div style='{square}; background: linear-gradient(90deg, blue 50%, red 0) 0 0 / 10px'></div>"), BLUE),
         ("<img src=lime.png>".into(), LIME),
         ("<script>onload = () => document.body.append(Object.assign(new Image(), { src: 'lime.png' }))</script>".into(), LIME),
         (format!("<div style='{square}; background: url(lime.png) 0 0 / 5px'></div>"), LIME),

@@ -11,7 +11,7 @@ use blitz_dom::node::Status;
 use dom::NodeId;
 use kurbo::{Affine, Rect, Vec2};
 use peniko::{Color, Fill};
-pub use raster::{Packing, Png, Rasterizer};
+pub use raster::{Png, Rasterizer};
 use rustc_hash::FxHashMap;
 use url::Url;
 

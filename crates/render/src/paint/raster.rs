@@ -20,13 +20,6 @@ const MOST_DECODED: usize = 256 << 20;
 /// A line of more is drawn solid.
 const MOST_DASHES: f64 = 100_000.0;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Packing {
-    Quick,
-    /// Takes a few times as long, for a file that is a few times smaller.
-    Small,
-}
-
 pub struct Png {
     pub file: Bytes,
     /// To the right of this and below it, all has the colour of the last pixel.
@@ -88,7 +81,7 @@ impl Decoder<'_> {
 }
 
 impl Rasterizer {
-    pub fn png(&mut self, picture: &Picture, packing: Packing) -> Png {
+    pub fn png(&mut self, picture: &Picture) -> Png {
         let (mut scene, size @ (width, height)) = (picture.scene.clone(), picture.size);
         let mut decoder =
             Decoder { earlier: std::mem::take(&mut self.decoded), decoded: &mut self.decoded, bytes: 0 };
@@ -110,8 +103,8 @@ impl Rasterizer {
         renderer.reset();
         renderer.render_to_vec(|painter| painter.append_scene(scene, Affine::IDENTITY), &mut self.pixels);
         // A picture is opaque, so it makes no difference that its pixels are premultiplied.
-        let file = encode(&self.pixels, size, packing)
-            .expect("there is a pixel for each place, and memory takes any write");
+        let file =
+            encode(&self.pixels, size).expect("there is a pixel for each place, and memory takes any write");
         let extent = extent(self.pixels.as_chunks().0, width as usize);
         Png { file: file.into(), extent, is_blank: extent == (0, 0) && self.pixels.starts_with(&[255; 4]) }
     }
@@ -126,18 +119,12 @@ fn extent(pixels: &[[u8; 4]], width: usize) -> (u32, u32) {
     extent
 }
 
-fn encode(
-    pixels: &[u8],
-    (width, height): (u32, u32),
-    packing: Packing,
-) -> Result<Vec<u8>, png::EncodingError> {
+fn encode(pixels: &[u8], (width, height): (u32, u32)) -> Result<Vec<u8>, png::EncodingError> {
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, width, height);
     encoder.set_color(png::ColorType::Rgba);
-    encoder.set_deflate_compression(match packing {
-        Packing::Quick => png::DeflateCompression::FdeflateUltraFast,
-        Packing::Small => png::DeflateCompression::Level(2),
-    });
+    // Higher levels take several times as long for a tenth less, and the quickest gives three times the size.
+    encoder.set_deflate_compression(png::DeflateCompression::Level(2));
     // Most of a page's rows are much like the one above, and trying each filter on each row would double the time.
     encoder.set_filter(png::Filter::Up);
     let mut writer = encoder.write_header()?;

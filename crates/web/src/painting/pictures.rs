@@ -2,8 +2,8 @@
 
 use bytes::Bytes;
 use event_loop::Time;
-use protocol::{Painting, PictureKind, Report, trace::Level};
-use render::{Packing, Picture, Rasterizer};
+use protocol::{Painting, PictureKind, Report};
+use render::{Picture, Rasterizer};
 
 use super::stage;
 use crate::{agent::Agent, animations::Moment, cssom_view::viewport::tab_size, recorder::rendering as trace};
@@ -70,10 +70,7 @@ impl Pictures {
 
     fn send(&mut self, agent: &Agent, time: Time, picture: Picture) {
         if self.has_gap || self.last.as_ref().is_none_or(|(last, _)| *last != picture) {
-            // The viewer holds all its pictures in one page.
-            let packing =
-                if agent.tab.job.trace == Some(Level::Calls) { Packing::Small } else { Packing::Quick };
-            let png = self.rasterizer.png(&picture, packing);
+            let png = self.rasterizer.png(&picture);
             let differs =
                 self.last.as_ref().map_or(!png.is_blank, |(_, last)| self.has_gap || *last != png.file);
             if differs {
@@ -88,7 +85,7 @@ impl Pictures {
     pub fn finish(&mut self, agent: &Agent, time: Time) {
         if wanted(agent).screenshot {
             let picture = trace::without_phases(paint);
-            report(agent, PictureKind::Screenshot, time, &self.rasterizer.png(&picture, Packing::Quick));
+            report(agent, PictureKind::Screenshot, time, &self.rasterizer.png(&picture));
         }
     }
 }
