@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use event_loop::{FRAME_INTERVAL, Time, Wait, last_vsync};
+use event_loop::{FRAME_INTERVAL, TaskSource, Time, Wait, last_vsync};
 use protocol::Rendering;
 use rustc_hash::FxHashMap;
 
@@ -145,6 +145,11 @@ fn gap_before(graph: &Graph, frame: TaskId, earlier: &[TaskId]) -> Option<Gap> {
     let between: Vec<_> = earlier.iter().rev().copied().take_while(|&id| end(id) > from).collect();
     let busy = between.iter().map(|&id| graph.tasks[id].duration()).sum();
     let longest = between.iter().copied().max_by_key(|&id| graph.tasks[id].duration())?;
+    let is_loading = graph.tasks[longest].source == TaskSource::Parser
+        || matches!(&*graph.tasks[longest].label, "script" | "module");
+    if is_loading && previous.is_none() {
+        return None;
+    }
     // A frame can also be late because its tab is hidden, or because a schedule holds it back.
     (busy >= FRAME_INTERVAL * frames as u32 / 2).then_some(Gap {
         frames,

@@ -52,10 +52,14 @@ fn excerpt(tree: &Tree, nodes: &[NodeId]) -> String {
     element.map_or(text, |&element| name_of(tree, element))
 }
 
-fn is_on_screen(tree: &Tree, element: NodeId) -> bool {
-    body_of(tree, tree.node_document(element)).is_some()
-        && tree.is_element(element)
-        && crate::html::shown::is_plainly_visible(tree, element)
+/// As far as the markup says. It looks at each ancestor, so it is asked only of a change that was lost.
+pub(super) fn is_on_screen(element: NodeId) -> bool {
+    with_tree(|tree| {
+        tree.is_element(element)
+            && tree.inclusive_ancestors(element).nth(render::MAX_DEPTH).is_none()
+            && body_of(tree, tree.node_document(element)).is_some()
+            && crate::html::shown::is_plainly_visible(tree, element)
+    })
 }
 
 /// `list` makes the changes only if script has made them to a connected node.
@@ -76,8 +80,7 @@ fn content(
     old: String,
     new: String,
 ) -> Change {
-    let what = (!new.is_empty() && is_on_screen(tree, container))
-        .then(|| format!("{new} in {}", name_of(tree, container)));
+    let what = (!new.is_empty()).then(|| format!("{new} in {}", name_of(tree, container)));
     let is_plain_text =
         aspect == Aspect::Content && tree.children(container).take(3).all(|child| !tree.is_element(child));
     Change { node, aspect, container: Some(container), old, new, what, is_plain_text }
@@ -190,8 +193,7 @@ pub fn attribute_changed(node: NodeId, change: &AttributeChange) {
             let changed = after.iter().filter(|part| !before.contains(part)).chain(dropped);
             let describe = |(aspect, _): &(Aspect, &str)| {
                 let (old, new) = (value_in(&before, aspect), value_in(&after, aspect));
-                let what =
-                    words(aspect, &old, &new, &name_of(tree, node)).filter(|_| is_on_screen(tree, node));
+                let what = words(aspect, &old, &new, &name_of(tree, node));
                 Change { node, aspect: aspect.clone(), container: None, old, new, what, is_plain_text: false }
             };
             changed.map(describe).collect()

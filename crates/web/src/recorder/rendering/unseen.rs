@@ -10,7 +10,8 @@ use event_loop::Time;
 use protocol::Unseen;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Blame;
+use super::{Blame, changes::is_on_screen};
+use crate::dom::nodes::with_tree;
 
 /// With no frame for this long, the page was frozen with the change in it.
 const LASTING: Duration = Duration::from_millis(50);
@@ -113,7 +114,10 @@ impl Ledger {
         let is_new_text = earlier.change.is_plain_text && by.is_plain_text && self.has_shown;
         let is_plain = earlier.measurements == self.measurements && !earlier.blame.is_in_library;
         let is_meant = earlier.waits == self.waits && (is_lasting || is_plain && (was_undone || is_new_text));
-        if let Some(what) = earlier.change.what.take().filter(|_| is_meant) {
+        let place = || by.container.or_else(|| with_tree(|tree| tree.parent_element(by.node)));
+        if let Some(what) =
+            earlier.change.what.take().filter(|_| is_meant && place().is_none_or(is_on_screen))
+        {
             let (made, ended) = ((earlier.blame.site, earlier.time), (blame.site, time));
             let unseen = Unseen { what, made, ended, was_undone, count: 1 };
             self.lost.push(Lost {
