@@ -46,6 +46,15 @@ fn when_watched(act: impl FnOnce(&Agent, &Display)) {
 }
 
 impl Display {
+    /// Shows the frames that were due while the thread slept, unless the loop has one coming.
+    fn catch_up(&self, agent: &Agent, now: Time) {
+        while let Some(due) =
+            self.due.get().filter(|&due| due <= now && !agent.event_loop().has_requested_frame())
+        {
+            agent.under_watchdog(|| self.show(agent, due, false));
+        }
+    }
+
     fn show(&self, agent: &Agent, time: Time, is_last: bool) {
         self.due.set(None);
         let Some(window) = Navigable::top().map(|top| top.window()) else { return };
@@ -72,13 +81,7 @@ pub fn task_ended(started: Time) {
 
 #[inline]
 pub fn between_tasks(now: Time) {
-    when_watched(|agent, display| {
-        while let Some(due) =
-            display.due.get().filter(|&due| due <= now && !agent.event_loop().has_requested_frame())
-        {
-            agent.under_watchdog(|| display.show(agent, due, false));
-        }
-    });
+    when_watched(|agent, display| display.catch_up(agent, now));
 }
 
 /// The last step of a frame that the page asked for.
@@ -93,13 +96,13 @@ pub fn paint() {
 /// The run is over. What a task that never ended has changed is not painted.
 pub fn finish() {
     when_watched(|agent, display| {
-        agent.under_watchdog(|| {
-            let end = agent.tab.job.end().min(agent.now());
-            if !display.is_frozen.get() {
-                display.show(agent, display.due.get().unwrap_or(end).min(agent.tab.job.end()), true);
-            }
-            display.pictures.borrow_mut().finish(agent, end);
-        });
+        let end = agent.tab.job.end().min(agent.now());
+        if !display.is_frozen.get() {
+            display.catch_up(agent, end);
+            let time = display.due.get().unwrap_or(end).max(end).min(agent.tab.job.end());
+            agent.under_watchdog(|| display.show(agent, time, true));
+        }
+        agent.under_watchdog(|| display.pictures.borrow_mut().finish(agent, end));
     });
     IS_WATCHED.set(false);
 }
