@@ -5,7 +5,6 @@
 
 mod awaits;
 mod host;
-mod immediates;
 mod jsdom;
 mod overtime;
 mod owners;
@@ -63,7 +62,6 @@ pub fn start(window: &Obj<GlobalScope>) -> Result<()> {
     agent.state::<Switch>();
     IS_ON.set(true);
     engine::watch_awaits();
-    immediates::install()?;
     jsdom::install()?;
     agent.event_loop().set_patience(Patience { repeats: MOST_REPEATS, ..Patience::default() });
     let run = || prepare_environment().and_then(|()| scripts::run(host::create()?));

@@ -5,7 +5,6 @@ use std::cell::RefCell;
 use engine::Site;
 use rustc_hash::FxHashMap;
 
-use super::scripts;
 use crate::agent::agent;
 
 /// How far down the stack to look for the user's code.
@@ -43,7 +42,7 @@ impl Owner {
             Some((_, path)) => {
                 PACKAGES.iter().find(|(name, _)| path.starts_with(name)).map_or(Self::Library, |row| row.1)
             }
-            None if url.starts_with(scripts::FOLDER) => Self::Runner,
+            None if url.starts_with("loopglass:") => Self::Runner,
             None if url.starts_with("http") => Self::User,
             None => Self::Library,
         }

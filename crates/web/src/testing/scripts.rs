@@ -8,7 +8,7 @@ use crate::html::{
 };
 
 /// What stacks show before their names.
-pub(super) const FOLDER: &str = "loopglass:test/";
+const FOLDER: &str = "loopglass:test/";
 
 macro_rules! embed {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("page/", $name)))),*] };
