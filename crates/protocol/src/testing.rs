@@ -23,6 +23,8 @@ pub struct TestFile {
     pub root: String,
     /// What `location.href` gives. By default `http://localhost:3000/`, as in Vitest.
     pub page_url: Option<Url>,
+    /// The environment that the file was written for, such as `jsdom` or `node`.
+    pub environment: String,
     pub setup_files: Vec<Url>,
     pub snapshot_serializers: Vec<Url>,
     /// A JSON object of Vitest's `test` options, by Vitest's names. Empty means none. See [`TestFile::OPTIONS`].

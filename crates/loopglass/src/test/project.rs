@@ -184,6 +184,7 @@ impl Project {
         Ok(TestFile {
             root: self.config.root.to_string_lossy().into(),
             page_url: page_url.transpose()?,
+            environment: self.settings.environment.clone(),
             setup_files: resolve_all(setup_files, "setupFiles")?,
             snapshot_serializers: resolve_all(snapshot_serializers, "snapshotSerializers")?,
             options: self.settings.page_options.clone(),
@@ -201,7 +202,9 @@ pub fn test_file(template: TestFile, site: &Site, file: &Path) -> Result<(Target
     let snapshot_file = url.join(&snapshots::reference(trace::file_name(url.as_str()))).ok();
     let snapshots =
         snapshot_file.as_ref().and_then(|url| site.path_of(url)).map(|path| snapshots::read(site, &path));
-    let test = TestFile { snapshot_file, snapshots: snapshots.transpose()?.flatten(), ..template };
+    let text = fs::read_to_string(file).unwrap_or_default();
+    let environment = test_runner::environment_of(&text).unwrap_or(&template.environment).into();
+    let test = TestFile { environment, snapshot_file, snapshots: snapshots.transpose()?.flatten(), ..template };
     Ok((Target::Script(url), test.into()))
 }
 

@@ -67,7 +67,7 @@ pub(super) fn report(agent: &Agent, end: Time) {
     let leftovers = tab.state::<Leftovers>();
     let by_thread = leftovers.by_thread.lock();
     let was_cut = tab.job.until.is_some() && tab.job.end() <= end;
-    if leftovers.hit_limit.load(Ordering::Relaxed) {
+    if leftovers.hit_limit.load(Ordering::Relaxed) || crate::testing::is_done() {
         return;
     }
     crate::user::give_up(agent, was_cut);

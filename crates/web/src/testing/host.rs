@@ -75,6 +75,7 @@ fn receive(json: String) -> Result<()> {
     report(received);
     if is_last {
         // As under Vitest, what is still pending never runs.
+        agent().state::<super::Switch>().is_done.set(true);
         agent().tab.stop();
     }
     Ok(())

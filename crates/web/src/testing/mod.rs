@@ -44,12 +44,19 @@ pub fn is_on() -> bool {
 
 /// Goes with the agent's other state, as the thread may run another job next.
 #[derive(Default)]
-struct Switch;
+struct Switch {
+    is_done: Cell<bool>,
+}
 
 impl Drop for Switch {
     fn drop(&mut self) {
         IS_ON.set(false);
     }
+}
+
+/// Whether a test file has run to its end, so that what is still pending is of no interest.
+pub fn is_done() -> bool {
+    is_on() && agent().state::<Switch>().is_done.get()
 }
 
 /// `None` unless the target is a test file.

@@ -36,6 +36,10 @@ export function prepareEnvironment(host) {
   Error.stackTraceLimit = 20;
   Object.assign(process.env, { NODE_ENV: "test", MODE: "test", TEST: "true", VITEST: "true" }, host.job.env);
   READ_ONLY.forEach(makeAssignable);
+  // Libraries and suites look for these names, to leave out what is meant for a person at a browser.
+  const product = host.job.environment === "happy-dom" ? "HappyDOM" : "jsdom";
+  const userAgent = `Mozilla/5.0 (${process.platform}) AppleWebKit/537.36 (KHTML, like Gecko) loopglass (like ${product}/)`;
+  defineProperty(Navigator.prototype, "userAgent", { get: () => userAgent });
   // Tests copy it with a spread. Its members stay configurable, so they can be spied on too.
   for (const [name, descriptor] of Object.entries(getOwnPropertyDescriptors(Location.prototype))) {
     if (descriptor.enumerable) defineProperty(location, name, descriptor);

@@ -18,6 +18,17 @@ const fakeClock = () => /** @type {any} */ (globalThis.setTimeout)?.clock;
 /** @type {(clock: any, id: number) => boolean} */
 const isPending = ({ timers }, id) => (timers instanceof Map ? timers.has(id) : Boolean(timers?.[id]));
 
+/** The fake `Intl.DateTimeFormat` binds these methods of the real one, which lacks them. */
+function standInForRanges() {
+  for (const name of ["formatRange", "formatRangeToParts"]) {
+    if (name in Intl.DateTimeFormat.prototype) continue;
+    const value = () => {
+      throw new TypeError(`Intl.DateTimeFormat's ${name}() is not implemented in loopglass`);
+    };
+    Object.defineProperty(Intl.DateTimeFormat.prototype, name, { value, writable: true, configurable: true });
+  }
+}
+
 /** Notes for a test that has timed out. */
 export function explainFakeTimers() {
   const count = fakeClock()?.countTimers();
@@ -51,6 +62,7 @@ export function assistTestingLibrary(host, vi) {
 
   const { useFakeTimers } = vi;
   vi.useFakeTimers = (/** @type {unknown} */ options) => {
+    standInForRanges();
     const result = useFakeTimers(options);
     const clock = fakeClock();
     for (const name of clock ? ["setTimeout", "setInterval"] : []) {

@@ -65,7 +65,7 @@ function workerState(host, config, reporter) {
     config,
     filepath: host.job.root + decodeURIComponent(new URL(host.file).pathname),
     ctx: { pool: "loopglass", config },
-    environment: { name: "jsdom", viteEnvironment: "client", transformMode: "web" },
+    environment: { name: host.job.environment, viteEnvironment: "client", transformMode: "web" },
     rpc: { snapshotSaved: (/** @type {any} */ counts) => reporter.snapshots(counts) },
     providedContext: config.provide ?? {},
     metaEnv: process.env,

@@ -18,6 +18,7 @@
 /**
  * @typedef {object} Job
  * @property {string} root
+ * @property {string} environment
  * @property {string[]} setupFiles
  * @property {string[]} snapshotSerializers
  * @property {string} options
