@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, rc::Rc};
 
-use engine::Site;
+use engine::{Class, Site, Value};
 use indexmap::IndexMap;
 use protocol::testing::{Leak, TestId, Work};
 use rustc_hash::FxHashSet;
@@ -26,6 +26,8 @@ pub struct Starter {
     asker: Option<Owner>,
     asked_at: Site,
     name: &'static str,
+    /// The stores of Node's `AsyncLocalStorage`, which go along with tasks too.
+    context: Option<Value>,
 }
 
 #[derive(Default)]
@@ -55,12 +57,14 @@ fn find_starter(task: &Task) -> Rc<Starter> {
         Some(running) => (running.test.clone(), line.unwrap_or_else(|| running.line.clone())),
         None => (ledger.test.borrow().clone(), line.unwrap_or_default()),
     };
-    Rc::new(Starter { test, line, asker, asked_at, name: task.label.name })
+    let context = Some(engine::continuation_data()).filter(|data| data.class() == Class::Map);
+    Rc::new(Starter { test, line, asker, asked_at, name: task.label.name, context })
 }
 
 #[inline]
 pub fn start_task(starter: Option<Rc<Starter>>) {
     if is_on() {
+        engine::set_continuation_data(starter.as_ref().and_then(|starter| starter.context.clone()).unwrap_or_default());
         agent().state::<Ledger>().running.replace(starter);
         super::overtime::count_task();
     }

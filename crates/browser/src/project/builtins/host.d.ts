@@ -20,6 +20,10 @@ declare module "loopglass:host" {
   /** A file's bytes or a folder's names. `undefined` if it is missing or may not be read. */
   export function read(path: string): Uint8Array | string[] | undefined;
   export function setImmediate(callback: () => void): void;
+  /** What promise reactions, and in tests tasks, inherit from the code that asks for them. */
+  export function asyncContext(): unknown;
+  /** Returns the one that it replaces. */
+  export function setAsyncContext(context: unknown): unknown;
   /** A variant of the engine's `Class`, which no prototype can change. */
   export function kindOf(value: unknown): string;
 }

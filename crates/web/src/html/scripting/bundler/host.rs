@@ -102,6 +102,8 @@ pub(super) fn create() -> Result<Value> {
     });
     members.method("read", |path: String| answer(Query::Bytes(path)));
     members.method("setImmediate", set_immediate);
+    members.method("asyncContext", engine::continuation_data);
+    members.method("setAsyncContext", engine::set_continuation_data);
     members.method("kindOf", |value: Value| format!("{:?}", value.class()));
     members.finish()
 }
