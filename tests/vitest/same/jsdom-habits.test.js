@@ -32,9 +32,9 @@ test("globals can be assigned, defined and spied on", () => {
   global.ResizeObserver = class Stub {};
   Object.assign(navigator, { clipboard: { text: "copied" } });
   vi.spyOn(navigator, "language", "get").mockReturnValue("fr");
-  vi.spyOn(HTMLElement.prototype, "offsetWidth", "get").mockReturnValue(33);
+  vi.spyOn(HTMLElement.prototype, "tabIndex", "get").mockReturnValue(33);
   expect([localStorage.length, matchMedia("").matches, ResizeObserver.name]).toEqual([9, "yes", "Stub"]);
-  expect([navigator.clipboard.text, navigator.language, document.body.offsetWidth]).toEqual(["copied", "fr", 33]);
+  expect([navigator.clipboard.text, navigator.language, document.body.tabIndex]).toEqual(["copied", "fr", 33]);
 });
 
 test("a listener for error takes the error over", () => {
@@ -51,4 +51,24 @@ test("Node's ways to wait are there", async () => {
   await new Promise(process.nextTick);
   console.assert(false, "only prints");
   expect(Buffer.from("hi").toString("base64")).toBe("aGk=");
+});
+
+test("media and canvases can be spied on", () => {
+  const play = vi.spyOn(HTMLMediaElement.prototype, "play").mockImplementation(() => {});
+  vi.spyOn(HTMLCanvasElement.prototype, "getContext").mockReturnValue("context");
+  const audio = new Audio("beep.mp3");
+  audio.volume = 0.5;
+  audio.play();
+  expect([audio.src, audio.volume, audio.paused]).toEqual([new URL("beep.mp3", location).href, 0.5, true]);
+  expect([play.mock.contexts, document.createElement("canvas").getContext("2d")]).toEqual([[audio], "context"]);
+});
+
+test("AsyncLocalStorage follows promises and timers", async () => {
+  const storage = new (await import("node:async_hooks")).AsyncLocalStorage();
+  const later = async (ms) => {
+    await null;
+    return new Promise((resolve) => setTimeout(() => resolve(storage.getStore()), ms));
+  };
+  const stores = await Promise.all([storage.run("a", later, 9), storage.run("b", later, 1), later(5)]);
+  expect([...stores, storage.getStore()]).toEqual(["a", "b", undefined, undefined]);
 });

@@ -204,7 +204,8 @@ pub fn test_file(template: TestFile, site: &Site, file: &Path) -> Result<(Target
         snapshot_file.as_ref().and_then(|url| site.path_of(url)).map(|path| snapshots::read(site, &path));
     let text = fs::read_to_string(file).unwrap_or_default();
     let environment = test_runner::environment_of(&text).unwrap_or(&template.environment).into();
-    let test = TestFile { environment, snapshot_file, snapshots: snapshots.transpose()?.flatten(), ..template };
+    let test =
+        TestFile { environment, snapshot_file, snapshots: snapshots.transpose()?.flatten(), ..template };
     Ok((Target::Script(url), test.into()))
 }
 

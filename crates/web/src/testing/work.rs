@@ -64,7 +64,9 @@ fn find_starter(task: &Task) -> Rc<Starter> {
 #[inline]
 pub fn start_task(starter: Option<Rc<Starter>>) {
     if is_on() {
-        engine::set_continuation_data(starter.as_ref().and_then(|starter| starter.context.clone()).unwrap_or_default());
+        engine::set_continuation_data(
+            starter.as_ref().and_then(|starter| starter.context.clone()).unwrap_or_default(),
+        );
         agent().state::<Ledger>().running.replace(starter);
         super::overtime::count_task();
     }

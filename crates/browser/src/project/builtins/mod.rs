@@ -16,8 +16,7 @@ macro_rules! embed {
 
 const HELPERS: &[(&str, &str)] =
     embed!("loopglass": "absent" "config" "equality" "globals" "inspect" "mocks" "modules" "vite");
-const NODE: &[(&str, &str)] =
-    embed!("node": "assert" "async_hooks" "buffer" "events" "fs" "module" "os" "path" "process" "timers" "url" "util");
+const NODE: &[(&str, &str)] = embed!("node": "assert" "async_hooks" "buffer" "events" "fs" "module" "os" "path" "process" "timers" "url" "util");
 /// Those that are only a view of something else.
 const NODE_VIEWS: &[(&str, &str)] = &[
     ("assert/strict", "require('node:assert').strict"),
