@@ -7,6 +7,7 @@ mod clocks;
 mod console;
 mod dom;
 mod explore;
+mod geometry;
 mod guide;
 mod in_process;
 mod legality;

@@ -95,20 +95,14 @@ pub struct Case {
 }
 
 impl Case {
-    /// All that `tests/order/waiting.txt` does not list.
     pub fn all() -> Vec<Self> {
         let order = repository().join("tests/order");
-        let waiting = fs::read_to_string(order.join("waiting.txt")).unwrap();
         let entries = |folder: &Path| fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
         let mut cases = Vec::new();
         for path in entries(&order.join("cases")).flat_map(|group| entries(&group)) {
             let name =
                 path.strip_prefix(order.join("cases")).unwrap().with_extension("").display().to_string();
-            let is_waiting =
-                waiting.lines().any(|line| line == name || (line.ends_with('/') && name.starts_with(line)));
-            if !is_waiting {
-                cases.extend(Self::at(name, path));
-            }
+            cases.extend(Self::at(name, path));
         }
         cases.sort_by(|a, b| a.name.cmp(&b.name));
         assert!(cases.len() > 100);

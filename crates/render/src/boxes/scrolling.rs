@@ -2,7 +2,7 @@
 
 use blitz_dom::{Node, local_name};
 use dom::NodeId;
-use kurbo::{Rect, Size, Vec2};
+use kurbo::{Point, Rect, Size, Vec2};
 use style::{computed_values::direction::T as Direction, values::computed::Overflow};
 
 use super::{border_box, has_box, insets, is_fixed, location, padding_box, parent, scroll_offset};
@@ -133,9 +133,28 @@ pub(super) fn is_scroll_container(node: &Node) -> bool {
     used_overflow(node).iter().any(Overflow::is_scrollable)
 }
 
+/// The far corner of a scroller's in-flow children, with their margins and its own padding.
+fn end_of_flow(node: &Node) -> Point {
+    let (children, padding) = (node.layout_children.borrow(), insets(node.unrounded_layout().padding));
+    let is_in_flow = |child: &&Node| {
+        child.primary_styles().is_some_and(|style| !style.clone_position().is_absolutely_positioned())
+    };
+    let ends = children.iter().flatten().map(|&child| node.with(child)).filter(is_in_flow).map(|child| {
+        let outer = border_box(child) + insets(child.unrounded_layout().margin) + location(child);
+        Point::new(outer.x1 + padding.x1, outer.y1 + padding.y1) - padding_box(node).origin().to_vec2()
+    });
+    ends.fold(Point::ZERO, |far, end| Point::new(far.x.max(end.x), far.y.max(end.y)))
+}
+
 fn overflow_of(node: &Node) -> Rect {
     let (port, content) = (padding_box(node), node.unrounded_layout().scrollable_overflow_rect);
-    let (width, height) = (port.width().max(content.right.into()), port.height().max(content.bottom.into()));
+    let end = if is_scroll_container(node) && !node.flags.is_inline_root() {
+        end_of_flow(node)
+    } else {
+        Point::ZERO
+    };
+    let width = port.width().max(content.right.into()).max(end.x);
+    let height = port.height().max(content.bottom.into()).max(end.y);
     let left = if is_right_to_left(node) { port.width() - width } else { 0.0 };
     Rect::new(left, 0.0, left + width, height)
 }

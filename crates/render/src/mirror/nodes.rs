@@ -141,7 +141,8 @@ impl Mirror {
         copy.parent = Some(parent);
         copy.extras.links.containing_shadow_root = shadow_root;
         if copy.is_element() {
-            copy.stylo_element_data_mut().ensure_init_mut().damage = ALL_DAMAGE;
+            // It gets no style data yet: Stylo takes whatever has some to have a style, when it invalidates.
+            copy.insert_damage(ALL_DAMAGE);
             copy.mark_ancestors_dirty();
             drop(blitz);
             self.copy_element(tree, host, node, id);

@@ -262,6 +262,15 @@ pub fn end_frame(windows: &[Obj<GlobalScope>]) -> Result<()> {
     Ok(())
 }
 
+/// Whether an animation is moving, and will stop.
+pub fn is_heading_for_an_end() -> bool {
+    let will_stop = |animation: &Obj<Animation>| {
+        let playback = animation.playback();
+        playback.is_moving() && (playback.rate < 0.0 || playback.end.is_finite())
+    };
+    agent().style_log.has_animations.get() && Animations::get().ticking().iter().any(will_stop)
+}
+
 /// When a moving animation next has something to tell, and what.
 fn next_occasion(animation: &Animation) -> Option<(Time, &'static str)> {
     let playback = Some(animation.playback()).filter(|playback| playback.is_moving())?;

@@ -133,11 +133,18 @@ fn send_events(windows: &[Obj<GlobalScope>]) -> Result<()> {
 
 /// The steps that look at the frame's final layout. Each lays out only if it has something to look for.
 fn observe_layout(windows: &[Obj<GlobalScope>]) -> Result<()> {
-    if windows.iter().any(|window| resize_observer::is_in_use(window)) {
+    let change = take_cause(Measure::Positions);
+    if windows
+        .iter()
+        .any(|window| resize_observer::is_in_use(window) || intersection_observer::is_in_use(window))
+    {
         watch_for_changes();
+        // An endless one would have every frame of the run laid out, and seldom moves what is observed.
+        if animations::is_heading_for_an_end() {
+            changes::animations_are_moving();
+        }
     }
     focus::fix_up()?;
-    let change = take_cause(Measure::Positions);
     for window in windows {
         viewport::check_after_layout(window);
         scrolling::check_after_layout(window);

@@ -75,12 +75,15 @@ fn observers_of(window: &GlobalScope) -> Vec<Obj<Observer>> {
     })
 }
 
+pub fn is_in_use(window: &GlobalScope) -> bool {
+    !observers_of(window).is_empty()
+}
+
 /// `change` is what has moved things since the last frame.
 /// <https://w3c.github.io/IntersectionObserver/#update-intersection-observations-algo>
 pub fn update_observations(window: &Obj<GlobalScope>, change: Mark) -> Result<()> {
     let (_entered, time) = (window.realm.enter(), agent().now());
     for observer in observers_of(window) {
-        crate::html::rendering::watch_for_changes();
         let Some(cause) = observer.update(change, time)? else { continue };
         if !window.state::<IsTaskQueued>().0.replace(true) {
             let origin = Origin { site: observer.callback.origin.site.clone(), mark: Mark::default() };

@@ -44,6 +44,8 @@ const DEFAULT_FOLDERS: &[&str] = &[
     "user-timing",
     "web-locks",
     "webstorage",
+    "resize-observer",
+    "intersection-observer",
 ];
 
 #[derive(clap::Args)]

@@ -103,6 +103,11 @@ pub fn viewport_has_changed() {
     agent().state::<Changes>().note(&[Measure::Sizes, Measure::Positions]);
 }
 
+pub(super) fn animations_are_moving() {
+    agent().state::<Changes>().causes.iter().for_each(|cause| cause.set(Cause::Several));
+    request_frame();
+}
+
 /// A task or a callback has ended, so what follows has another cause.
 #[inline]
 pub fn end_turn() {
