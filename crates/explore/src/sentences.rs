@@ -80,6 +80,10 @@ impl<'a> Teller<'a> {
         let change = tasks[id].departures.iter().find(|(position, _)| *position as usize == index)?.1;
         let amount = milliseconds(change.amount().max(Duration::from_micros(100)));
         let has_a_moved_sequel = parts(self.graph, id).skip(1).any(|part| !tasks[part].departures.is_empty());
+        let outcome = || {
+            let swap = spared.as_ref().and_then(|spared| spared.swap(index, self));
+            swap.map(|[_, mover, passed]| format!(", so {mover} came after {passed}")).unwrap_or_default()
+        };
         let (side, how, runs) = match change {
             Change::Delay(_) => {
                 ("after", format!("{amount} later than usual"), spared.as_ref().zip(Some(self)))
@@ -92,11 +96,14 @@ impl<'a> Teller<'a> {
             }
             Change::Stall(_) => {
                 return Some(format!(
-                    "the thread stalled for {amount} just before making {}",
-                    self.words.task(id)
+                    "the thread stalled for {amount} just before making {}{}",
+                    self.words.task(id),
+                    outcome()
                 ));
             }
-            Change::Slow(_) => return Some(format!("{} took {amount} longer", self.words.runner(id))),
+            Change::Slow(_) => {
+                return Some(format!("{} took {amount} longer{}", self.words.runner(id), outcome()));
+            }
         };
         let verb = if tasks[id].source == TaskSource::Networking { "arrived" } else { "came" };
         Some(match runs.and_then(|(early, late)| early.swap(index, late)) {

@@ -67,10 +67,13 @@ impl<'a> Words<'a> {
         Self { here: self.tab_of(task), ..*self }
     }
 
-    /// Such as `line 7` or `app.js:7`.
+    /// Such as `line 7`, `app.js:7` or `wait.js:7 in some-package`.
     pub fn place(&self, place: &Place) -> String {
         if place.file == self.home {
             format!("line {}", place.line)
+        } else if let Some((_, path)) = place.file.rsplit_once("/node_modules/") {
+            let package: Vec<_> = path.split('/').take(1 + usize::from(path.starts_with('@'))).collect();
+            format!("{}:{} in {}", file_name(path), place.line, package.join("/"))
         } else {
             format!("{}:{}", file_name(&place.file), place.line)
         }

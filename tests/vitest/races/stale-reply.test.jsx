@@ -1,5 +1,5 @@
 // The race is in the component: it shows whichever reply came last.
-import { render, screen } from "@testing-library/react";
+import { act, render, screen } from "@testing-library/react";
 import { useEffect, useState } from "react";
 import { sleep } from "./sleep.js";
 
@@ -27,6 +27,6 @@ test.each([
   const { rerender } = render(<Profile id={1} load={load} />);
   await sleep(100);
   rerender(<Profile id={2} load={load} />);
-  await Promise.all(load.mock.results.map((result) => result.value));
+  await act(() => Promise.all(load.mock.results.map((result) => result.value)));
   await screen.findByText("Grace");
 });

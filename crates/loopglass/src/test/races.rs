@@ -2,9 +2,9 @@
 
 use std::{io, path::Path, time::Duration};
 
-use browser::{Browser, SavedTest, Schedule, Site};
+use browser::{Browser, Listener, SavedTest, Schedule, Site};
 use explore::{Finding, Symptom};
-use protocol::{Job, testing::TestId};
+use protocol::{Job, Report, testing::TestId};
 use test_runner::{Exploration, FileResult, Race, Status, TestEntry};
 use trace::Graph;
 
@@ -55,7 +55,8 @@ pub fn explore_file(
             continue;
         }
         let found = explore::explore_test(&alone(job.clone(), test.name.clone()), &options, &mut reruns)?;
-        let race = found.findings.first().map(|finding| fail(test, finding, round, project, file, &site));
+        found.findings.first().map(|finding| fail(test, finding, &mut reruns.0)).transpose()?;
+        let race = found.findings.first().map(|finding| save(test, finding, round, project, file, &site));
         test.exploration = Some(Exploration {
             runs: found.coverage.runs,
             inconclusive: found.coverage.inconclusive,
@@ -69,18 +70,36 @@ pub fn explore_file(
     Ok(())
 }
 
-fn fail(
-    test: &mut TestEntry,
+struct Rerun(FileResult);
+
+impl Listener for Rerun {
+    fn report(&mut self, _: usize, report: Report) -> io::Result<()> {
+        self.0.add(report);
+        Ok(())
+    }
+}
+
+/// The search keeps only a failure's gist, so the broken run is made once more for its diff and its console.
+fn fail(test: &mut TestEntry, finding: &Finding, browser: &mut Browser) -> io::Result<()> {
+    let mut rerun = Rerun(FileResult::default());
+    browser.run(&[Job { trace: None, ..finding.job.clone() }], &mut rerun)?;
+    (test.status, test.errors) = (Status::Failed, rerun.0.failures().cloned().collect());
+    test.console = rerun.0.tests.into_iter().flat_map(|test| test.console).collect();
+    if let (Symptom::Failure(diagnostic), []) = (&finding.symptom, &test.errors[..]) {
+        // Ctrl-C came first.
+        test.errors.push((**diagnostic).clone().into());
+    }
+    Ok(())
+}
+
+fn save(
+    test: &TestEntry,
     finding: &Finding,
     Round { options, .. }: &Round,
     project: &Project,
     file: &Path,
     site: &Site,
 ) -> io::Result<Race> {
-    test.status = Status::Failed;
-    if let Symptom::Failure(diagnostic) = &finding.symptom {
-        test.errors = vec![(**diagnostic).clone().into()];
-    }
     let mut schedule = Schedule::of(&finding.job, site, finding.story.clone());
     schedule.test = Some(SavedTest {
         name: test.name.clone(),

@@ -202,9 +202,8 @@ fn failed_test(out: &mut impl Write, file: &FileResult, test: &TestEntry) -> io:
         }
         failure::print(out, error)?;
     }
-    let Some(Race { chromium_can, replay, .. }) = race else {
-        return console(out, "  ", "it printed", &test.console);
-    };
+    console(out, "  ", "it printed", &test.console)?;
+    let Some(Race { chromium_can, replay, .. }) = race else { return Ok(()) };
     crate::explore::print_who_can(out, *chromium_can)?;
     writeln!(out, "  Replay it, or put `view` or `why` for `test`:\n    {}", defuse(replay))
 }
