@@ -31,8 +31,8 @@ export async function run(host) {
   } catch (error) {
     reporter.failed([], [error]);
   }
-  // The last test's unhandled rejections are reported in a task.
-  await new Promise((resolve) => setTimeout(resolve));
+  // The last test's unhandled rejections are reported in a task, which may be queued behind our first timer.
+  await new Promise((resolve) => setTimeout(() => setTimeout(resolve)));
   send(host, "done");
 }
 
