@@ -148,7 +148,11 @@ impl FileResult {
         self.errors.iter().chain(failed.flat_map(|test| &test.errors))
     }
 
-    pub fn add(&mut self, report: Report) {
+    pub fn add(&mut self, mut report: Report) {
+        if let Report::Diagnostic(diagnostic) = &mut report {
+            // The runner's own timers are always among what is pending, and tell the user nothing.
+            diagnostic.notes.retain(|note| !note.contains(" at loopglass:"));
+        }
         let running = self.progress.running.last().and_then(|&position| self.tests.get_mut(position));
         match report {
             Report::Console(line) => {

@@ -45,7 +45,9 @@ fn code_frame(place: &Place, known_line: Option<&str>) -> Option<String> {
     let (first, lines): (_, Vec<_>) = match &text {
         Some(text) => {
             let first = number.saturating_sub(LINES_AROUND);
-            (first, text.lines().take(number + 1 + LINES_AROUND).skip(first).collect())
+            // A syntax error can be just past the last line.
+            let end = (text.lines().count() == number).then_some(" ");
+            (first, text.lines().chain(end).take(number + 1 + LINES_AROUND).skip(first).collect())
         }
         None => (number, vec![known_line?]),
     };

@@ -43,7 +43,7 @@ fn tally(counts: Counts) -> String {
     let Counts { failed, not_run, passed, skipped, todo, .. } = counts;
     let parts =
         [(failed, "failed"), (not_run, "not run"), (passed, "passed"), (skipped, "skipped"), (todo, "to do")];
-    list(&parts).unwrap_or_else(|| "no tests".into())
+    list(&parts).unwrap_or_else(|| "no test ran".into())
 }
 
 fn list(parts: &[(u64, &str)]) -> Option<String> {

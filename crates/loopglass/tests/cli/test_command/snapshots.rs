@@ -27,7 +27,7 @@ fn they_are_written_only_with_update() {
     shows(&folder.loopglass("test").exits(0), &["2 matched"]);
 
     fs::write(path("value.js"), "export const value = 'two'").unwrap();
-    shows(&folder.loopglass("test").exits(1), &["- \"one\" + \"two\"", "--update"]);
+    shows(&folder.loopglass("test").exits(1), &["mismatched", "\"two\"", "--update"]);
     assert_eq!(both(), written);
     folder.loopglass("test --update -t inline").exits(0);
     assert_eq!(both()[1], written[1], "a test that was filtered out keeps its snapshot");
