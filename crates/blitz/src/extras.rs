@@ -30,6 +30,8 @@ pub struct ShadowRoot {
 pub struct Extras {
     pub animation: crate::animation::Animated,
     pub links: Links,
+    pub flow: crate::flow::Flow,
+    pub control: Option<Box<crate::flow::control::Control>>,
     pub shadow_root: Option<ShadowRoot>,
     pub classes: Vec<Atom>,
     pub custom_states: Vec<Atom>,

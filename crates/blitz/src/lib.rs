@@ -7,5 +7,7 @@
 pub mod animation;
 #[warn(unused, clippy::all)]
 pub mod extras;
+#[warn(unused, clippy::all)]
+pub mod flow;
 
 include!(concat!(env!("OUT_DIR"), "/src/lib.rs"));

@@ -6,7 +6,7 @@ pub(crate) mod sticky;
 mod text;
 mod traits;
 
-use blitz_dom::Node;
+use blitz_dom::{Node, flow::control::Kind};
 use dom::NodeId;
 use kurbo::{Affine, Insets, Point, Rect, Vec2};
 use style::computed_values::position::T as Position;
@@ -87,13 +87,9 @@ fn parent(node: &Node) -> Option<&Node> {
 
 /// Its children are fallback content or a picture's parts, and have no boxes of their own.
 fn is_leaf(node: &Node) -> bool {
-    let is_leaf = |name: &str| {
-        matches!(
-            name,
-            "audio" | "canvas" | "iframe" | "img" | "input" | "meter" | "progress" | "textarea" | "video"
-        )
-    };
-    node.element_data().is_some_and(|element| is_leaf(&element.name.local))
+    let is_replaced = |name: &str| matches!(name, "audio" | "canvas" | "embed" | "iframe" | "img" | "video");
+    node.element_data().is_some_and(|element| is_replaced(&element.name.local))
+        || node.extras.control.as_ref().is_some_and(|control| !matches!(control.kind, Kind::ListBox { .. }))
 }
 
 pub(crate) fn has_box(node: &Node) -> bool {
@@ -114,15 +110,11 @@ fn fragments(node: &Node) -> Option<(&Node, Vec<Rect>)> {
         .filter(|node| node.data.is_element_with_tag_name(&blitz_dom::local_name!("svg")))
         .last()
         .unwrap_or(node);
-    Some(match node.inline_fragment_boxes().zip(node.inline_root_ancestor()) {
-        Some((rects, root)) => (
-            root,
-            rects
-                .map(|rect| {
-                    Rect::new(rect.left.into(), rect.top.into(), rect.right.into(), rect.bottom.into())
-                })
-                .collect(),
-        ),
+    let rect = |rect: &taffy::Rect<f32>| {
+        Rect::new(rect.left.into(), rect.top.into(), rect.right.into(), rect.bottom.into())
+    };
+    Some(match node.layout_parent.get().filter(|_| node.is_non_atomic_inline()) {
+        Some(block) => (node.tree().get(block)?, node.extras.flow.fragments.iter().map(rect).collect()),
         None => (node, vec![border_box(node)]),
     })
 }

@@ -5,7 +5,7 @@ use dom::{ElementState as State, LocalName, NodeId, Tree, local_name, ns};
 use style::{dom::TNode, values::GenericAtomIdent};
 use style_dom::ElementState as StyloState;
 
-use super::{Host, Mirror, hints, invalidation};
+use super::{Host, Mirror, controls, hints, invalidation};
 use crate::css;
 
 const STORED_STATES: [(State, StyloState); 18] = [
@@ -87,6 +87,11 @@ impl Mirror {
         node.extras.custom_states = source.custom_states.iter().map(|state| Atom::from(&**state)).collect();
         node.extras.hints =
             Some(hints::of(tree, element)).filter(|text| !text.is_empty()).map(|text| parse(&text));
+        let control = controls::of(tree, host, element).map(Box::new);
+        if control != node.extras.control {
+            node.extras.control = control;
+            node.insert_damage(ALL_DAMAGE);
+        }
         let is_on_top = source.state.intersects(State::MODAL | State::POPOVER_OPEN);
         if is_on_top != node.extras.top_layer.is_some() {
             self.top_layer_entries += 1;
@@ -140,11 +145,4 @@ fn state_of(tree: &Tree, element: NodeId) -> StyloState {
     state.set(StyloState::DEFAULT, tree.checked_by_default(element) == Some(true));
     state.set(StyloState::UNVISITED, tree.is_link(element));
     state
-}
-
-/// The control that takes its text from this node.
-pub(super) fn control_showing(tree: &Tree, node: NodeId) -> Option<NodeId> {
-    let is_control = |name: &LocalName| matches!(*name, local_name!("select") | local_name!("textarea"));
-    // At most a text in an option in a group.
-    tree.inclusive_ancestors(node).take(4).find(|&node| tree.html_name(node).is_some_and(is_control))
 }

@@ -1,5 +1,6 @@
 //! A document's flat tree in Blitz. It holds elements, text and shadow roots, and each keeps its node until it is removed.
 
+mod controls;
 mod element;
 mod hints;
 mod invalidation;
@@ -152,6 +153,7 @@ impl Mirror {
     pub fn update_style(&mut self, tree: &Tree, host: &dyn Host) -> Work {
         let nodes = self.copy_changes(tree, host);
         self.blitz_mut().flush_pending_device_changes();
+        self.blitz_mut().stylist.set_quirks_mode(css::quirks_mode(tree, self.document));
         let css_bytes = self.update_sheets(tree, host);
         self.changed_since_layout += nodes;
         self.withdraw_animations();

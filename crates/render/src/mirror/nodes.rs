@@ -39,7 +39,7 @@ impl Mirror {
             if change.contains(Change::DATA) {
                 changed.insert(node);
             }
-            changed.extend(super::element::control_showing(tree, node));
+            changed.extend(super::controls::showing(tree, node));
             if !self.shadow_roots.is_empty() {
                 let hosts = [Some(node), tree.parent(node)].into_iter().flatten();
                 reslotted.extend(hosts.filter_map(|host| tree.shadow_root(host)));

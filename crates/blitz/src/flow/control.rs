@@ -1,0 +1,138 @@
+//! The sizes of form controls, as Chromium has them on Linux.
+
+use parley::{LineHeight, TextStyle, TextWrapMode, WhiteSpaceCollapse};
+use style::{
+    properties::ComputedValues,
+    values::computed::{Appearance, font::LineHeight as CssLineHeight},
+};
+use taffy::{LayoutInput, LayoutOutput, Rect, Size};
+
+use super::fonts;
+use crate::{BaseDocument, NodeId, layout::LayoutPassState, node::TextBrush, stylo_to_parley, taffy_node_id};
+
+/// Around the text of a drop-down, with room for its arrow.
+const MENU_PADDING: Rect<f32> = Rect { left: 4.0, right: 16.0, top: 1.0, bottom: 1.0 };
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Kind {
+    Field {
+        columns: u32,
+    },
+    Area {
+        columns: u32,
+        rows: u32,
+    },
+    /// As wide as its text.
+    Button,
+    /// With the label of every option, one on each line.
+    Menu {
+        labels: String,
+    },
+    ListBox {
+        rows: u32,
+    },
+    /// As wide as a sample text and some pixels more, and some pixels higher than a line.
+    Picker {
+        sample: &'static str,
+        extra: (f32, f32),
+    },
+    /// It has no text.
+    Widget {
+        width: f32,
+        height: f32,
+    },
+}
+
+/// An element whose content is not its children.
+#[derive(Clone, Debug)]
+pub struct Control {
+    pub kind: Kind,
+    pub text: String,
+    pub is_placeholder: bool,
+    /// Of its content box.
+    pub(super) natural_size: Size<f32>,
+}
+
+impl PartialEq for Control {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.kind, &self.text, self.is_placeholder) == (&other.kind, &other.text, other.is_placeholder)
+    }
+}
+
+impl Control {
+    pub fn new(kind: Kind, text: String, is_placeholder: bool) -> Self {
+        Self { kind, text, is_placeholder, natural_size: Size::ZERO }
+    }
+
+    fn is_native_menu(&self, style: &ComputedValues) -> bool {
+        matches!(self.kind, Kind::Menu { .. }) && style.clone_appearance() != Appearance::None
+    }
+
+    /// Between its content box and its text.
+    pub(super) fn padding(&self, style: &ComputedValues) -> Rect<f32> {
+        if self.is_native_menu(style) { MENU_PADDING } else { Rect::ZERO }
+    }
+
+    pub(super) fn adjust(&self, text: &mut TextStyle<TextBrush>, style: &ComputedValues) {
+        if !matches!(self.kind, Kind::Area { .. }) {
+            (text.white_space_collapse, text.text_wrap_mode) =
+                (WhiteSpaceCollapse::Preserve, TextWrapMode::NoWrap);
+        }
+        if self.is_native_menu(style) {
+            text.line_height = LineHeight::NORMAL;
+        }
+    }
+}
+
+fn line_height(style: &ComputedValues, normal: f32) -> f32 {
+    match style.clone_line_height() {
+        CssLineHeight::Normal => normal,
+        CssLineHeight::Number(factor) => factor.0 * style.get_font().font_size.used_size.0.px(),
+        CssLineHeight::Length(length) => length.0.px(),
+    }
+}
+
+pub(super) fn natural_size(doc: &mut BaseDocument, id: NodeId, style: &ComputedValues) -> Size<f32> {
+    let Some(control) = doc.nodes[id].extras.control.as_deref().cloned() else { return Size::ZERO };
+    let (font, mut text) = (fonts::metrics(doc, style), stylo_to_parley::style(id, style));
+    control.adjust(&mut text, style);
+    let line = if control.is_native_menu(style) {
+        font.line_height()
+    } else {
+        line_height(style, font.line_height())
+    };
+    let column = font.average_width.max(font.average_width.round()) + text.letter_spacing;
+    let (width, height) = match &control.kind {
+        &Kind::Field { columns } => (
+            (column * columns as f32 + (font.max_width - column).max(0.0)).ceil(),
+            line.max(font.line_height()),
+        ),
+        &Kind::Area { columns, rows } => ((column * columns as f32).ceil() + SCROLLBAR, line * rows as f32),
+        Kind::Button => (fonts::width_of(doc, &control.text, &text), line),
+        Kind::Menu { labels } => (fonts::width_of(doc, labels, &text).ceil(), line),
+        &Kind::Picker { sample, extra } => (fonts::width_of(doc, sample, &text) + extra.0, line + extra.1),
+        &Kind::Widget { width, height } => (width, height),
+        Kind::ListBox { .. } => (0.0, 0.0),
+    };
+    Size { width, height } + control.padding(style).sum_axes()
+}
+
+/// A text area has room for one, even where none is shown.
+const SCROLLBAR: f32 = 15.0;
+
+impl LayoutPassState<'_> {
+    pub(super) fn lay_out_list_box(
+        &mut self,
+        id: NodeId,
+        rows: u32,
+        mut inputs: LayoutInput,
+    ) -> LayoutOutput {
+        let frame = self.frame(id, inputs);
+        let row = self.nodes[id].primary_styles().map_or(0.0, |style| {
+            let line = fonts::metrics(self, &style).line_height();
+            line.max(style.get_font().font_size.used_size.0.px() * 1.2) + 1.0
+        });
+        inputs.known_dimensions.height = Some(frame.height(0.0, row * rows as f32));
+        self.dispatch_child_layout(taffy_node_id(id), inputs, None)
+    }
+}

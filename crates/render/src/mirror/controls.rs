@@ -1,0 +1,85 @@
+//! What each form control shows, and what decides its size.
+
+use blitz_dom::flow::control::{Control, Kind};
+use dom::{NodeId, Tree, local_name};
+
+use super::{Host, hints::integer};
+
+/// Only so much of a value is laid out.
+const MAX_TEXT_CHARS: usize = 100_000;
+
+pub(super) fn of(tree: &Tree, host: &dyn Host, element: NodeId) -> Option<Control> {
+    let attribute = |name| tree.attribute(element, &name);
+    let count =
+        |name, default| attribute(name).and_then(integer).filter(|&count| count > 0).unwrap_or(default);
+    let plain = |kind, text: &str| Control::new(kind, text.into(), false);
+    let widget = |width, height| plain(Kind::Widget { width, height }, "");
+    let editable = |kind, empty: &str| match host.shown_text(element) {
+        text if text.is_empty() => Control::new(
+            kind,
+            attribute(local_name!("placeholder")).unwrap_or(empty).into(),
+            empty.is_empty(),
+        ),
+        text if tree.input_type(element) == Some("password") => {
+            plain(kind, &"•".repeat(text.chars().take(MAX_TEXT_CHARS).count()))
+        }
+        text => plain(kind, &text.chars().take(MAX_TEXT_CHARS).collect::<String>()),
+    };
+    let picker = |sample, width| editable(Kind::Picker { sample, extra: (width, 2.33) }, sample);
+    let button = |label| plain(Kind::Button, attribute(local_name!("value")).unwrap_or(label));
+    Some(match (&**tree.html_name(element)?, tree.input_type(element).unwrap_or_default()) {
+        ("input", "checkbox" | "radio") => widget(13.0, 13.0),
+        ("input", "range") => widget(129.0, 16.0),
+        ("input", "color") => widget(44.0, 23.0),
+        ("input", "button" | "image") => button(""),
+        ("input", "submit") => button("Submit"),
+        ("input", "reset") => button("Reset"),
+        ("input", "file") => plain(
+            Kind::Picker { sample: "__________________________________", extra: (1.0, 6.0) },
+            "Choose File   No file chosen",
+        ),
+        ("input", "date") => picker("mm/dd/yyyy", 40.33),
+        ("input", "datetime-local") => picker("mm/dd/yyyy, --:-- --", 52.33),
+        ("input", "month") => picker("--------- ----", 38.33),
+        ("input", "time") => picker("--:-- --", 43.0),
+        ("input", "week") => picker("Week --, ----", 38.33),
+        ("input", "number") => editable(Kind::Field { columns: 20 }, ""),
+        ("input", _) => editable(Kind::Field { columns: count(local_name!("size"), 20) }, ""),
+        ("textarea", _) => editable(
+            Kind::Area { columns: count(local_name!("cols"), 20), rows: count(local_name!("rows"), 2) },
+            "",
+        ),
+        ("meter" | "progress", _) => widget(0.0, 0.0),
+        ("select", _) => {
+            let is_multiple = attribute(local_name!("multiple")).is_some();
+            match count(local_name!("size"), if is_multiple { 4 } else { 1 }) {
+                1 if !is_multiple => menu(tree, element),
+                rows => plain(Kind::ListBox { rows }, ""),
+            }
+        }
+        _ => return None,
+    })
+}
+
+fn menu(tree: &Tree, select: NodeId) -> Control {
+    let (mut labels, mut shown) = (String::new(), String::new());
+    for option in tree.descendants(select).filter(|&node| tree.is_html(node, &local_name!("option"))) {
+        let stated = tree.attribute(option, &local_name!("label")).filter(|label| !label.is_empty());
+        let text = stated.map_or_else(|| tree.descendant_text_content(option), String::from);
+        let label = text.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
+        let indent = if tree.parent(option) == Some(select) { "" } else { "    " };
+        labels.extend([indent, &label, "\n"]);
+        if tree.is_checked(option) {
+            shown = label;
+        }
+    }
+    Control::new(Kind::Menu { labels }, shown, false)
+}
+
+/// The control that takes its text from this node, which is at most a text in an option in a group.
+pub(super) fn showing(tree: &Tree, node: NodeId) -> Option<NodeId> {
+    let is_control = |&node: &NodeId| {
+        tree.is_html(node, &local_name!("select")) || tree.is_html(node, &local_name!("textarea"))
+    };
+    tree.inclusive_ancestors(node).take(4).find(is_control)
+}
