@@ -128,7 +128,7 @@ fn observers_of(window: &GlobalScope) -> Vec<Obj<Observer>> {
 pub fn deliver(windows: &[Obj<GlobalScope>]) -> Result<()> {
     let mut depth = 0;
     loop {
-        let change = rendering::take_cause(Measure::Sizes);
+        let change = rendering::take_cause(Measure::Sizes).unwrap_or_default();
         let (mut due, mut skipping) = (Vec::new(), Vec::new());
         for observer in windows.iter().flat_map(|window| observers_of(window)) {
             let (active, skipped): (Vec<_>, Vec<_>) =

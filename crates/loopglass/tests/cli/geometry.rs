@@ -80,7 +80,7 @@ fn a_page_that_does_not_ask_is_not_laid_out() {
         let report = folder.loopglass("why page.html --actions user.actions --json --reruns 0").exits(0);
         report.stdout.matches("forced-layout").count()
     };
-    let page = "<input id=field><button onclick=\"this.append('!'); field.focus(); scrollTo(0, 0); console.log(scrollY, this.innerText)\">Go</button>";
+    let page = "<input id=field><button onclick=\"this.append('!'); scrollTo(0, 0); console.log(scrollY, this.innerText); field.focus()\">Go</button>";
     assert_eq!(layouts(page, "click button\nexpect button Go!"), 0);
     assert_eq!(layouts(&page.replace("scrollY", "this.offsetTop"), "click button"), 1);
 }
@@ -147,4 +147,16 @@ fn explore_races_an_intersection_against_a_reply_and_saves_the_viewport() {
     let fixed = page.replace("settings.size", "settings?.size");
     std::fs::write(folder.0.path().join("page.html"), fixed).unwrap();
     folder.loopglass(&format!("run page.html --schedule {schedule}")).exits(0).prints("500 undefined\n");
+}
+
+#[test]
+fn a_click_s_own_hover_and_focus_do_not_hide_its_listener_from_why() {
+    let script =
+        "new ResizeObserver(log('sized')).observe(box);\nbox.onclick = () => box.style.height = '400px';";
+    let report =
+        with_actions("why", &format!("{OBSERVED}{script}</script>"), "click #box", "--json").exits(0).json();
+    assert!(
+        report["lines"][1]["reason"].as_str().unwrap().contains("after the `click` listener from line 5"),
+        "{report}"
+    );
 }

@@ -55,6 +55,7 @@ pub struct Animations {
     events: RefCell<VecDeque<Queued>>,
     /// Grows with each change to any of them.
     pub revision: Cell<u64>,
+    revision_asked: Cell<u64>,
 }
 
 impl Animations {
@@ -260,6 +261,12 @@ pub fn end_frame(windows: &[Obj<GlobalScope>]) -> Result<()> {
         rendering::request_frame();
     }
     Ok(())
+}
+
+/// Whether any animation has moved or changed since the last call.
+pub fn has_moved_on() -> bool {
+    let Some(all) = agent().style_log.has_animations.get().then(Animations::get) else { return false };
+    all.revision_asked.replace(all.revision.get()) != all.revision.get() || all.is_ticking()
 }
 
 /// Whether an animation is moving, and will stop.

@@ -148,10 +148,10 @@ fn observe_layout(windows: &[Obj<GlobalScope>]) -> Result<()> {
     for window in windows {
         viewport::check_after_layout(window);
         scrolling::check_after_layout(window);
-        intersection_observer::update_observations(window, change)?;
+        intersection_observer::update_observations(window, change.unwrap_or_default())?;
         lazy_loading::resume_those_near(window);
     }
-    mouse::check_after_layout()
+    mouse::check_after_layout(change.is_some() || animations::has_moved_on())
 }
 
 /// <https://html.spec.whatwg.org/#run-the-animation-frame-callbacks>

@@ -38,8 +38,13 @@ impl Intersection {
     }
 }
 
+/// An edge that rounding alone has moved cuts nothing, or a target that fills its root would never be wholly in it.
 fn clip(rect: Option<Rect>, to: Rect) -> Option<Rect> {
+    const ROUNDING: f64 = 1.0 / 64.0;
     let rect = rect?;
+    if to.inflate(ROUNDING, ROUNDING).contains_rect(rect) {
+        return Some(rect);
+    }
     let overlap = Rect::new(rect.x0.max(to.x0), rect.y0.max(to.y0), rect.x1.min(to.x1), rect.y1.min(to.y1));
     (overlap.x0 <= overlap.x1 && overlap.y0 <= overlap.y1).then_some(overlap)
 }

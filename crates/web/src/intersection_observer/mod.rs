@@ -53,6 +53,9 @@ impl Observer {
             Root { node: self.root.as_ref(), margin: self.root_margin, scroll_margin: self.scroll_margin };
         let mut cause = None;
         for Observation { target, asked, state: reported } in self.observations.to_measure() {
+            if reported.is_none() && target.window().is_none() {
+                continue;
+            }
             let intersection = root.intersect(&target);
             let ratio = intersection.ratio();
             let reached = intersection

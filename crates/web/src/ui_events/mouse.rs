@@ -162,13 +162,13 @@ pub fn follow_page() -> Result<()> {
 }
 
 /// The frame's layout may have put something else under the mouse, which the next frame tells of.
-pub fn check_after_layout() -> Result<()> {
+pub fn check_after_layout(may_have_moved: bool) -> Result<()> {
     let mouse = agent().state::<Mouse>();
     let (Some(point), Some(over)) = (mouse.point.get(), mouse.hovered.nodes().into_iter().next()) else {
         return Ok(());
     };
     rendering::watch_for_changes();
-    if element_at(point, Some(&over))?.is_some_and(|target| target != over) {
+    if may_have_moved && element_at(point, Some(&over))?.is_some_and(|target| target != over) {
         mouse.is_stale.set(true);
         rendering::request_frame();
     }

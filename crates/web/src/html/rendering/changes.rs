@@ -21,7 +21,9 @@ thread_local! {
 enum Cause {
     #[default]
     Nothing,
-    /// It all happened in this turn, beginning at the mark.
+    /// No script has changed anything, but the browser has, as when it moves `:hover`. With several turns, it has no mark.
+    Browser(u64, Mark),
+    /// Scripts or the user's scrolling and resizing did it all in this turn, beginning at the mark.
     Sole(u64, Mark),
     Several,
 }
@@ -45,12 +47,16 @@ struct Changes {
 }
 
 impl Changes {
-    fn note(&self, measures: &[Measure]) {
+    fn note(&self, measures: &[Measure], is_of_the_view: bool) {
         let turn = self.turn.get();
+        let is_deliberate = is_of_the_view || agent().script_depth.get() > 0;
         for &measure in measures {
             self.causes[measure as usize].update(|cause| match cause {
-                Cause::Nothing => Cause::Sole(turn, mark()),
-                Cause::Sole(earlier, _) if earlier == turn => cause,
+                Cause::Nothing | Cause::Browser(..) if is_deliberate => Cause::Sole(turn, mark()),
+                Cause::Browser(earlier, _) | Cause::Sole(earlier, _) if earlier == turn => cause,
+                Cause::Nothing => Cause::Browser(turn, mark()),
+                Cause::Browser(..) => Cause::Browser(turn, Mark::default()),
+                Cause::Sole(..) if !is_deliberate => cause,
                 _ => Cause::Several,
             });
         }
@@ -89,18 +95,18 @@ pub fn page_may_have_changed() {
     if MAY_BE_WATCHING.get() {
         let (changes, revision) = (agent().state::<Changes>(), layout::revision());
         if changes.is_watching.get() && changes.revision.replace(revision) != revision {
-            changes.note(&[Measure::Sizes, Measure::Positions]);
+            changes.note(&[Measure::Sizes, Measure::Positions], false);
         }
     }
 }
 
 pub fn page_has_scrolled() {
     watch_for_changes();
-    agent().state::<Changes>().note(&[Measure::Positions]);
+    agent().state::<Changes>().note(&[Measure::Positions], true);
 }
 
 pub fn viewport_has_changed() {
-    agent().state::<Changes>().note(&[Measure::Sizes, Measure::Positions]);
+    agent().state::<Changes>().note(&[Measure::Sizes, Measure::Positions], true);
 }
 
 pub(super) fn animations_are_moving() {
@@ -117,11 +123,13 @@ pub fn end_turn() {
     }
 }
 
-/// The one turn that has changed the page since the last call. With several, any might be the one that matters.
-pub fn take_cause(measure: Measure) -> Mark {
+/// `None` if nothing has changed since the last call. If several turns have changed things, any might be the one that
+/// matters, so the mark is none.
+pub fn take_cause(measure: Measure) -> Option<Mark> {
     match agent().state::<Changes>().causes[measure as usize].take() {
-        Cause::Sole(_, mark) => mark,
-        Cause::Nothing | Cause::Several => Mark::default(),
+        Cause::Nothing => None,
+        Cause::Browser(_, mark) | Cause::Sole(_, mark) => Some(mark),
+        Cause::Several => Some(Mark::default()),
     }
 }
 
