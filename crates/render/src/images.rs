@@ -17,7 +17,7 @@ use usvg::{ImageHrefResolver, fontdb};
 
 use crate::fonts;
 
-const LONGEST_SIDE: usize = 32_767;
+pub(crate) const LONGEST_SIDE: usize = 32_767;
 const MOST_PIXELS: usize = 100_000_000;
 const MOST_SVG_BYTES: usize = 16 << 20;
 

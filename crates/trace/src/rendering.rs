@@ -13,7 +13,8 @@ use crate::{
 };
 
 /// One line that forces this many layouts in one task is in a loop.
-const THRASHING: u64 = 3;
+const THRASHING: u64 = 5;
+const THRASHING_IN_LIBRARY: u64 = 12;
 /// A frame that is no part of an animation may be a little late without anyone noticing.
 const NOTICEABLE: u64 = 3;
 
@@ -99,7 +100,7 @@ fn forced_layouts(words: &Words, found: &mut Findings) {
     for Forced { task, changed, read, is_in_library, count } in forced {
         let (read_at, changed_at) = (words.located("on", read), words.located("on", changed));
         // A library that forces a few layouts does so on purpose, as to start a transition.
-        if *count >= THRASHING * if *is_in_library { 4 } else { 1 } {
+        if *count >= if *is_in_library { THRASHING_IN_LIBRARY } else { THRASHING } {
             let message = || {
                 let (layouts, task) = (counted(*count, "layout"), words.runner(*task));
                 format!(

@@ -74,6 +74,10 @@ fn each_kind_of_content_is_painted() {
     let square = "width: 40px; height: 40px";
     for (body, color) in [
         (BOX.into(), RED),
+        (
+            format!("<style>.on p b {{ display: block; {square}; background: lime }}</style><div id=a></div><script>setTimeout(() => {{ a.className = 'on'; a.innerHTML = '<p style=margin:0><b>' }}, 50)</script>"),
+            LIME,
+        ),
         (format!("<div style='{square}; box-shadow: inset 0 0 0 9999px lime'></div>"), LIME),
         (format!("<div style='{square}; background: linear-gradient(90deg, blue 50%, red 0) 0 0 / 10px'></div>"), BLUE),
         ("<img src=lime.png>".into(), LIME),

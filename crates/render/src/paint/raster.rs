@@ -50,7 +50,9 @@ impl Decoder<'_> {
     fn fill_in(&mut self, fill: &mut FillCommand) {
         let Paint::Image(brush) = &mut fill.brush else { return };
         let file = &brush.image;
-        if !images::is_encoded(file) {
+        if file.width.max(file.height) as usize > images::LONGEST_SIDE {
+            return fill.brush = Paint::Solid(Color::TRANSPARENT);
+        } else if !images::is_encoded(file) {
             return;
         }
         let brush_transform = fill.brush_transform.unwrap_or_default();

@@ -9,7 +9,7 @@ pub use changes::{attribute_changed, children_changed, data_changed};
 use engine::Site;
 use event_loop::{TaskSource, Time};
 use protocol::{
-    Forced, Phase, Rendering,
+    Forced, Phase, Place, Rendering,
     trace::{Event, SiteId},
 };
 use rustc_hash::FxBuildHasher;
@@ -35,12 +35,16 @@ struct Blame {
     callers: u64,
 }
 
+/// A bundle with no source map counts too, since nothing tells the user's part of it from the rest.
+fn is_in_library(place: &Place) -> bool {
+    let is_minified = place.column > 1000;
+    is_minified || ["/node_modules/", ".min.", ".bundle."].iter().any(|sign| place.file.contains(sign))
+}
+
 impl Watch {
     pub fn task_started(&mut self, source: TaskSource) {
         self.last_change = None;
-        if !matches!(source, TaskSource::Timer | TaskSource::Rendering) {
-            self.unseen.time_may_pass();
-        }
+        self.unseen.task_started(source);
     }
 }
 
@@ -53,11 +57,7 @@ impl Recorder {
     fn blame(&mut self) -> Option<Blame> {
         let stack: Vec<_> =
             Site::stack().take(DEEPEST).map(|site| self.site(&site)).filter(|&id| id != 0).collect();
-        let is_own = |&&id: &&SiteId| {
-            self.sites
-                .place(id)
-                .is_some_and(|place| !place.file.contains("/node_modules/") && !place.file.contains(".min."))
-        };
+        let is_own = |&&id: &&SiteId| self.sites.place(id).is_some_and(|place| !is_in_library(place));
         let (top, own) = (*stack.first()?, stack.iter().find(is_own).copied());
         let callers = FxBuildHasher.hash_one(&stack[..stack.len().min(CALLERS)]);
         Some(Blame { site: own.unwrap_or(top), is_in_library: own != Some(top), callers })

@@ -6,7 +6,7 @@
 use std::time::Duration;
 
 use dom::NodeId;
-use event_loop::Time;
+use event_loop::{TaskSource, Time};
 use protocol::Unseen;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -48,6 +48,7 @@ struct Pending {
     time: Time,
     /// Since when the aspect has been other than it is shown.
     since: Time,
+    tasks: u64,
     waits: u64,
     measurements: u64,
 }
@@ -74,14 +75,16 @@ pub struct Ledger {
     /// By [`Blame::callers`].
     records: FxHashMap<u64, Record>,
     has_shown: bool,
+    tasks: u64,
     waits: u64,
     measurements: u64,
 }
 
 impl Ledger {
-    /// What comes next waited for the network, a worker or the user, and might have come after many frames.
-    pub fn time_may_pass(&mut self) {
-        self.waits += 1;
+    /// A task that waited for the network, a worker or the user might have come after many frames.
+    pub fn task_started(&mut self, source: TaskSource) {
+        self.tasks += 1;
+        self.waits += u64::from(!matches!(source, TaskSource::Timer | TaskSource::Rendering));
     }
 
     pub fn was_measured(&mut self) {
@@ -103,15 +106,16 @@ impl Ledger {
             self.lose(earlier, &change, blame, time);
         }
         if change.old != change.new {
-            let Self { waits, measurements, .. } = *self;
-            self.pending.insert(key, Pending { change, blame, time, since, waits, measurements });
+            let Self { tasks, waits, measurements, .. } = *self;
+            self.pending.insert(key, Pending { change, blame, time, since, tasks, waits, measurements });
         }
     }
 
     fn lose(&mut self, mut earlier: Pending, by: &Change, blame: Blame, time: Time) {
         let hides = by.aspect == Aspect::Property("display".into()) && by.what.is_none();
         let (was_undone, is_lasting) = (by.new == by.old || hides, time - earlier.since >= LASTING);
-        let is_new_text = earlier.change.is_plain_text && by.is_plain_text && self.has_shown;
+        let is_next_tick = earlier.blame.site == blame.site && earlier.tasks != self.tasks;
+        let is_new_text = earlier.change.is_plain_text && by.is_plain_text && self.has_shown && !is_next_tick;
         let is_plain = earlier.measurements == self.measurements && !earlier.blame.is_in_library;
         let is_meant = earlier.waits == self.waits && (is_lasting || is_plain && (was_undone || is_new_text));
         let place = || by.container.or_else(|| with_tree(|tree| tree.parent_element(by.node)));
