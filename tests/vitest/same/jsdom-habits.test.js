@@ -72,3 +72,13 @@ test("AsyncLocalStorage follows promises and timers", async () => {
   const stores = await Promise.all([storage.run("a", later, 9), storage.run("b", later, 1), later(5)]);
   expect([...stores, storage.getStore()]).toEqual(["a", "b", undefined, undefined]);
 });
+
+test("elements load nothing", async () => {
+  const listener = vi.fn();
+  for (const tag of ["img", "script", "link"]) {
+    const attributes = { src: "/file", href: "/file", rel: "stylesheet", onload: listener, onerror: listener };
+    document.body.append(Object.assign(document.createElement(tag), attributes));
+  }
+  await new Promise((resolve) => setTimeout(resolve, 50));
+  expect(listener).not.toHaveBeenCalled();
+});

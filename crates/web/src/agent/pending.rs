@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use protocol::{Diagnostic, DiagnosticKind, Report};
 use rustc_hash::FxHashMap;
 
-use super::Agent;
+use super::{Agent, Task};
 use crate::html::scripting::place_of;
 
 const MOST_LISTED: usize = 8;
@@ -27,7 +27,8 @@ fn describe(agent: &Agent) -> Vec<String> {
     let Ok(event_loop) = agent.event_loop.try_borrow() else { return Vec::new() };
     let mut positions = FxHashMap::default();
     let mut groups = Vec::new();
-    for task in event_loop.pending().into_iter().map(|task| &task.payload) {
+    let is_the_pages = |task: &&Task| task.starter.as_ref().is_none_or(|starter| !starter.is_the_runners());
+    for task in event_loop.pending().into_iter().map(|task| &task.payload).filter(is_the_pages) {
         let position =
             *positions.entry((task.label.name, task.origin.site.identity())).or_insert_with(|| {
                 groups.push((task, 0));

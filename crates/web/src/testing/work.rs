@@ -30,6 +30,13 @@ pub struct Starter {
     context: Option<Value>,
 }
 
+impl Starter {
+    /// Whether the task is one of the runner's own timers, which would mean nothing to the user.
+    pub fn is_the_runners(&self) -> bool {
+        self.asker == Some(Owner::Runner) && !self.line.is_known()
+    }
+}
+
 #[derive(Default)]
 struct Ledger {
     /// None between tests, and while several run at once.
@@ -98,9 +105,8 @@ fn grouped(wanted: impl Fn(&Starter) -> bool) -> Vec<(Rc<Starter>, Work)> {
     groups.into_values().map(describe).collect()
 }
 
-/// Without the runner's own timers.
 pub(super) fn pending() -> Vec<Work> {
-    let groups = grouped(|starter| starter.asker != Some(Owner::Runner) || starter.line.is_known());
+    let groups = grouped(|starter| !starter.is_the_runners());
     groups.into_iter().take(MOST_LISTED).map(|(_, work)| work).collect()
 }
 

@@ -1,6 +1,7 @@
 //! `loopglass test`. The tests that are ignored need `npm ci`, and `.ci/run` runs them.
 
 mod config;
+mod page;
 mod races;
 mod reports;
 mod snapshots;

@@ -74,6 +74,12 @@ pub fn fetch(
     destination: Destination,
     client: impl FnOnce(Reply) -> Result<()> + 'static,
 ) {
+    // Under jsdom an element never loads its resource, and tests count on getting neither `load` nor `error`.
+    let is_for_element =
+        matches!(destination, Destination::Image | Destination::Style) || label.name == "script";
+    if is_for_element && crate::testing::is_on() {
+        return;
+    }
     match cached(global, &url, destination) {
         Some(reply) => _ = Task::new(global, label, move || client(reply)).queue(TaskSource::Networking),
         None => request(global, label, (url, destination), Some(Box::new(client))),

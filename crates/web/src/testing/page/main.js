@@ -20,7 +20,8 @@ const LAYOUTS = {
   5: ["vitest/internal/browser", "vitest", "TestRunner"],
 };
 const LOAD_TIMEOUT = 60000;
-const { setTimeout, clearTimeout } = globalThis;
+// A test may replace these.
+const { Promise, clearTimeout, process, setTimeout } = globalThis;
 
 /** @param {Host} host */
 export async function run(host) {

@@ -1,6 +1,9 @@
 /** @import { Host } from "./types.js" */
 import { send } from "./reporter.js";
 
+// A test may replace these.
+const { URL, TextDecoder, TextEncoder } = globalThis;
+
 /**
  * Vitest's way to its snapshot files. Each of them is named by its URL.
  * @param {Host} host

@@ -6,6 +6,7 @@
 import { explainFakeTimers } from "./fake-timers.js";
 
 const { setTimeout, clearTimeout } = globalThis;
+const { stringify } = JSON;
 
 /** Vitest compares it with the time that a test took, and prints it. */
 class DefaultTimeout {
@@ -46,7 +47,7 @@ export function runnerTimers(host) {
       overtimes.delete(timer);
       const atLast = standing();
       // What was pending at the timeout has run since, and is still the best clue to what the test hoped for.
-      const hasMoved = JSON.stringify(atFirst.awaiting) !== JSON.stringify(atLast.awaiting);
+      const hasMoved = stringify(atFirst.awaiting) !== stringify(atLast.awaiting);
       const outcome = atLast.pending.length
         ? "it was given more time, but its work only kept repeating"
         : "it was given time for all of that to run, and still did not finish";
