@@ -50,6 +50,14 @@ fn site(body: &str) -> Folder {
         ("cut.png", lime[..50].into()),
         ("huge.png", claiming(20_000)),
         ("lime.png", lime),
+        // Each outline claims 30,000 contours.
+        (
+            "corrupt.ttf",
+            font.iter()
+                .zip(0..)
+                .map(|(&byte, at)| if font[at..].starts_with(&[0, 1, 0, 0, 255, 56]) { 117 } else { byte })
+                .collect(),
+        ),
         ("cut.ttf", font[..200].into()),
         ("squares.ttf", font),
     ])
@@ -74,6 +82,7 @@ fn each_kind_of_content_is_painted() {
     let square = "width: 40px; height: 40px";
     for (body, color) in [
         (BOX.into(), RED),
+        ("<input id=a type=color style='width: 60px; height: 60px'><script>setTimeout(() => (a.value = '#0000ff'), 50)</script>".into(), BLUE),
         (
             format!("<style>.on p b {{ display: block; {square}; background: lime }}</style><div id=a></div><script>setTimeout(() => {{ a.className = 'on'; a.innerHTML = '<p style=margin:0><b>' }}, 50)</script>"),
             LIME,
@@ -227,6 +236,7 @@ fn bad_images_and_fonts_are_left_out() {
         ("<p style='height: 50px; background: url(huge.png)'>".into(), "the limit is"),
         (with_font("lime.png"), "it is not a TrueType"),
         (with_font("cut.ttf"), "it is not a TrueType"),
+        (with_font("corrupt.ttf"), ""),
         (with_font("none.ttf"), "none.ttf: not found"),
     ] {
         let (outcome, picture) = shoot(&body, "");

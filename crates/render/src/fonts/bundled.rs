@@ -47,6 +47,10 @@ pub(super) static COLLECTION: LazyLock<Collection> = LazyLock::new(|| {
     collection
 });
 
+pub(crate) fn is_bundled(file: &Blob<u8>) -> bool {
+    FACES.iter().any(|(_, face)| face == file)
+}
+
 /// A face by its full name, as `local()` asks for it.
 pub(super) fn local(name: &str) -> Option<Blob<u8>> {
     let names = FACES.iter().zip(["", " Bold", " Italic", " Bold Italic"].into_iter().cycle());

@@ -11,7 +11,7 @@ mod system;
 use std::sync::Arc;
 
 use blitz_dom::{BaseDocument, Node};
-pub(crate) use bundled::for_svg;
+pub(crate) use bundled::{for_svg, is_bundled};
 use bytes::Bytes;
 pub use face::{Face, Query, Source};
 pub use file::{Font, FontError};
@@ -49,7 +49,7 @@ pub(crate) fn context() -> FontContext {
 /// Each piece of text in the document, with the node that has its style.
 fn texts(blitz: &BaseDocument) -> impl Iterator<Item = (&Node, &str)> {
     blitz.nodes.iter().filter_map(|(_, node)| match node.element_data() {
-        Some(element) => Some((node, element.text_input_data()?.editor.raw_text())),
+        Some(_) => Some((node, &*node.extras.control.as_ref()?.text)),
         None => Some((blitz.get_node(node.parent?)?, &*node.text_data()?.content)),
     })
 }

@@ -99,6 +99,9 @@ impl Mirror {
             node.insert_damage(ALL_DAMAGE);
         }
 
+        if matches!(tree.input_type(element), Some("color" | "range")) {
+            self.supplies.values.insert(id, host.shown_text(element));
+        }
         if tree.is_html(element, &local_name!("img")) {
             crate::images::show(node, host.image(element));
         }

@@ -19,6 +19,7 @@ const METER: Color = Color::from_rgb8(16, 124, 16);
 /// Draws from the corner of the content box.
 struct Pen<'a> {
     node: &'a Node,
+    value: &'a str,
     area: Rect,
     scene: Scene,
 }
@@ -111,13 +112,13 @@ impl Pen<'_> {
             self.number(local_name!("max")).unwrap_or(100.0),
         );
         let part =
-            self.bar(self.number(VALUE.into()).unwrap_or(least.midpoint(most)), (least, most), 8.0, ACCENT);
+            self.bar(self.value.parse().ok().unwrap_or(least.midpoint(most)), (least, most), 8.0, ACCENT);
         let center = (8.0 + (self.area.width() - 16.0) * part, self.area.center().y);
         self.fill(&Circle::new(center, 7.5), self.enabled(ACCENT));
     }
 
     fn swatch(&mut self) {
-        let color = self.node.attr(VALUE.into()).and_then(|text| parse_color(text).ok());
+        let color = parse_color(self.value).ok();
         let swatch = self.area.inset((-2.0, -4.0));
         self.fill(&swatch, color.map_or(Color::BLACK, |color| color.to_alpha_color()));
         self.stroke(&swatch.inset(-0.5), 1.0, BORDER);
@@ -130,10 +131,8 @@ impl Pen<'_> {
     }
 }
 
-const VALUE: &str = "value";
-
 /// `None` if there is nothing to add.
-pub(super) fn draw(node: &Node) -> Option<Scene> {
+pub(super) fn draw(node: &Node, value: &str) -> Option<Scene> {
     let name = &*node.element_data()?.name.local;
     let is_list = || {
         node.attr(local_name!("multiple")).is_some()
@@ -155,7 +154,7 @@ pub(super) fn draw(node: &Node) -> Option<Scene> {
         "meter" => |pen| pen.gauge(pen.number(local_name!("min")), METER),
         _ => return None,
     };
-    let mut pen = Pen { node, area: content_box(node).size().to_rect(), scene: Scene::new() };
+    let mut pen = Pen { node, value, area: content_box(node).size().to_rect(), scene: Scene::new() };
     draw(&mut pen);
     Some(pen.scene)
 }

@@ -1,6 +1,7 @@
 //! Paint. A [`Picture`] is a list of drawing commands, which is quick to make and to compare. A [`Rasterizer`] turns one into pixels.
 
 mod controls;
+mod glyphs;
 mod inline_svg;
 mod raster;
 
@@ -28,6 +29,8 @@ pub struct Picture {
 pub(crate) struct Supplies {
     backgrounds: FxHashMap<Url, Option<Image>>,
     drawings: inline_svg::Drawings,
+    /// Of sliders and colour wells, which show theirs without text.
+    pub values: FxHashMap<blitz_dom::NodeId, String>,
 }
 
 impl Picture {
@@ -97,7 +100,10 @@ impl Mirror {
             }
         }
         self.supplies.drawings.update(blitz);
-        let controls = blitz.nodes.iter().filter_map(|(id, node)| Some((id, controls::draw(node)?)));
+        self.supplies.values.retain(|&id, _| blitz.get_node(id).is_some());
+        let value = |id| self.supplies.values.get(&id).map_or("", String::as_str);
+        let controls =
+            blitz.nodes.iter().filter_map(|(id, node)| Some((id, controls::draw(node, value(id))?)));
         let contents: HashMap<_, _> =
             controls.chain(frames).map(|(id, scene)| ((blitz.id(), id), scene)).collect();
         let mut scene = Scene::new();

@@ -12,7 +12,7 @@ use kurbo::{Affine, Shape};
 use peniko::{Blob, Color, ImageData};
 use rustc_hash::FxHashMap;
 
-use super::Picture;
+use super::{Picture, glyphs};
 use crate::images;
 
 /// How many bytes of decoded images one picture may show. Further images are left blank.
@@ -96,9 +96,13 @@ impl Rasterizer {
                     let dashes = shape.perimeter(1.0) / style.dash_pattern.iter().sum::<f64>();
                     style.dash_pattern.retain(|_| dashes < MOST_DASHES);
                 }
+                RenderCommand::GlyphRun(run) => glyphs::drop_unreadable(run),
                 _ => {}
             }
         }
+        scene
+            .commands
+            .retain(|command| !matches!(command, RenderCommand::GlyphRun(run) if run.glyphs.is_empty()));
         self.renderer.take_if(|(other, _)| *other != size);
         let (_, renderer) =
             self.renderer.get_or_insert_with(|| (size, VelloCpuImageRenderer::new(width, height)));
