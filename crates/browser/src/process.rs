@@ -7,7 +7,11 @@ use std::{
     os::{fd::AsRawFd, unix::net::UnixStream},
 };
 
-use protocol::{Answer, Diagnostic, DiagnosticKind, Job, Report, ToBrowser, modules::Query, tabs::ToTab};
+use protocol::{
+    Answer, Diagnostic, DiagnosticKind, Job, Report, ToBrowser,
+    modules::{Found, Query},
+    tabs::ToTab,
+};
 use rustix::{
     event::{PollFd, PollFlags, poll},
     process::{Pid, Signal, WaitOptions, kill_process, waitpid},
@@ -96,7 +100,11 @@ impl Process {
 
     pub fn find(&mut self, site: &Site, query: Query) {
         let found = site.answer(query, &mut self.tickets);
-        let _ = protocol::send(&mut self.socket(), &found);
+        self.tell_found(&found);
+    }
+
+    pub fn tell_found(&self, found: &Found) {
+        let _ = protocol::send(&mut self.socket(), found);
     }
 
     pub fn keep(&mut self, site: &Site, module: &Url, compiled: &[u8]) {

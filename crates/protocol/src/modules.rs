@@ -23,6 +23,8 @@ pub enum Query {
     },
     /// A file as it is, by its path. Only tests and configs may ask.
     Bytes(String),
+    /// The nth piece of work, for a renderer that is a helper of the browser process.
+    Work(u32),
 }
 
 /// How one module asks for another.
@@ -50,7 +52,7 @@ impl Query {
     /// Roughly the memory that it takes, in bytes.
     pub fn size(&self) -> usize {
         match self {
-            Self::Rules => 0,
+            Self::Rules | Self::Work(_) => 0,
             Self::Resolve { referrer, specifier, .. } => referrer.as_str().len() + specifier.len(),
             Self::Module(url) => url.as_str().len(),
             Self::Glob { referrer, patterns } => referrer.as_str().len() + patterns.concat().len(),
@@ -111,6 +113,8 @@ pub enum Format {
 /// How to compile TypeScript and JSX, from `tsconfig.json` and Vite's config.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Dialect {
+    /// Names the language, such as `tsx`.
+    pub extension: String,
     /// `None` if nothing says so.
     pub has_automatic_jsx: Option<bool>,
     pub jsx_import_source: Option<String>,

@@ -50,6 +50,10 @@ pub fn cache_folder() -> Option<PathBuf> {
     (found.uid() == rustix::process::geteuid().as_raw() && found.mode() & 0o022 == 0).then_some(folder)
 }
 
+pub(super) fn hexadecimal(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
 fn hash(mut context: Context, parts: &[&[u8]]) -> Context {
     for part in parts {
         context.update(&part.len().to_le_bytes());
@@ -76,18 +80,21 @@ impl Cache {
         Some(Self { folder: cache_folder()?.join("modules"), salt, sizes: Default::default() })
     }
 
-    fn path(&self, key: &Digest) -> PathBuf {
-        let name: String = key.as_ref().iter().map(|byte| format!("{byte:02x}")).collect();
-        self.folder.join((key.as_ref()[0] % SHARDS).to_string()).join(name)
+    pub fn key(&self, parts: &[&[u8]]) -> Digest {
+        hash(self.salt.clone(), parts).finish()
     }
 
-    fn read(&self, key: &Digest) -> Option<Bytes> {
+    fn path(&self, key: &Digest) -> PathBuf {
+        self.folder.join((key.as_ref()[0] % SHARDS).to_string()).join(hexadecimal(key.as_ref()))
+    }
+
+    pub fn read(&self, key: &Digest) -> Option<Bytes> {
         let mut entry = Bytes::from(read_file(&self.path(key)).ok()?);
         let compiled = (entry.len() > SHA256_OUTPUT_LEN).then(|| entry.split_off(SHA256_OUTPUT_LEN))?;
         (entry == checksum(key, &compiled).as_ref()).then_some(compiled)
     }
 
-    fn write(&self, key: &Digest, compiled: &[u8]) -> io::Result<()> {
+    pub fn write(&self, key: &Digest, compiled: &[u8]) -> io::Result<()> {
         let path = self.path(key);
         let (shard, mut sizes) = (path.parent().unwrap_or(&path), self.sizes.borrow_mut());
         let size = match sizes.get(shard) {
@@ -122,7 +129,7 @@ fn trim(shard: &Path) -> io::Result<u64> {
 }
 
 impl Project {
-    fn cache(&self) -> Option<&Cache> {
+    pub(super) fn cache(&self) -> Option<&Cache> {
         self.cache.get_or_init(|| Cache::open(self.root(), self.purpose == Purpose::Page)).as_ref()
     }
 
@@ -133,9 +140,7 @@ impl Project {
         let holds_secrets = url.as_str() == "loopglass:environment";
         let cache = (is_worth_it && !holds_secrets).then(|| self.cache())??;
         let options = format!("{:?}", (file.format, &file.dialect, file.is_package));
-        let key =
-            hash(cache.salt.clone(), &[url.as_str().as_bytes(), options.as_bytes(), file.text.as_bytes()])
-                .finish();
+        let key = cache.key(&[url.as_str().as_bytes(), options.as_bytes(), file.text.as_bytes()]);
         let compiled = cache.read(&key);
         if compiled.is_none() {
             tickets.0.insert(url, key);

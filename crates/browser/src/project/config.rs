@@ -2,24 +2,21 @@
 
 use std::{
     collections::BTreeMap,
-    io,
     path::{Path, PathBuf},
 };
 
-use protocol::{Clock, Diagnostic, DiagnosticKind, Job, Report};
+use protocol::{Diagnostic, Place};
 use regex_lite::{Regex, RegexBuilder};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{
-    Project, Purpose,
-    access::{is_in_package, normalize, read_manifest},
+    access::{is_in_package, normalize, read_manifest, route},
+    helper::Helper,
 };
-use crate::{Browser, InputError, Listener, Site, Source};
+use crate::InputError;
 
 const EXTENSIONS: [&str; 6] = ["ts", "mts", "cts", "js", "mjs", "cjs"];
-/// Starts the line that `builtins/loopglass/config.cjs` prints.
-const MARK: &str = "loopglass config: ";
 
 #[derive(Clone, Default)]
 pub struct Config {
@@ -47,6 +44,7 @@ pub(super) struct Settings {
     pub dedupe: Vec<String>,
     /// Each name with the code of its value.
     pub define: BTreeMap<String, String>,
+    pub has_no_env_files: bool,
     pub env_dir: Option<String>,
     pub env_prefixes: Option<Vec<String>>,
     pub base: Option<String>,
@@ -82,34 +80,11 @@ impl TryFrom<(String, String)> for Pattern {
     }
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Deserialize)]
 struct Printed {
     test: Value,
     plugins: Vec<String>,
     settings: Settings,
-}
-
-#[derive(Default)]
-struct Outcome {
-    printed: Option<String>,
-    failure: Option<Diagnostic>,
-}
-
-impl Listener for Outcome {
-    fn report(&mut self, _: usize, report: Report) -> io::Result<()> {
-        match report {
-            Report::Console(ref line) if let Some(json) = line.text.strip_prefix(MARK) => {
-                self.printed = Some(json.into())
-            }
-            Report::Diagnostic(found)
-                if !matches!(found.kind, DiagnosticKind::Note | DiagnosticKind::Warning) =>
-            {
-                self.failure.get_or_insert(*found);
-            }
-            _ => {}
-        }
-        Ok(())
-    }
 }
 
 fn find(folder: &Path, tools: &[&str]) -> Option<PathBuf> {
@@ -157,13 +132,25 @@ impl Config {
         match Self::evaluate(folder.into(), file.clone(), false, None) {
             Ok(config) => (config, None),
             Err(error) => {
-                (Self::empty(served.into()), Some(format!("{} is left out: {error}", file.display())))
+                let at = if let InputError::Malformed { place, .. } = &error {
+                    format!(" (at {place})")
+                } else {
+                    String::new()
+                };
+                (Self::empty(served.into()), Some(format!("{} is left out: {error}{at}", file.display())))
             }
         }
     }
 
     fn empty(root: PathBuf) -> Self {
         Self { root, test: json!({}), ..Self::default() }
+    }
+
+    pub(super) fn without_env_files(root: &Path) -> Self {
+        Self {
+            settings: Settings { has_no_env_files: true, ..Settings::default() },
+            ..Self::empty(root.into())
+        }
     }
 
     fn evaluate(
@@ -173,48 +160,21 @@ impl Config {
         project: Option<usize>,
     ) -> Result<Self, InputError> {
         let folder = if file.starts_with(&root) { &root } else { file.parent().unwrap_or(&root) };
-        let unusable = |problem: &dyn std::fmt::Display| {
-            InputError::Unusable(format!("cannot use {}: {problem}", file.display()))
-        };
-        let code = format!(
-            "(await import('loopglass:config')).print({}, {}, {})",
-            json!(file),
-            json!(MARK),
-            json!(project)
-        );
-        let mut site = Site::open(Source::Code(code), Some(folder))?;
-        let purpose = Purpose::Config { is_for_tests };
-        site.project = Some(Project::made_for(purpose, folder.into(), Some(Self::empty(root.clone()))));
-        let (job, mut outcome) = (Job::new(site.target.clone(), Clock::Virtual), Outcome::default());
-        Browser::new(&site, 1)
-            .and_then(|mut browser| browser.run(&[job], &mut outcome))
-            .map_err(|error| unusable(&error))?;
-
-        let Printed { test, plugins, settings } = match outcome {
-            Outcome { printed: Some(json), .. } => {
-                serde_json::from_str(&json).map_err(|error| unusable(&error))?
+        let mut helper = Helper::start("config", folder, is_for_tests, Self::empty(root.clone()))?;
+        let (outcome, site) = (helper.call(&json!([file, project])), &helper.site);
+        let Printed { test, plugins, settings } = outcome.map_err(|failure| {
+            let Diagnostic { message, place, source_line, .. } = *failure;
+            let problem =
+                site.localize(message.trim_start_matches("Uncaught ").trim_start_matches("(in promise) "));
+            match place.filter(|place| place.file.starts_with("http")).zip(source_line) {
+                Some((place, line)) => InputError::Malformed {
+                    message: format!("cannot read the config: {problem}"),
+                    place: Place { file: site.localize(&place.file), ..place },
+                    line,
+                },
+                None => InputError::Unusable(format!("cannot use {}: {problem}", file.display())),
             }
-            Outcome { failure: Some(failure), .. } => {
-                let problem = site.localize(
-                    failure.message.trim_start_matches("Uncaught ").trim_start_matches("(in promise) "),
-                );
-                let place = failure
-                    .place
-                    .filter(|place| place.file.starts_with("http") && !place.file.contains("[eval]"));
-                return Err(match place.zip(failure.source_line) {
-                    Some((mut place, line)) => {
-                        place.file = site.localize(&place.file);
-                        InputError::Malformed {
-                            message: format!("cannot read the config: {problem}"),
-                            place,
-                            line,
-                        }
-                    }
-                    None => unusable(&problem),
-                });
-            }
-            _ => return Err(unusable(&"it never finished")),
-        };
+        })?;
         let root = normalize(&root.join(settings.root.as_deref().unwrap_or_default()));
         let mut files = site.files_loaded_by(&file);
         files.retain(|path| !is_in_package(path));
@@ -231,6 +191,12 @@ impl Config {
     /// The folder that the config is in, whatever it says of the root.
     pub(super) fn folder(&self) -> &Path {
         self.file.as_deref().and_then(Path::parent).unwrap_or(&self.root)
+    }
+
+    /// The path from the root.
+    pub(super) fn name_of(&self, path: &Path) -> String {
+        let (steps, rest) = route(&self.root, path);
+        format!("{}{}", "../".repeat(steps), rest.display())
     }
 
     /// What the first alias that matches makes of the specifier.

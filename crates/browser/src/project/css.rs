@@ -7,7 +7,7 @@ use ring::digest::{SHA1_FOR_LEGACY_USE_ONLY, digest};
 use serde_json::json;
 use url::Url;
 
-use super::{Project, Purpose, access::route};
+use super::{Project, Purpose, cache::hexadecimal};
 
 /// The parser recurses into each block.
 const DEEPEST: usize = 100;
@@ -173,13 +173,9 @@ impl Project {
     ) -> Result<String, String> {
         let (config, file) = (self.config(), path.to_string_lossy());
         let (stem, extension) = file.rsplit_once('.').unwrap_or_default();
-        let (steps, rest) = route(&config.root, path);
         // Vitest's own, so that snapshots match.
-        let hash = digest(
-            &SHA1_FOR_LEGACY_USE_ONLY,
-            format!("{}{}", "../".repeat(steps), rest.display()).as_bytes(),
-        );
-        let hash: String = hash.as_ref()[..3].iter().map(|byte| format!("{byte:02x}")).collect();
+        let hash =
+            hexadecimal(&digest(&SHA1_FOR_LEGACY_USE_ONLY, config.name_of(path).as_bytes()).as_ref()[..3]);
         let (prefix, suffix) =
             if config.settings.keeps_class_names { ("", String::new()) } else { ("_", format!("_{hash}")) };
         let is_module = stem.ends_with(".module");

@@ -40,7 +40,7 @@ fn parse(text: &str, variables: &mut Variables) {
 impl Project {
     /// A config may name any folder, and a file may be a link. Neither leads out of the project.
     fn read_env_file(&self, path: &Path, variables: &mut Variables) {
-        let is_for_tests = matches!(self.purpose, Purpose::Tests | Purpose::Config { is_for_tests: true });
+        let is_for_tests = matches!(self.purpose, Purpose::Tests | Purpose::Helper { is_for_tests: true });
         let limit = if is_for_tests { self.access.workspace() } else { self.config().folder() };
         let is_env =
             |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".env"));
@@ -54,14 +54,15 @@ impl Project {
     pub(super) fn environment(&self) -> String {
         let (config, is_page) = (self.config(), self.purpose == Purpose::Page);
         let settings = &config.settings;
-        let mode = if matches!(self.purpose, Purpose::Page | Purpose::Config { is_for_tests: false }) {
+        let mode = if matches!(self.purpose, Purpose::Page | Purpose::Helper { is_for_tests: false }) {
             "development"
         } else {
             "test"
         };
         let (folder, mut in_files) =
             (config.root.join(settings.env_dir.as_deref().unwrap_or_default()), Variables::new());
-        for ending in [String::new(), ".local".into(), format!(".{mode}"), format!(".{mode}.local")] {
+        let endings = [String::new(), ".local".into(), format!(".{mode}"), format!(".{mode}.local")];
+        for ending in endings.iter().filter(|_| !settings.has_no_env_files) {
             self.read_env_file(&folder.join(format!(".env{ending}")), &mut in_files);
         }
         let is_public = |name: &str| match &settings.env_prefixes {
@@ -90,7 +91,7 @@ impl Project {
             values["inline"] = settings.inline.clone();
             values["system"] = json!([env::consts::OS, env::consts::ARCH]);
         }
-        if matches!(self.purpose, Purpose::Config { .. }) {
+        if matches!(self.purpose, Purpose::Helper { .. }) {
             values["inFiles"] = json!(in_files);
         }
         let define =

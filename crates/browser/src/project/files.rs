@@ -12,6 +12,7 @@ use super::{
     Project, Purpose,
     access::{is_in_package, read_manifest},
     builtins, resolve,
+    vue::Component,
 };
 use crate::{Site, input::read_file};
 
@@ -33,7 +34,7 @@ fn is_asset(extension: &str) -> bool {
 /// Whether it can be part of a package's code, as opposed to its keys, logs or databases.
 pub(super) fn is_module_type(path: &Path) -> bool {
     let name = &*extension(path);
-    [&SCRIPTS[..], &DIALECTS, &STYLES, &["json", "map", "wasm"]].concat().contains(&name)
+    [&SCRIPTS[..], &DIALECTS, &STYLES, &["json", "map", "vue", "wasm"]].concat().contains(&name)
         || is_asset(name) && name != "txt"
 }
 
@@ -64,6 +65,7 @@ fn dialect_of(options: &CompilerOptions) -> Dialect {
         jsx => jsx.starts_with("react-jsx").then_some(true),
     };
     Dialect {
+        extension: String::new(),
         has_automatic_jsx: options.jsx.as_deref().and_then(is_automatic),
         jsx_import_source: options.jsx_import_source.clone(),
         jsx_factory: options.jsx_factory.clone(),
@@ -101,6 +103,11 @@ impl Project {
                     .map_err(|error| format!("it is not valid JSON: {error}"))?;
                 (format!("module.exports = JSON.parse({});", json!(text)), Format::CommonJs)
             }
+            "vue" => {
+                let Component { code, extension, .. } = self.compile_vue(&path, url, &text)?;
+                dialect = (extension != "js").then(|| self.dialect(&path, &extension, &mut warnings));
+                (code, Format::Module)
+            }
             name if STYLES.contains(&name) => {
                 (self.style_module(&path, url, &text, asks("inline"))?, Format::Module)
             }
@@ -109,7 +116,7 @@ impl Project {
             }
             name if is_asset(name) => exporting(address),
             name if SCRIPTS.contains(&name) || DIALECTS.contains(&name) || name.is_empty() || is_target => {
-                dialect = DIALECTS.contains(&name).then(|| self.dialect(&path, &mut warnings));
+                dialect = DIALECTS.contains(&name).then(|| self.dialect(&path, name, &mut warnings));
                 (text, self.format(&path, name))
             }
             name => return Err(format!("a .{name} file needs a plugin, and loopglass runs no plugins")),
@@ -147,7 +154,7 @@ impl Project {
     }
 
     /// Vite's config overrides `tsconfig.json`.
-    fn dialect(&self, path: &Path, warnings: &mut Vec<String>) -> Dialect {
+    fn dialect(&self, path: &Path, extension: &str, warnings: &mut Vec<String>) -> Dialect {
         let tsconfig = self.resolvers().import.find_tsconfig(path).unwrap_or_else(|error| {
             warnings.push(format!("the TypeScript settings are left out: {}", resolve::describe(&error)));
             None
@@ -157,6 +164,7 @@ impl Project {
             self.config().settings.jsx.clone(),
         );
         Dialect {
+            extension: extension.into(),
             has_automatic_jsx: jsx.is_automatic.or(base.has_automatic_jsx),
             jsx_import_source: jsx.import_source.or(base.jsx_import_source),
             jsx_factory: jsx.factory.or(base.jsx_factory),

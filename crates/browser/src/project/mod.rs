@@ -8,10 +8,12 @@ mod css;
 mod environment;
 mod files;
 mod glob;
+mod helper;
 mod resolve;
+mod vue;
 
 use std::{
-    cell::{OnceCell, RefCell},
+    cell::{Cell, OnceCell, RefCell},
     collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
 };
@@ -33,8 +35,8 @@ use crate::Site;
 enum Purpose {
     Page,
     Tests,
-    /// Evaluating a config, which is a Node program.
-    Config {
+    /// Running a config or a compiler, which are Node programs.
+    Helper {
         is_for_tests: bool,
     },
 }
@@ -47,6 +49,7 @@ pub(crate) struct Project {
     config: OnceCell<(Config, Option<String>)>,
     resolvers: OnceCell<resolve::Resolvers>,
     cache: OnceCell<Option<cache::Cache>>,
+    vue: Cell<Option<helper::Helper>>,
     is_vite_page: OnceCell<bool>,
     /// Whether the `package.json` in a folder, if there is one, says that its scripts are modules.
     module_folders: RefCell<BTreeMap<PathBuf, Option<bool>>>,
@@ -60,13 +63,14 @@ impl Project {
     }
 
     fn made_for(purpose: Purpose, root: PathBuf, config: Option<Config>) -> Self {
-        let is_wide = matches!(purpose, Purpose::Tests | Purpose::Config { is_for_tests: true });
+        let is_wide = matches!(purpose, Purpose::Tests | Purpose::Helper { is_for_tests: true });
         Self {
             purpose,
             access: Access::new(root, is_wide),
             config: config.map_or_else(OnceCell::new, |config| (config, None).into()),
             resolvers: OnceCell::new(),
             cache: OnceCell::new(),
+            vue: Cell::new(None),
             is_vite_page: OnceCell::new(),
             module_folders: RefCell::default(),
             imports: RefCell::default(),
@@ -116,6 +120,7 @@ impl Site {
                 })
             }),
             Query::Glob { referrer, patterns } => project.glob(&referrer, &patterns).map(Found::Specifiers),
+            Query::Work(_) => Ok(Found::Nothing),
             Query::Bytes(path) => project.bytes(Path::new(&path)),
         };
         found.unwrap_or_else(Found::Error)

@@ -23,6 +23,7 @@ pub(super) struct Resolvers {
     require: Resolver,
     /// For what a package offers only to Node.
     node: [Resolver; 2],
+    is_for_page: bool,
 }
 
 fn strings(words: &[&str]) -> Vec<String> {
@@ -66,12 +67,13 @@ impl Resolvers {
                 ..ResolveOptions::default()
             }
         };
-        let platform = if matches!(purpose, Purpose::Config { .. }) { "node" } else { "browser" };
+        let platform = if matches!(purpose, Purpose::Helper { .. }) { "node" } else { "browser" };
         let import = Resolver::new(options(platform, "import"));
         Self {
             require: import.clone_with_options(options(platform, "require")),
             node: ["import", "require"].map(|syntax| import.clone_with_options(options("node", syntax))),
             import,
+            is_for_page: is_page,
         }
     }
 
@@ -80,6 +82,10 @@ impl Resolvers {
             Syntax::Import => (&self.import, &self.node[0]),
             Syntax::Require => (&self.require, &self.node[1]),
         };
+        // Only Vue's build for Node compiles templates, and gives `import` and `require` the same copy.
+        let needs_node =
+            !self.is_for_page && (package_name(specifier) == "vue" || specifier.starts_with("@vue/"));
+        let first = if needs_node { second } else { first };
         let found = first.resolve_file(importer, specifier).or_else(|error| match error {
             ResolveError::PackagePathNotExported { .. } => {
                 second.resolve_file(importer, specifier).map_err(|_| error)
@@ -171,7 +177,7 @@ impl Project {
             return Ok(node());
         }
         if let Some(url) =
-            builtins::stand_in(specifier).filter(|_| matches!(self.purpose, Purpose::Config { .. }))
+            builtins::stand_in(specifier).filter(|_| matches!(self.purpose, Purpose::Helper { .. }))
         {
             return Ok(Some(url));
         }

@@ -19,6 +19,8 @@ declare module "loopglass:host" {
   export function glob(referrer: string, patterns: string[]): string[];
   /** A file's bytes or a folder's names. `undefined` if it is missing or may not be read. */
   export function read(path: string): Uint8Array | string[] | undefined;
+  /** Blocks until the browser process has the nth piece of work for this helper. */
+  export function work(count: number): Uint8Array;
   export function setImmediate(callback: () => void): void;
   /** What promise reactions, and in tests tasks, inherit from the code that asks for them. */
   export function asyncContext(): unknown;

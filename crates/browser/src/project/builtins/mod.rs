@@ -14,8 +14,7 @@ macro_rules! embed {
     ($folder:literal: $($name:literal)*) => { &[$(($name, include_str!(concat!($folder, "/", $name, ".cjs")))),*] };
 }
 
-const HELPERS: &[(&str, &str)] =
-    embed!("loopglass": "absent" "config" "equality" "globals" "inspect" "mocks" "modules" "vite");
+const HELPERS: &[(&str, &str)] = embed!("loopglass": "absent" "config" "equality" "globals" "helper" "inspect" "mocks" "modules" "vite" "vue");
 const NODE: &[(&str, &str)] = embed!("node": "assert" "async_hooks" "buffer" "events" "fs" "module" "os" "path" "process" "timers" "url" "util");
 /// Those that are only a view of something else.
 const NODE_VIEWS: &[(&str, &str)] = &[

@@ -1,6 +1,9 @@
 //! What a renderer keeps from one run for the next: bytecode, transforms and source maps. No page can tell.
 
-use std::sync::Arc;
+use std::{
+    hash::{Hash, Hasher},
+    sync::Arc,
+};
 
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
@@ -18,8 +21,20 @@ const BYTES_PER_ENTRY: usize = 1024;
 #[derive(Default)]
 pub struct CodeCache(Mutex<Entries>);
 
-/// The URL, the line of an inline script, the text, and what is made of it.
-type FileKey = (Url, Option<u32>, Arc<str>, Option<Recipe>);
+#[derive(PartialEq, Eq)]
+struct FileKey {
+    url: Url,
+    inline_at_line: Option<u32>,
+    text: Arc<str>,
+    recipe: Option<Recipe>,
+}
+
+impl Hash for FileKey {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        // Packages are megabytes in each run, and a file with a recipe has one text.
+        (&self.url, self.inline_at_line, self.recipe.is_none().then_some(&self.text)).hash(state);
+    }
+}
 
 #[derive(Default)]
 struct Entries {
@@ -53,7 +68,7 @@ pub(super) fn file(
     let mut entries = cache.0.lock();
     let file = entries
         .files
-        .entry((url.clone(), inline_at_line, text.clone(), recipe.clone()))
+        .entry(FileKey { url: url.clone(), inline_at_line, text: text.clone(), recipe: recipe.clone() })
         .or_insert_with(make)
         .clone();
     entries.count(bytes);

@@ -1,4 +1,4 @@
-// Evaluates Vite's or Vitest's config, and prints what config.rs reads.
+// Evaluates Vite's or Vitest's config, and returns what config.rs reads.
 
 const host = require("loopglass:host");
 const { mode } = require("loopglass:environment");
@@ -20,7 +20,7 @@ const PREACT_ALIASES = {
 };
 
 /**
- * The plugins whose work we do, each as the config that it amounts to. Some only act on a build.
+ * The plugins whose work we do, each as the config that it amounts to. Some act only on a build, or for the developer.
  * @type {Record<string, (options: any) => object>}
  */
 const PLUGINS = {
@@ -31,6 +31,10 @@ const PLUGINS = {
     ...react({ jsxImportSource: "preact", ...options }),
     resolve: { alias: options?.reactAliasesEnabled === false ? {} : PREACT_ALIASES },
   }),
+  "@vitejs/plugin-vue": () => ({
+    define: { __VUE_OPTIONS_API__: true, __VUE_PROD_DEVTOOLS__: false, __VUE_PROD_HYDRATION_MISMATCH_DETAILS__: false },
+  }),
+  "vite-plugin-vue-devtools": () => ({}),
   "vite-tsconfig-paths": () => ({}),
   "vite-plugin-dts": () => ({}),
   "unplugin-dts/vite": () => ({}),
@@ -95,6 +99,7 @@ function settingsOf({ resolve, esbuild, oxc, css, define = {}, test, ...config }
         typeof value === "string" ? value : String(JSON.stringify(value)),
       ]),
     ),
+    hasNoEnvFiles: config.envDir === false,
     envDir: config.envDir || undefined,
     envPrefixes: config.envPrefix && [config.envPrefix].flat(),
     base: config.base,
@@ -112,24 +117,18 @@ function settingsOf({ resolve, esbuild, oxc, css, define = {}, test, ...config }
   };
 }
 
-/** @type {(name: string, value: unknown) => unknown} */
-function describe(_, value) {
-  if (value instanceof RegExp) return { $regexp: value.source, flags: value.flags };
-  if (typeof value === "function") return { $function: value.name };
-  return value === Infinity ? Number.MAX_SAFE_INTEGER : value;
-}
-
-/** @type {(path: string, mark: string, project: number | null) => Promise<void>} */
-exports.print = async (path, mark, project) => {
+/** @param {[string, number | null]} input The file, and the position of an entry of `test.projects`. */
+module.exports = async ([path, project]) => {
   let config = await read(path);
   if (project !== null) config = await projectOf(config, project);
   const plugins = [];
   for (const { name = "(a plugin without a name)", options, apply } of await flatten(config.plugins)) {
     if (Object.hasOwn(PLUGINS, name)) config = mergeConfig(PLUGINS[name](options), config);
     else if (apply !== "build") plugins.push(String(name));
-    if (options?.babel?.plugins?.length || options?.plugins?.length) plugins.push(`the compiler plugins of ${name}`);
+    const compiles = options?.babel?.plugins?.length || options?.plugins?.length || options?.template?.compilerOptions;
+    if (compiles) plugins.push(`the compiler options of ${name}`);
   }
   if (config.esbuild?.jsxInject || config.oxc?.jsxInject) plugins.push("jsxInject");
   const test = (isForTests && config.test) || {};
-  console.log(mark + JSON.stringify({ test, plugins, settings: settingsOf({ ...config, test }) }, describe));
+  return { test, plugins, settings: settingsOf({ ...config, test }) };
 };

@@ -9,7 +9,7 @@ use url::Url;
 
 use super::{
     compile::{Code, Use, compile},
-    host, look_up, module_script, not_found, read_existing,
+    host, interop, is_absent, look_up, module_script, not_found, read_existing,
 };
 use crate::html::{
     GlobalScope,
@@ -46,7 +46,12 @@ fn resolve(referrer: &Url, specifier: &str) -> Result<Url> {
 
 pub(super) fn create_require(referrer: &Url) -> Result<Value> {
     let (first, second) = (referrer.clone(), referrer.clone());
-    let function = Function::new("require", move |specifier: String| require(&resolve(&first, &specifier)?))?;
+    let load = move |specifier: String| {
+        let url = resolve(&first, &specifier)?;
+        let is_excused = first.path().contains("/node_modules/") && is_absent(&url);
+        if is_excused { interop::stand_in(&url) } else { require(&url) }
+    };
+    let function = Function::new("require", load)?;
     let locate = move |specifier: String| {
         let url = resolve(&second, &specifier)?;
         Ok(read_existing(&url).ok().and_then(|file| file.path).unwrap_or_else(|| url.into()))

@@ -27,8 +27,10 @@ pub(super) enum Use {
     Require,
 }
 
-fn language(url: &Url, file: &ModuleFile) -> Language {
-    if file.dialect.is_some() { Language::of_path(url.path()) } else { Language::JavaScript }
+fn language(file: &ModuleFile) -> Language {
+    file.dialect
+        .as_ref()
+        .map_or(Language::JavaScript, |dialect| Language::of_path(&format!(".{}", dialect.extension)))
 }
 
 fn cached(file: &ModuleFile) -> Option<(Form, Bytes)> {
@@ -45,7 +47,7 @@ fn compile_as<T>(
 ) -> Result<T> {
     let recipe = Recipe {
         form,
-        language: language(url, file),
+        language: language(file),
         dialect: file.dialect.clone().unwrap_or_default(),
         node_env: (!is_for_tests()).then_some("development"),
     };
@@ -77,7 +79,7 @@ pub(super) fn compile(url: &Url, file: &ModuleFile, by: Use) -> Result<Code> {
     let is_kept = file.is_package || by == Use::Import && !is_for_tests() || file.format == Format::CommonJs;
     let module = || compile_as(url, file, Form::Module, is_kept, Module::compile_once).map(Code::Module);
     let function = || compile_function(url, file, Form::CommonJs, is_kept).map(Code::Function);
-    let has_module_syntax = || source::needs_module(&file.text, language(url, file));
+    let has_module_syntax = || source::needs_module(&file.text, language(file));
     match (file.format, cached(file).filter(|_| is_kept)) {
         (Format::Module, _) | (_, Some((Form::Module, _))) => module(),
         (Format::CommonJs, _) | (_, Some((Form::CommonJs, _))) => function(),
@@ -86,9 +88,7 @@ pub(super) fn compile(url: &Url, file: &ModuleFile, by: Use) -> Result<Code> {
             function().or_else(|error| if has_module_syntax() { module() } else { Err(error) })
         }
         _ if by == Use::Require && !has_module_syntax() => function(),
-        _ if url != agent().tab.job.target.url()
-            && source::needs_common_js(&file.text, language(url, file)) =>
-        {
+        _ if url != agent().tab.job.target.url() && source::needs_common_js(&file.text, language(file)) => {
             function()
         }
         _ => module(),
@@ -97,7 +97,7 @@ pub(super) fn compile(url: &Url, file: &ModuleFile, by: Use) -> Result<Code> {
 
 /// The function of a [`Form::Mockable`], unless the file is CommonJS.
 pub(super) fn compile_mockable(url: &Url, file: &ModuleFile) -> Result<Option<Value>> {
-    let (text, language) = (&file.text, language(url, file));
+    let (text, language) = (&file.text, language(file));
     let is_common_js = match (file.format, cached(file)) {
         (Format::CommonJs, _) => true,
         (Format::Module, _) | (_, Some((Form::Mockable, _))) => false,

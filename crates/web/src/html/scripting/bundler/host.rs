@@ -101,6 +101,7 @@ pub(super) fn create() -> Result<Value> {
         answer(Query::Glob { referrer: parse(&referrer)?, patterns })
     });
     members.method("read", |path: String| answer(Query::Bytes(path)));
+    members.method("work", |count: u32| answer(Query::Work(count)));
     members.method("setImmediate", set_immediate);
     members.method("asyncContext", engine::continuation_data);
     members.method("setAsyncContext", engine::set_continuation_data);

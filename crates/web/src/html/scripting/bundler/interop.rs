@@ -15,7 +15,7 @@ pub const INTEROP: &str = "loopglass:interop";
 #[derive(Default)]
 struct Count(Cell<u32>);
 
-fn stand_in(url: &Url) -> Result<Value> {
+pub(super) fn stand_in(url: &Url) -> Result<Value> {
     builtin("absent")?.call(&Value::UNDEFINED, &[url.as_str().into_js()?])
 }
 

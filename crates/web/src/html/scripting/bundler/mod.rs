@@ -207,10 +207,13 @@ pub fn load_target(source: &SourceText) -> Option<Fetched> {
     (may_import && applies_to(&source.url)).then(|| load(&source.url))
 }
 
-/// Stands for a part of Node that we lack. Packages import many that they never use, so only a use is an error.
+/// Whether it is a part of Node that tests lack. Packages import many that they never use, so only a use is an error.
+fn is_absent(url: &Url) -> bool {
+    url.scheme() == "node" && is_for_tests() && read(url).is_err()
+}
+
 pub(super) fn excuse(failure: LoadFailure) -> Fetched {
-    let is_excused = failure.url.scheme() == "node" && is_for_tests();
-    if is_excused { Ok(interop::absent(&failure.url)) } else { Err(failure) }
+    if is_absent(&failure.url) { Ok(interop::absent(&failure.url)) } else { Err(failure) }
 }
 
 /// The promise of one of the user's own modules, which tests load so that they can be mocked.
