@@ -129,7 +129,7 @@ impl Config {
         let Some((folder, file)) = folders.find_map(|folder| Some((folder, find(folder, &["vite"])?))) else {
             return (Self::empty(served.into()), None);
         };
-        match Self::evaluate(folder.into(), file.clone(), false, None) {
+        match Self::evaluate(folder.into(), file, false, None) {
             Ok(config) => (config, None),
             Err(error) => {
                 let at = if let InputError::Malformed { place, .. } = &error {
@@ -137,7 +137,7 @@ impl Config {
                 } else {
                     String::new()
                 };
-                (Self::empty(served.into()), Some(format!("{} is left out: {error}{at}", file.display())))
+                (Self::empty(served.into()), Some(format!("Vite's config is left out: {error}{at}")))
             }
         }
     }

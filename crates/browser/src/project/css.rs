@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, path::Path};
 
 use cssparser::{ParseError, Parser, SourcePosition, Token, serialize_identifier};
+use protocol::modules::Syntax;
 use ring::digest::{SHA1_FOR_LEGACY_USE_ONLY, digest};
 use serde_json::json;
 use url::Url;
@@ -11,10 +12,13 @@ use super::{Project, Purpose, cache::hexadecimal};
 
 /// The parser recurses into each block.
 const DEEPEST: usize = 100;
+/// Each `composes` could otherwise double it.
+const LONGEST_COMPOSITION: usize = 4096;
 
 /// Rewrites a sheet so that it can stand in a `<style>` element.
 struct Rewriter<'a> {
-    url: &'a Url,
+    /// The path on the site that a link means.
+    locate: &'a dyn Fn(&str) -> Option<String>,
     /// `None` unless it is a CSS module.
     rename: Option<&'a dyn Fn(&str) -> String>,
     /// Each local name, with the classes that it stands for.
@@ -33,13 +37,7 @@ impl Rewriter<'_> {
     }
 
     fn link(&mut self, link: &str) {
-        let url = self
-            .url
-            .join(link)
-            .ok()
-            .filter(|url| url.origin() == self.url.origin() && !link.starts_with('#'));
-        let link = url.as_ref().map_or(link, |url| &url[url::Position::BeforePath..]);
-        let _ = cssparser::serialize_string(link, &mut self.output);
+        let _ = cssparser::serialize_string((self.locate)(link).as_deref().unwrap_or(link), &mut self.output);
     }
 
     fn nested(&mut self, input: &mut Parser, depth: usize, is_global: bool, is_link: bool) {
@@ -59,6 +57,9 @@ impl Rewriter<'_> {
             }
             let own = || self.rename.map(|rename| rename(&name));
             let classes = self.names.get(&*name).cloned().or_else(own).unwrap_or_default();
+            if classes.len() > LONGEST_COMPOSITION {
+                return self.problem = Some("`composes` gives a class more than 4,096 characters of names");
+            }
             self.names.entry(self.last_class.clone()).or_default().extend([" ", &classes]);
         }
     }
@@ -73,7 +74,7 @@ impl Rewriter<'_> {
     }
 
     fn tokens(&mut self, input: &mut Parser, depth: usize, is_all_global: bool, mut is_link: bool) {
-        let (mut is_global, mut is_at_start) = (is_all_global, true);
+        let (mut is_global, mut is_at_start, mut is_in_prelude) = (is_all_global, true, None);
         loop {
             let is_scoped = self.rename.is_some() && !is_global;
             let start: SourcePosition = input.position();
@@ -116,7 +117,9 @@ impl Rewriter<'_> {
                     self.compose(input);
                     continue;
                 }
-                Token::IDHash(name) if is_scoped && Self::starts_rule(input) => {
+                Token::IDHash(name)
+                    if is_scoped && *is_in_prelude.get_or_insert_with(|| Self::starts_rule(input)) =>
+                {
                     self.output.push('#');
                     self.local(name);
                 }
@@ -149,6 +152,7 @@ impl Rewriter<'_> {
             if !matches!(token, Token::WhiteSpace(_) | Token::Comment(_)) {
                 is_link = text.eq_ignore_ascii_case("@import");
                 is_at_start = matches!(token, Token::Semicolon | Token::CurlyBracketBlock);
+                is_in_prelude = is_in_prelude.filter(|_| !is_at_start);
             }
         }
     }
@@ -164,6 +168,16 @@ fn camel_case(name: &str) -> String {
 }
 
 impl Project {
+    /// As in Vite, a link that names no file beside the sheet may name a package or an alias.
+    fn locate(&self, sheet: &Url, link: &str) -> Option<String> {
+        let beside =
+            sheet.join(link).ok().filter(|url| url.origin() == sheet.origin() && !link.starts_with('#'))?;
+        let resolved =
+            || self.resolve(sheet, link, Syntax::Import).ok()?.filter(|url| url.origin() == sheet.origin());
+        let url = self.access.file_at(&beside).is_none().then(resolved).flatten().unwrap_or(beside);
+        Some(url[url::Position::BeforePath..].into())
+    }
+
     pub(super) fn style_module(
         &self,
         path: &Path,
@@ -190,7 +204,7 @@ impl Project {
         }
         let rename = |name: &str| format!("{prefix}{name}{suffix}");
         let mut rewriter = Rewriter {
-            url,
+            locate: &|link| self.locate(url, link),
             rename: is_module.then_some(&rename),
             names: BTreeMap::new(),
             last_class: String::new(),

@@ -15,17 +15,17 @@ const PASSED_ON: [&str; 3] = ["CI", "TZ", "LANG"];
 /// A `.env` file. `${NAME}` stands for an earlier variable.
 fn parse(text: &str, variables: &mut Variables) {
     let entry = regex_lite::Regex::new(
-        r#"(?m)^[ \t]*(?:export[ \t]+)?([\w.-]+)[ \t]*=[ \t]*(?:'([^']*)'|"((?:\\.|[^"\\])*)"|([^#\r\n]*))"#,
+        r#"(?mR)^[ \t]*(?:export[ \t]+)?([\w.-]+)[ \t]*=[ \t]*(?:'([^']*)'|"((?:\\.|[^"\\])*)"|([^#\r\n]*))"#,
     );
     let reference = regex_lite::Regex::new(r"\\\$|\$\{(\w+)\}|\$(\w+)");
     let (Ok(entry), Ok(reference)) = (entry, reference) else { return };
+    // Each line could otherwise double the last.
+    let mut room = 1_usize << 20;
     for found in entry.captures_iter(text) {
         let quoted = found.get(3).map(|value| value.as_str().replace("\\n", "\n"));
         let value = quoted
             .or_else(|| Some(found.get(2).or(found.get(4))?.as_str().trim().into()))
             .unwrap_or_default();
-        // Each line could otherwise double the last.
-        let mut room = 1_usize << 20;
         let value = reference.replace_all(&value, |name: &regex_lite::Captures| {
             let Some(name) = name.get(1).or(name.get(2)) else { return "$".into() };
             let known =
@@ -83,7 +83,7 @@ impl Project {
             built_in.as_object().into_iter().flatten().map(|(name, value)| (name.clone(), value.clone())),
         );
 
-        let mut values = json!({ "env": variables });
+        let mut values = json!({ "env": variables, "define": settings.define });
         if !is_page {
             values["root"] = json!(config.root);
             values["mode"] = json!(mode);
@@ -94,12 +94,6 @@ impl Project {
         if matches!(self.purpose, Purpose::Helper { .. }) {
             values["inFiles"] = json!(in_files);
         }
-        let define =
-            settings.define.iter().map(|(name, code)| format!("[{}, () => ({code}\n)],", json!(name)));
-        format!(
-            "Object.assign(exports, {values}, {{ define: [{}] }});\n{}",
-            define.collect::<String>(),
-            include_str!("builtins/loopglass/define.cjs")
-        )
+        format!("Object.assign(exports, {values});\n{}", include_str!("builtins/loopglass/define.cjs"))
     }
 }

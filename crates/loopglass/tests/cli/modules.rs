@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::support::{Folder, Outcome, loopglass};
+use crate::support::{Folder, Outcome, loopglass, repository};
 
 fn link(folder: &Folder, name: &str, target: &str) {
     let path = folder.0.path().join(name);
@@ -162,7 +162,8 @@ fn a_config_that_fails_is_named_and_the_page_goes_on() {
         .loopglass("run a.js")
         .exits(0)
         .prints("ran\n")
-        .says("vite.config.js is left out")
+        .says("config is left out")
+        .says("vite.config.js:1:8")
         .says("node:http");
 }
 
@@ -258,4 +259,39 @@ fn the_cache_changes_nothing_and_a_damaged_entry_is_replaced() {
     fs::write(folder.0.path().join("node_modules/p/index.js"), "module.exports = 2 + new Error().stack")
         .unwrap();
     assert!(run().stdout.starts_with('2'));
+}
+
+#[test]
+#[ignore = "needs `npm ci`"]
+fn a_vue_component_is_compiled_and_its_errors_are_at_its_own_lines() {
+    let component = r#"<script setup lang="ts">
+import type { Props } from "./props";
+const { user } = defineProps<Props>();
+</script>
+<template><b>{{ user.name.first }}</b></template>
+<style scoped>b { color: red }</style>"#;
+    let main = "import { createApp } from 'vue'; import Name from './Name.vue';
+        createApp(Name, { user: { name: { first: 'Ada' } } }).mount(document.body);
+        console.log(document.body.textContent, getComputedStyle(document.querySelector('b')).color);
+        createApp(Name, { user: {} }).mount(document.createElement('p'));";
+    let folder = Folder::with(&[
+        ("Name.vue", component),
+        ("props.ts", "export interface Props { user: object }"),
+        ("main.js", main),
+        ("Broken.vue", "\n<template><b></template>"),
+        ("broken.js", "import './Broken.vue'"),
+    ]);
+    link(&folder, "node_modules", repository().join("node_modules").to_str().unwrap());
+    folder.loopglass("run main.js").exits(1).prints("Ada rgb(255, 0, 0)\n").says("--> Name.vue:5:");
+    folder.loopglass("run broken.js").exits(1).says("Broken.vue: Element is missing end tag. (line 2)");
+}
+
+#[test]
+fn a_sheet_that_would_grow_without_end_is_refused() {
+    for (sheet, reason) in
+        [(".a{composes:a}".repeat(99), "`composes` gives"), ("{".repeat(9999), "nest more than")]
+    {
+        let folder = Folder::with(&[("a.module.css", &*sheet), ("a.js", "import './a.module.css'")]);
+        folder.loopglass("run a.js").exits(1).says(reason);
+    }
 }

@@ -21,7 +21,7 @@ use crate::{
     fetch::loader,
     html::{
         GlobalScope,
-        scripting::{import_dynamically, parse_stack},
+        scripting::{import_dynamically, original, parse_stack},
     },
 };
 
@@ -48,6 +48,10 @@ pub(super) fn create() -> Result<Value> {
     members.method("frames", |stack: String| {
         let mut frames: Vec<StackFrame> = parse_stack(&stack);
         frames.retain(|frame| Owner::of_url(&frame.place.file) != Owner::Runner);
+        // A package's map is slow to load, and leads to files that the user does not have.
+        for frame in frames.iter_mut().filter(|frame| Owner::of_url(&frame.place.file) == Owner::User) {
+            frame.place = original(frame.place.clone());
+        }
         to_js(&frames)
     });
     members.method("isCalledByTestingLibrary", || {

@@ -25,7 +25,9 @@ pub use module_graph::{
     Fetched, add_to_module_map, fetch_descendants, fetch_module_graph, fetch_single, import_dynamically,
 };
 pub use module_script::{ModuleScript, ModuleType};
-pub use places::{code_at, parse_stack, place_of, point_at, point_at_tag, remember, stack_of, text_of};
+pub use places::{
+    code_at, original, parse_stack, place_of, point_at, point_at_tag, remember, stack_of, text_of,
+};
 pub use rejections::track_rejection;
 pub use source_text::{LoadFailure, SourceText};
 

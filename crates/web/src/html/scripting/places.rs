@@ -60,7 +60,7 @@ fn served(Location { script: url, line, column }: Location) -> Place {
 }
 
 /// Follows the source map of the place's script, if there is one.
-pub(super) fn original(served: Place) -> Place {
+pub fn original(served: Place) -> Place {
     let position = Position { line: served.line, column: served.column };
     let found = script(&served.file).and_then(|file| file.original(position));
     found.map_or(served, |(original, Position { line, column })| {

@@ -3,15 +3,16 @@
 
 /** @param {Record<string, unknown>} env */
 exports.applyDefinitions = (env) => {
-  for (const [name, compute] of Reflect.get(exports, "define")) {
+  for (const [name, code] of Object.entries(Reflect.get(exports, "define"))) {
     const path = name.replace(/^import\.meta\.env/, "").split(".");
     const key = path.pop();
     /** @type {(object: any, part: string) => any} */
     const enter = (object, part) => (part === "" ? env : (object[part] ??= {}));
     try {
       const owner = path.reduce(enter, globalThis);
-      if (name === "process.env" && owner.env) Object.assign(owner.env, compute());
-      else owner[key] = compute();
+      const value = new Function(`return (${code}\n)`)();
+      if (name === "process.env" && owner.env) Object.assign(owner.env, value);
+      else owner[key] = value;
     } catch (error) {
       console.warn(`The config's definition of ${name} is left out: ${error}`);
     }
