@@ -121,7 +121,8 @@ pub struct Dialect {
     pub jsx_factory: Option<String>,
     pub jsx_fragment: Option<String>,
     pub keeps_unused_imports: bool,
-    pub drops_bare_fields: bool,
+    /// The opposite of `useDefineForClassFields`.
+    pub assigns_fields: bool,
     pub emits_decorator_metadata: bool,
 }
 

@@ -10,7 +10,8 @@ pub(crate) fn options(program: &Program, scoping: &Scoping, dialect: &Dialect) -
     let react = scoping.get_root_binding("React".into());
     let binds_react = react.is_some_and(|symbol| !scoping.symbol_flags(symbol).is_type_import());
     let can_import = program.source_type.is_module();
-    let is_automatic = can_import && dialect.has_automatic_jsx.unwrap_or(!binds_react);
+    let is_automatic = can_import
+        && dialect.has_automatic_jsx.unwrap_or(!binds_react || dialect.jsx_import_source.is_some());
     let default = if is_automatic { JsxRuntime::Automatic } else { JsxRuntime::Classic };
     let runtime = requested_runtime(program).unwrap_or(default);
     let only_for = |wanted, option: &Option<String>| option.clone().filter(|_| runtime == wanted);

@@ -5,8 +5,8 @@ use oxc_codegen::{Codegen, CodegenOptions, CommentOptions};
 use oxc_parser::Parser;
 use oxc_semantic::SemanticBuilder;
 use oxc_transformer::{
-    DecoratorOptions, HelperLoaderMode, HelperLoaderOptions, JsxOptions, TransformOptions, Transformer,
-    TypeScriptOptions,
+    CompilerAssumptions, DecoratorOptions, HelperLoaderMode, HelperLoaderOptions, JsxOptions,
+    TransformOptions, Transformer, TypeScriptOptions,
 };
 use protocol::modules::Dialect;
 
@@ -61,10 +61,14 @@ pub(crate) fn compile(
         },
         typescript: TypeScriptOptions {
             only_remove_type_imports: dialect.keeps_unused_imports,
-            remove_class_fields_without_initializer: dialect.drops_bare_fields,
+            remove_class_fields_without_initializer: dialect.assigns_fields,
             jsx_pragma: dialect.jsx_factory.clone().map_or(usual.jsx_pragma.clone(), Into::into),
             jsx_pragma_frag: dialect.jsx_fragment.clone().map_or(usual.jsx_pragma_frag.clone(), Into::into),
             ..usual
+        },
+        assumptions: CompilerAssumptions {
+            set_public_class_fields: dialect.assigns_fields,
+            ..Default::default()
         },
         helper_loader: HelperLoaderOptions { mode: HelperLoaderMode::External, ..Default::default() },
         ..Default::default()

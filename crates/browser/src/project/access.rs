@@ -11,7 +11,7 @@ use std::{
 
 use url::Url;
 
-use super::files::is_module_type;
+use super::files::{is_module_type, is_script};
 use crate::{
     input::read_file,
     site::{origin, relative_path},
@@ -148,7 +148,14 @@ impl Access {
     }
 
     fn allows(&self, path: &Path) -> bool {
-        if is_visible_in(&self.root, path) || self.is_wide && is_visible_in(self.workspace(), path) {
+        // Setup files are often in a folder such as `.storybook`.
+        let is_for_tests = |inside: &Path| {
+            is_visible(inside)
+                || is_script(path) && path.file_name().is_some_and(|name| is_visible(name.as_ref()))
+        };
+        if is_visible_in(&self.root, path)
+            || self.is_wide && path.strip_prefix(self.workspace()).is_ok_and(is_for_tests)
+        {
             return true;
         }
         let is_in = |folders: &[PathBuf]| folders.iter().any(|folder| path.starts_with(folder));

@@ -163,7 +163,7 @@ impl Config {
         let mut helper = Helper::start("config", folder, is_for_tests, Self::empty(root.clone()))?;
         let (outcome, site) = (helper.call(&json!([file, project])), &helper.site);
         let Printed { test, plugins, settings } = outcome.map_err(|failure| {
-            let Diagnostic { message, place, source_line, .. } = *failure;
+            let Diagnostic { message, place, source_line, stack, .. } = *failure;
             let problem =
                 site.localize(message.trim_start_matches("Uncaught ").trim_start_matches("(in promise) "));
             match place.filter(|place| place.file.starts_with("http")).zip(source_line) {
@@ -172,7 +172,16 @@ impl Config {
                     place: Place { file: site.localize(&place.file), ..place },
                     line,
                 },
-                None => InputError::Unusable(format!("cannot use {}: {problem}", file.display())),
+                None => {
+                    let frame = stack.iter().find(|frame| {
+                        frame.place.file.starts_with("http") && !frame.place.file.contains("[eval]")
+                    });
+                    let name = frame.map_or_else(
+                        || file.display().to_string(),
+                        |frame| site.localize(&frame.place.to_string()),
+                    );
+                    InputError::Unusable(format!("cannot use {name}: {problem}"))
+                }
             }
         })?;
         let root = normalize(&root.join(settings.root.as_deref().unwrap_or_default()));

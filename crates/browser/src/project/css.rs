@@ -10,8 +10,6 @@ use url::Url;
 
 use super::{Project, Purpose, cache::hexadecimal};
 
-/// The parser recurses into each block.
-const DEEPEST: usize = 100;
 /// Each `composes` could otherwise double it.
 const LONGEST_COMPOSITION: usize = 4096;
 
@@ -40,14 +38,13 @@ impl Rewriter<'_> {
         let _ = cssparser::serialize_string((self.locate)(link).as_deref().unwrap_or(link), &mut self.output);
     }
 
-    fn nested(&mut self, input: &mut Parser, depth: usize, is_global: bool, is_link: bool) {
-        if depth == DEEPEST {
-            return self.problem = Some("its blocks nest more than 100 deep");
-        }
-        let _ = input.parse_nested_block(|input| {
-            self.tokens(input, depth + 1, is_global, is_link);
+    fn nested(&mut self, input: &mut Parser, is_global: bool, is_link: bool) {
+        let parsed = input.parse_nested_block(|input| {
+            self.tokens(input, is_global, is_link);
             Ok::<_, ParseError<()>>(())
         });
+        // The parser's own limit is all that can fail.
+        self.problem = self.problem.or(parsed.err().map(|_| "its blocks nest too deeply"));
     }
 
     fn compose(&mut self, input: &mut Parser) {
@@ -73,7 +70,7 @@ impl Rewriter<'_> {
         end == Some(Token::CurlyBracketBlock)
     }
 
-    fn tokens(&mut self, input: &mut Parser, depth: usize, is_all_global: bool, mut is_link: bool) {
+    fn tokens(&mut self, input: &mut Parser, is_all_global: bool, mut is_link: bool) {
         let (mut is_global, mut is_at_start, mut is_in_prelude) = (is_all_global, true, None);
         loop {
             let is_scoped = self.rename.is_some() && !is_global;
@@ -104,7 +101,7 @@ impl Rewriter<'_> {
                         ) =>
                 {
                     match switch {
-                        Token::Function(name) => self.nested(input, depth, &*name == "global", false),
+                        Token::Function(name) => self.nested(input, &*name == "global", false),
                         switch => is_global = switch == Token::Ident("global".into()),
                     }
                 }
@@ -135,7 +132,7 @@ impl Rewriter<'_> {
                 | Token::CurlyBracketBlock => {
                     self.output.push_str(text);
                     let is_rule = token == Token::CurlyBracketBlock;
-                    self.nested(input, depth, is_global && !is_rule, text.eq_ignore_ascii_case("url("));
+                    self.nested(input, is_global && !is_rule, text.eq_ignore_ascii_case("url("));
                     self.output.push(if is_rule {
                         '}'
                     } else if text == "[" {
@@ -211,7 +208,7 @@ impl Project {
             output: String::new(),
             problem: None,
         };
-        rewriter.tokens(&mut Parser::new(text), 0, false, false);
+        rewriter.tokens(&mut Parser::new(text), false, false);
         let Rewriter { mut names, output, problem, .. } = rewriter;
         problem.map_or(Ok(()), Err)?;
         let sheet = json!(output);

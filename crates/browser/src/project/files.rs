@@ -31,6 +31,10 @@ fn is_asset(extension: &str) -> bool {
     ASSETS.split(' ').any(|known| known == extension)
 }
 
+pub(super) fn is_script(path: &Path) -> bool {
+    [&SCRIPTS[..], &DIALECTS].concat().contains(&&*extension(path))
+}
+
 /// Whether it can be part of a package's code, as opposed to its keys, logs or databases.
 pub(super) fn is_module_type(path: &Path) -> bool {
     let name = &*extension(path);
@@ -71,7 +75,7 @@ fn dialect_of(options: &CompilerOptions) -> Dialect {
         jsx_factory: options.jsx_factory.clone(),
         jsx_fragment: options.jsx_fragment_factory.clone(),
         keeps_unused_imports: options.verbatim_module_syntax.or(options.preserve_value_imports) == Some(true),
-        drops_bare_fields: !options
+        assigns_fields: !options
             .use_define_for_class_fields
             .unwrap_or(!options.target.as_deref().is_some_and(is_old)),
         emits_decorator_metadata: options.emit_decorator_metadata == Some(true),

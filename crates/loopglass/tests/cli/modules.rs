@@ -103,16 +103,20 @@ fn what_require_cannot_do_is_an_error_at_its_place() {
 }
 
 #[test]
-fn tsconfig_gives_paths_and_jsx() {
+fn tsconfig_gives_paths_jsx_and_the_meaning_of_fields() {
     let tsconfig = r#"{ "compilerOptions": { // Comments are allowed.
-        "paths": { "~/*": ["./lib/*"] }, "jsx": "react", "jsxFactory": "h" } }"#;
+        "paths": { "~/*": ["./lib/*"] }, "jsx": "react", "jsxFactory": "h", "target": "es2020" } }"#;
     let folder = Folder::with(&[
         ("tsconfig.json", r#"{ "extends": "./base.json" }"#),
         ("base.json", tsconfig),
         ("lib/h/index.ts", "export const h = (tag: string) => tag"),
-        ("a.tsx", "import { h } from '~/h'; console.log(<b />)"),
+        ("a.tsx", "import { h } from '~/h'; console.log(<b />); import './fields'"),
+        (
+            "fields.ts",
+            "class A { set a(a) { console.log('set', a) } } console.log(new (class extends A { a = 1; b })())",
+        ),
     ]);
-    folder.loopglass("run a.tsx").exits(0).prints("b\n");
+    folder.loopglass("run a.tsx").exits(0).prints("set 1\n{}\nb\n");
 }
 
 const VITE_CONFIG: &str = "
@@ -289,9 +293,35 @@ const { user } = defineProps<Props>();
 #[test]
 fn a_sheet_that_would_grow_without_end_is_refused() {
     for (sheet, reason) in
-        [(".a{composes:a}".repeat(99), "`composes` gives"), ("{".repeat(9999), "nest more than")]
+        [(".a{composes:a}".repeat(99), "`composes` gives"), ("{".repeat(9999), "nest too deeply")]
     {
         let folder = Folder::with(&[("a.module.css", &*sheet), ("a.js", "import './a.module.css'")]);
         folder.loopglass("run a.js").exits(1).says(reason);
     }
+}
+
+#[test]
+#[ignore = "needs `npm ci`"]
+fn a_test_reads_scripts_in_hidden_folders_but_no_secrets_and_is_told_what_node_lacks() {
+    let test = "import { expect, test } from 'vitest'; import fs, { writeFileSync } from 'node:fs';
+        test('a', async () => {
+            expect((await import('./.storybook/preview')).default).toBe(1);
+            for (const name of ['./.env', './.storybook/key.json', '../outside.js']) {
+                await expect(import(`${name}?raw`)).rejects.toThrow('it is hidden, or is outside');
+                expect(fs.existsSync(name)).toBe(false);
+            }
+            expect([process.env.KEY, process.env.HOME, import.meta.env.VITE_A]).toEqual([undefined, undefined, 'a']);
+            await expect(import('node:http')).rejects.toThrow('node:http');
+            expect(writeFileSync).toThrow('node:fs.writeFileSync is a part of Node');
+        })";
+    let folder = Folder::with(&[
+        ("outside.js", ""),
+        ("app/vitest.config.js", "export default { test: { environment: 'jsdom' } }"),
+        ("app/.env", "KEY=secret\rVITE_A=a"),
+        ("app/.storybook/preview.ts", "export default 1"),
+        ("app/.storybook/key.json", "1"),
+        ("app/a.test.js", test),
+    ]);
+    link(&folder, "node_modules", repository().join("node_modules").to_str().unwrap());
+    Outcome::of(loopglass().current_dir(folder.0.path().join("app")).arg("test")).exits(0);
 }
