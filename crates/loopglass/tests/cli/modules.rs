@@ -325,3 +325,13 @@ fn a_test_reads_scripts_in_hidden_folders_but_no_secrets_and_is_told_what_node_l
     link(&folder, "node_modules", repository().join("node_modules").to_str().unwrap());
     Outcome::of(loopglass().current_dir(folder.0.path().join("app")).arg("test")).exits(0);
 }
+
+#[test]
+fn why_names_the_lines_of_a_package() {
+    let folder = Folder::with(&[
+        ("node_modules/p/index.js", "\nexports.later = (f) => setTimeout(f, 5)"),
+        ("a.ts", "import { later } from 'p'; later(() => console.log('a'))"),
+    ]);
+    let outcome = folder.loopglass("why a.ts").exits(0);
+    assert!(outcome.stdout.contains("5 ms timer from index.js:2"), "{}", outcome.stdout);
+}

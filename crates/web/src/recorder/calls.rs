@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use super::{ACTIVITY, Activity, Recorder, outline, when};
 use crate::{
     agent::{Origin, agent},
-    html::scripting::text_of,
+    html::scripting::{bundler::INTEROP, text_of},
 };
 
 /// For one thread. It keeps an endless loop of calls from filling the memory.
@@ -35,6 +35,11 @@ pub(super) struct Calls {
 impl Recorder {
     fn detail(&mut self, detail: Detail) {
         self.emit(Event::Detail(detail));
+    }
+
+    /// Whether it is in a module of ours that stands between an importer and CommonJS.
+    fn is_glue(&self, site: SiteId) -> bool {
+        self.sites.place(site).is_some_and(|place| place.file.starts_with(INTEROP))
     }
 
     /// The run goes on at full speed, with its departures.
@@ -98,8 +103,11 @@ pub(super) fn entered(function: &Value, site: &Site) {
     let name = name.and_then(|name| name.to_text().ok()).unwrap_or_default();
     when(Activity::Detailing, |recorder| {
         let caller = recorder.site(&Site::stack().nth(1).unwrap_or_default());
+        let caller = if recorder.is_glue(caller) { 0 } else { caller };
         let (name, site) = (recorder.name(&name), recorder.site(site));
-        recorder.detail(Detail::Entered { name, site, caller });
+        if !recorder.is_glue(site) {
+            recorder.detail(Detail::Entered { name, site, caller });
+        }
     });
 }
 
@@ -107,7 +115,9 @@ pub(super) fn left(site: &Site) {
     look_at_page();
     when(Activity::Detailing, |recorder| {
         let site = recorder.site(site);
-        recorder.detail(Detail::Left { site });
+        if !recorder.is_glue(site) {
+            recorder.detail(Detail::Left { site });
+        }
     });
 }
 

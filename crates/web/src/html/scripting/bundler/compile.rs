@@ -1,7 +1,7 @@
 //! From a file to a module or a function, by way of the cache.
 
 use bytes::Bytes;
-use engine::{Module, Result, Script, Value};
+use engine::{IntoJs, Key, Module, Result, Script, Value};
 use protocol::modules::{Format, ModuleFile};
 use source::{Form, Language, Recipe};
 use url::Url;
@@ -10,6 +10,7 @@ use super::is_for_tests;
 use crate::{
     agent::agent,
     html::scripting::{code_cache, source_text},
+    recorder,
 };
 
 /// The first byte of what the cache keeps is a position in this list.
@@ -65,7 +66,11 @@ fn compile_as<T>(
 
 fn compile_function(url: &Url, file: &ModuleFile, form: Form, is_kept: bool) -> Result<Value> {
     // Running it only makes the function.
-    compile_as(url, file, form, is_kept, Script::compile_once)?.run()
+    let script = compile_as(url, file, form, is_kept, Script::compile_once)?;
+    let function = recorder::without_calls(|| script.run())?;
+    // It is the file's top level, and gets the engine's name for that.
+    function.define_hidden(&Key::literal("name"), "<eval>".into_js()?)?;
+    Ok(function)
 }
 
 fn begin(file: &ModuleFile) -> Result<()> {

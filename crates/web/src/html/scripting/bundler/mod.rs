@@ -14,7 +14,8 @@ use std::{
 };
 
 use engine::{Function, IntoJs, Result, Thrown, Value};
-pub(super) use interop::{INTEROP, facade};
+pub use interop::INTEROP;
+pub(super) use interop::facade;
 use parking_lot::Mutex;
 use protocol::{
     Diagnostic, DiagnosticKind,
