@@ -7,7 +7,9 @@ const save = document.querySelector("#save");
 for (const component of ["modal", "dropdown", "collapse"]) {
   for (const stage of ["show", "shown", "hide", "hidden"]) {
     document.addEventListener(`${stage}.bs.${component}`, () => {
-      console.log(`${stage} ${component}; the page says ${JSON.stringify(document.body.innerText.replace(/\s+/g, " "))}`);
+      console.log(
+        `${stage} ${component}; the page says ${JSON.stringify(document.body.innerText.replace(/\s+/g, " "))}`,
+      );
     });
   }
 }
@@ -27,3 +29,5 @@ dialog.addEventListener("submit", (event) => {
   document.querySelector("#projects").append(item);
   Modal.getInstance(dialog).hide();
 });
+
+document.querySelector("#open").disabled = false;

@@ -18,3 +18,4 @@ anchor.addEventListener("click", () => {
   setTimeout(() => (anchor.style.width = "160px"), 300);
   setTimeout(() => (anchor.style.marginLeft = "100px"), 600);
 });
+anchor.hidden = false;

@@ -16,7 +16,11 @@ async function loadPage({ pageParam }) {
 function Sentinel({ onReached }) {
   const { ref, inView } = useInView({ rootMargin: "100px", triggerOnce: true });
   useEffect(() => void (inView && onReached()), [inView, onReached]);
-  return <div id="more" ref={ref}>Loading</div>;
+  return (
+    <div id="more" ref={ref}>
+      Loading
+    </div>
+  );
 }
 
 function Feed() {
@@ -30,7 +34,11 @@ function Feed() {
   useEffect(() => console.log(`shows ${items.length} items`), [items.length]);
   return (
     <>
-      <ul>{items.map((item) => <li key={item}>{item}</li>)}</ul>
+      <ul>
+        {items.map((item) => (
+          <li key={item}>{item}</li>
+        ))}
+      </ul>
       {hasNextPage && <Sentinel key={items.length} onReached={fetchNextPage} />}
       {data && !hasNextPage && <p id="end">That is all</p>}
     </>
