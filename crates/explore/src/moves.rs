@@ -33,7 +33,13 @@ pub struct Move {
 /// Whether its place in the order can matter. The user's pauses and glances are tasks too, but change nothing.
 pub fn has_effect(task: &Task) -> bool {
     let is_input = task.is_input() && !task.is_look();
-    task.ran_script() || (task.run.is_some() && (is_input || task.source == TaskSource::Parser))
+    let is_seen = task.ran_script() && !is_the_test_runners(task);
+    is_seen || (task.run.is_some() && (is_input || task.source == TaskSource::Parser))
+}
+
+/// Such as a test's time limit, or Vitest's progress reports.
+fn is_the_test_runners(task: &Task) -> bool {
+    task.site.as_ref().is_some_and(|site| site.place.file.starts_with("loopglass:test/"))
 }
 
 /// The tasks that have an effect, on all threads, by when they started.
@@ -106,6 +112,7 @@ pub fn moves_among(
     };
     let recent: Vec<_> = (among.start..among.end.min(graph.tasks.len()))
         .filter(|&id| graph.tasks[id].start() >= since && graph.tasks[id].part_of.is_none())
+        .filter(|&id| !is_the_test_runners(&graph.tasks[id]))
         .collect();
     let tasks: Vec<_> = recent.iter().copied().filter(is_among_the_first).take(MOST_TASKS).collect();
     let (landmarks, mut moves) = (landmarks(graph, &tasks), Vec::new());

@@ -46,7 +46,7 @@ impl Stamps {
         )
     }
 
-    fn have_changed(&self) -> bool {
+    pub fn have_changed(&self) -> bool {
         self.0.iter().any(|(path, time)| modified(Path::new(path)) != *time)
     }
 }

@@ -16,8 +16,10 @@ test("findBy is near its limit", async () => {
 
 test("vi.waitFor is near its limit", async () => {
   let isDone = false;
+  const waiting = vi.waitFor(() => expect(isDone).toBe(true));
+  const unrelated = setTimeout(() => {}, 1100);
   setTimeout(() => (isDone = true), 700);
-  await vi.waitFor(() => expect(isDone).toBe(true));
+  await waiting.finally(() => clearTimeout(unrelated));
 });
 
 test("the test is near its timeout", { timeout: 1000 }, async () => {

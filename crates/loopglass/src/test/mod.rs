@@ -120,6 +120,14 @@ impl From<test_runner::Error> for Error {
 
 impl Test {
     pub fn execute(self) -> Result<Status, Error> {
+        match self.run() {
+            // Not every test has run, so this must not look like a pass.
+            Err(Error::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => Ok(Status::Interrupted),
+            outcome => outcome,
+        }
+    }
+
+    fn run(self) -> Result<Status, Error> {
         if self.watch {
             return watch::watch(&self);
         }

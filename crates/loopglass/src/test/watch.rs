@@ -1,17 +1,15 @@
 //! `--watch`. It polls, since a watching thread would make it unsafe to fork renderers.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
-    fs,
+    collections::BTreeMap,
     io::Write,
-    os::unix::fs::MetadataExt,
     path::{Path, PathBuf},
     thread,
     time::{Duration, Instant, SystemTime},
 };
 
-use test_runner::FileResult;
 use trace::counted;
+use viewer::Stamps;
 
 use super::{Test, project::Project, round::Round, snapshots};
 use crate::{
@@ -23,37 +21,23 @@ const PERIOD: Duration = Duration::from_millis(100);
 /// In a large project, the pause is this many times as long as looking takes.
 const IDLE_FACTOR: u32 = 20;
 
-/// When a file was last written, and which file has that name. A missing one has none.
-type Stamp = Option<(SystemTime, u64)>;
-
-fn stamp(path: &Path) -> Stamp {
-    fs::metadata(path).ok().and_then(|metadata| Some((metadata.modified().ok()?, metadata.ino())))
-}
-
-#[derive(Default)]
-struct Stamps(BTreeMap<PathBuf, Stamp>);
-
-impl Stamps {
-    /// A file that was written after `start` counts as changed, since the run may have read it before.
-    fn since(start: SystemTime, paths: impl IntoIterator<Item = PathBuf>) -> Self {
-        let during = start..SystemTime::now();
-        let with_stamp = |path: PathBuf| {
-            let stamp = stamp(&path).filter(|(time, _)| !during.contains(time));
-            (path, stamp)
-        };
-        Self(paths.into_iter().map(with_stamp).collect())
-    }
-
-    fn have_changed(&self) -> bool {
-        self.0.iter().any(|(path, old)| stamp(path) != *old)
-    }
-}
+/// These change how files are resolved and compiled.
+const SETTINGS: [&str; 6] =
+    ["package.json", "tsconfig.json", ".env", ".env.local", ".env.test", ".env.test.local"];
 
 /// What is known of a test file since it last ran.
 struct Known {
     /// All that it was made from, but for packages.
     inputs: Stamps,
+    /// If it did not load, it may lack an import, which can appear in any of these.
+    folders: Stamps,
     has_failed: bool,
+}
+
+impl Known {
+    fn is_stale(&self) -> bool {
+        self.inputs.have_changed() || self.folders.have_changed()
+    }
 }
 
 #[derive(Default)]
@@ -61,6 +45,7 @@ struct Watcher {
     /// By project and file.
     known: BTreeMap<(Option<String>, PathBuf), Known>,
     /// The configs, and the folders in which tests are looked for.
+    around: Vec<PathBuf>,
     surroundings: Stamps,
 }
 
@@ -69,13 +54,14 @@ impl Watcher {
         let (start, mut round) = (SystemTime::now(), Round::new(options, None)?);
         let projects = options.projects()?;
         let around = projects.iter().flat_map(|project| project.searched.iter().chain(&project.config.files));
-        self.surroundings = Stamps::since(start, around.cloned());
+        self.around = around.cloned().collect();
+        self.surroundings = Stamps::since(start, self.around.clone());
         let mut old = std::mem::take(&mut self.known);
         let mut stale = Vec::new();
         for project in &projects {
             let mut files = Vec::new();
             for key in project.files.iter().map(|file| (project.name.clone(), file.clone())) {
-                match old.remove(&key).filter(|known| !known.inputs.have_changed()) {
+                match old.remove(&key).filter(|known| !known.is_stale()) {
                     Some(known) => drop(self.known.insert(key, known)),
                     None => files.push(key.1),
                 }
@@ -87,20 +73,27 @@ impl Watcher {
         }
         let failing_elsewhere = self.known.values().filter(|known| known.has_failed).count();
         round.announce(&projects)?;
+        let mut ran = Vec::new();
         for (project, files) in projects.iter().zip(&stale) {
-            let first = round.results.len();
             let Some(site) = round.run(project, files)? else { continue };
             let test = project.template(&site)?;
-            for (file, result) in files.iter().zip(&round.results[first..]) {
+            for file in files {
                 let setup = test.setup_files.iter().chain(&test.snapshot_serializers);
                 let entries = setup.filter_map(|url| site.path_of(url)).chain([file.clone()]);
-                let loaded = entries.flat_map(|entry| [site.files_loaded_by(&entry), vec![entry]].concat());
-                let inputs = Stamps::since(start, inputs(project, file, result, loaded));
-                let known = Known { inputs, has_failed: result.has_failed() };
-                self.known.insert((project.name.clone(), file.clone()), known);
+                let loaded = entries.flat_map(|entry| site.files_loaded_by(&entry));
+                ran.push((project, file, Stamps::since(start, inputs(project, file, loaded))));
             }
         }
         round.finish(&projects)?;
+        for ((project, file, inputs), result) in ran.into_iter().zip(&round.results) {
+            // As they are now, so that the reports which we have written there start no round.
+            let folders = if result.tests.is_empty() { project.searched.clone() } else { Vec::new() };
+            let folders = Stamps::since(SystemTime::now(), folders);
+            self.known.insert(
+                (project.name.clone(), file.clone()),
+                Known { inputs, folders, has_failed: result.has_failed() },
+            );
+        }
         let others = (failing_elsewhere > 0)
             .then(|| format!("Still failing: {}. ", counted(failing_elsewhere as u64, "other file")));
         let out = &mut terminal::stdout();
@@ -119,8 +112,7 @@ impl Watcher {
         while !browser::is_interrupted() {
             thread::sleep(pause);
             let start = Instant::now();
-            let mut all = self.known.values().map(|known| &known.inputs).chain([&self.surroundings]);
-            if all.any(Stamps::have_changed) {
+            if self.surroundings.have_changed() || self.known.values().any(Known::is_stale) {
                 // An editor may still be writing.
                 return thread::sleep(PERIOD / 2);
             }
@@ -129,16 +121,10 @@ impl Watcher {
     }
 }
 
-fn inputs(
-    project: &Project,
-    file: &Path,
-    result: &FileResult,
-    loaded: impl Iterator<Item = PathBuf>,
-) -> BTreeSet<PathBuf> {
+fn inputs(project: &Project, file: &Path, loaded: impl Iterator<Item = PathBuf>) -> Vec<PathBuf> {
     let own = loaded.filter(|path| !path.iter().any(|name| name == "node_modules"));
-    // A file that did not load may lack an import, which can appear in any folder.
-    let folders = project.searched.iter().filter(|_| !result.errors.is_empty());
-    own.chain(project.config.files.iter().chain(folders).cloned()).chain([snapshots::file_of(file)]).collect()
+    let settings = SETTINGS.map(|name| project.config.root.join(name));
+    own.chain(project.config.files.clone()).chain(settings).chain([snapshots::file_of(file)]).collect()
 }
 
 pub fn watch(options: &Test) -> Result<Status, Error> {
@@ -154,8 +140,8 @@ pub fn watch(options: &Test) -> Result<Status, Error> {
             // Such as a config that is half edited. Once it is mended, every file runs.
             Err(error @ Error::Input(_)) => {
                 diagnostics::print(&diagnostics::from_error(error))?;
-                let surroundings = Stamps::since(start, watcher.surroundings.0.into_keys());
-                watcher = Watcher { surroundings, ..Watcher::default() };
+                watcher.known.clear();
+                watcher.surroundings = Stamps::since(start, watcher.around.clone());
             }
             outcome => outcome?,
         }

@@ -11,6 +11,7 @@ use super::{ACTIVITY, Activity, Recorder, outline, when};
 use crate::{
     agent::{Origin, agent},
     html::scripting::{bundler::INTEROP, text_of},
+    testing::{self, Owner},
 };
 
 /// For one thread. It keeps an endless loop of calls from filling the memory.
@@ -94,8 +95,13 @@ pub fn look_at_page() {
     when(Activity::Detailing, |recorder| recorder.look(ALLOWANCE_PER_CALL));
 }
 
+/// In a test, the calls of Vitest and of other packages would bury the user's own.
+fn is_shown(site: &Site) -> bool {
+    ACTIVITY.get() == Activity::Detailing && (!testing::is_on() || Owner::of(site) == Some(Owner::User))
+}
+
 pub(super) fn entered(function: &Value, site: &Site) {
-    if ACTIVITY.get() < Activity::Detailing {
+    if !is_shown(site) {
         return;
     }
     look_at_page();
@@ -112,6 +118,9 @@ pub(super) fn entered(function: &Value, site: &Site) {
 }
 
 pub(super) fn left(site: &Site) {
+    if !is_shown(site) {
+        return;
+    }
     look_at_page();
     when(Activity::Detailing, |recorder| {
         let site = recorder.site(site);

@@ -16,6 +16,7 @@ use std::cell::Cell;
 pub use awaits::note_await;
 use engine::{Obj, Result};
 use event_loop::{Patience, TaskSource};
+pub use owners::Owner;
 use protocol::{Report, testing::TestReport};
 use url::Url;
 pub use work::{Starter, start_task, starter_of};

@@ -11,7 +11,7 @@ use crate::agent::agent;
 const MOST_FRAMES: usize = 24;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Owner {
+pub enum Owner {
     User,
     /// Vitest, or our scripts.
     Runner,
