@@ -23,6 +23,8 @@ test("vi.waitFor is near its limit", async () => {
 });
 
 test("the test is near its timeout", { timeout: 1000 }, async () => {
+  // Something for the search to delay the other timer past.
+  setTimeout(() => {}, 1100);
   render(<Late ms={700} />);
   await screen.findByText("done", {}, { timeout: 60_000 });
 });
