@@ -82,5 +82,5 @@ fn a_run_in_which_no_test_runs_fails() {
     );
     folder.loopglass("test a.test -t nothing").exits(1).says("no test ran");
     folder.loopglass("test empty").exits(1);
-    assert!(folder.loopglass("test a.test -t (").code != Some(0));
+    shows(&folder.loopglass("test a.test -t (").exits(1), &["name filter is not a regular expression"]);
 }

@@ -36,7 +36,7 @@ export function resolveConfig(host, major) {
     root: job.root,
     setupFiles: job.setupFiles,
     snapshotSerializers: job.snapshotSerializers,
-    testNamePattern: job.namePattern === null ? undefined : new RegExp(job.namePattern),
+    testNamePattern: job.namePattern === null ? undefined : nameFilter(job.namePattern),
     defines: {},
     env: { DEV: "1", PROD: "", ...job.env },
     diffOptions: diff,
@@ -62,4 +62,13 @@ export function resolveConfig(host, major) {
       snapshotEnvironment: snapshotEnvironment(host),
     },
   };
+}
+
+/** @param {string} source */
+function nameFilter(source) {
+  try {
+    return new RegExp(source);
+  } catch (cause) {
+    throw new Error(`The name filter is not a regular expression: ${source}`, { cause });
+  }
 }
