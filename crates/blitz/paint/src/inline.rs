@@ -1,10 +1,10 @@
-//! The backgrounds and borders of inline elements.
+//! The backgrounds and borders of inline elements, and how far underlines reach.
 
 use anyrender::PaintScene;
 use blitz_dom::Node;
 use kurbo::{Affine, Rect, Stroke};
 use peniko::Fill;
-use style::values::computed::Length;
+use style::values::{computed::Length, specified::box_::DisplayOutside};
 
 use crate::color::ToColorColor;
 
@@ -65,4 +65,14 @@ pub(crate) fn draw_elements(scene: &mut impl PaintScene, block: &Node, transform
             }
         }
     }
+}
+
+/// <https://drafts.csswg.org/css-text-decor/#line-decoration>
+pub(crate) fn keeps_decorations_out(node: &Node) -> bool {
+    node.is_out_of_flow()
+        || node.primary_styles().is_some_and(|style| {
+            let display = style.clone_display();
+            style.clone_float().is_floating()
+                || (display.outside() == DisplayOutside::Inline && !display.is_inline_flow())
+        })
 }

@@ -1,9 +1,11 @@
 //! [Box generation](https://drafts.csswg.org/css2/#box-gen): a box's children, with the anonymous boxes that they need.
 
 use style::{
-    data::ElementData as StyleData,
+    properties::ComputedValues,
     selector_parser::PseudoElement as Anonymous,
+    servo_arc::Arc,
     shared_lock::StylesheetGuards,
+    values::computed::Clear,
     values::specified::box_::{DisplayInside as Inside, DisplayOutside as Outside},
 };
 
@@ -43,6 +45,7 @@ impl Level {
             _ if node.is_text_node() => Self::Text,
             _ if node.is_out_of_flow() => Self::Positioned,
             _ if is_floated(node) => Self::Float,
+            _ if is_clearing_break(node) => Self::Block,
             (Outside::InternalTable | Outside::TableCaption, _) if is_leaf(node) => Self::Inline,
             (_, Inside::TableCell) => Self::Cell,
             (_, Inside::TableRow) => Self::Row,
@@ -56,6 +59,11 @@ impl Level {
     fn is_for_tables(self) -> bool {
         matches!(self, Self::Cell | Self::Row | Self::TablePart)
     }
+}
+
+fn is_clearing_break(node: &Node) -> bool {
+    node.data.is_element_with_tag_name(&local_name!("br"))
+        && node.primary_styles().is_some_and(|style| style.clone_clear() != Clear::None)
 }
 
 fn is_leaf(node: &Node) -> bool {
@@ -181,6 +189,11 @@ impl Builder<'_> {
             let children: Vec<_> = children.iter().map(|child| child.0).collect();
             return text::build(self.doc, self.id, &children, self.out);
         }
+        let has_marker =
+            self.doc.nodes[self.id].element_data().is_some_and(|element| element.list_item_data.is_some());
+        if has_marker && children.iter().all(|child| child.1 == Level::Space) {
+            return text::build(self.doc, self.id, &[], self.out);
+        }
         let mut rest = children;
         while let Some(first) = rest.first() {
             let length = match first.1 {
@@ -220,30 +233,32 @@ impl Builder<'_> {
         let Some(inherited) = self.doc.nodes[self.id].primary_styles().map(|style| style.clone()) else {
             return;
         };
-        let mut data = StyleData { damage: ALL_DAMAGE, ..StyleData::default() };
-        let guard = self.doc.guard.read();
-        data.styles.primary = Some(self.doc.stylist.style_for_anonymous::<&Node>(
-            &StylesheetGuards::same(&guard),
+        let lock = self.doc.guard.clone();
+        let style = self.doc.stylist.style_for_anonymous::<&Node>(
+            &StylesheetGuards::same(&lock.read()),
             &kind,
             &inherited,
-        ));
-        drop(guard);
-        let element = ElementData::new(qual_name!("div", html), Vec::new());
-        let id = self.doc.create_node(NodeData::AnonymousBlock(Box::new(element)));
-        let node = &mut self.doc.nodes[id];
-        *node.stylo_element_data_mut().ensure_init_mut() = data;
-        node.flags.insert(NodeFlags::IS_IN_DOCUMENT);
-        node.parent = Some(self.id);
-        node.children = children.iter().map(|child| child.0).collect();
+        );
+        let id = create_anonymous(self.doc, self.id, style);
+        self.doc.nodes[id].children = children.iter().map(|child| child.0).collect();
         self.out.children.push(id);
         self.out.anonymous_blocks.push(id);
     }
 }
 
+pub(super) fn create_anonymous(doc: &mut BaseDocument, parent: NodeId, style: Arc<ComputedValues>) -> NodeId {
+    let element = ElementData::new(qual_name!("div", html), Vec::new());
+    let id = doc.create_node(NodeData::AnonymousBlock(Box::new(element)));
+    let node = &mut doc.nodes[id];
+    node.flags.insert(NodeFlags::IS_IN_DOCUMENT);
+    node.parent = Some(parent);
+    let mut data = node.stylo_element_data_mut().ensure_init_mut();
+    (data.damage, data.styles.primary) = (ALL_DAMAGE, Some(style));
+    id
+}
+
 /// Blitz can restyle only the plain kind in place.
-pub(crate) fn has_anonymous_table_boxes(node: &Node) -> bool {
-    node.anonymous_blocks
-        .iter()
-        .filter_map(|&id| node.tree().get(id))
-        .any(|anonymous| display(anonymous).inside() != Inside::Flow)
+pub(crate) fn has_special_anonymous_boxes(node: &Node) -> bool {
+    let mut styles = node.anonymous_blocks.iter().filter_map(|&id| node.tree().get(id)?.primary_styles());
+    styles.any(|style| style.pseudo() != Some(Anonymous::ServoAnonymousBox))
 }

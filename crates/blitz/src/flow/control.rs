@@ -3,11 +3,17 @@
 use parley::{LineHeight, TextStyle, TextWrapMode, WhiteSpaceCollapse};
 use style::{
     properties::ComputedValues,
-    values::computed::{Appearance, font::LineHeight as CssLineHeight},
+    selector_parser::PseudoElement,
+    shared_lock::StylesheetGuards,
+    stylist::RuleInclusion,
+    values::computed::{
+        Appearance,
+        font::{LineHeight as CssLineHeight, SingleFontFamily},
+    },
 };
 use taffy::{LayoutInput, LayoutOutput, Rect, Size};
 
-use super::fonts;
+use super::{construct::create_anonymous, fonts};
 use crate::{BaseDocument, NodeId, layout::LayoutPassState, node::TextBrush, stylo_to_parley, taffy_node_id};
 
 /// Around the text of a drop-down, with room for its arrow.
@@ -17,6 +23,7 @@ const MENU_PADDING: Rect<f32> = Rect { left: 4.0, right: 16.0, top: 1.0, bottom:
 pub enum Kind {
     Field {
         columns: u32,
+        has_spinner: bool,
     },
     Area {
         columns: u32,
@@ -31,7 +38,7 @@ pub enum Kind {
     ListBox {
         rows: u32,
     },
-    /// As wide as a sample text and some pixels more, and some pixels higher than a line.
+    /// As wide as a sample text and some pixels more, and at least some pixels higher than its font.
     Picker {
         sample: &'static str,
         extra: (f32, f32),
@@ -92,30 +99,63 @@ fn line_height(style: &ComputedValues, normal: f32) -> f32 {
     }
 }
 
+/// A node that is in no tree, and only gives the text its colour.
+pub(super) fn placeholder(doc: &mut BaseDocument, id: NodeId, style: &ComputedValues) -> Option<NodeId> {
+    let (node, lock) = (&doc.nodes[id], doc.guard.clone());
+    node.extras.control.as_ref().filter(|control| control.is_placeholder && !control.text.is_empty())?;
+    let (guard, pseudo) = (lock.read(), PseudoElement::Placeholder);
+    let style = doc.stylist.lazily_compute_pseudo_element_style(
+        &StylesheetGuards::same(&guard),
+        node,
+        &pseudo,
+        RuleInclusion::All,
+        style,
+        false,
+        None,
+    )?;
+    Some(create_anonymous(doc, id, style))
+}
+
 pub(super) fn natural_size(doc: &mut BaseDocument, id: NodeId, style: &ComputedValues) -> Size<f32> {
     let Some(control) = doc.nodes[id].extras.control.as_deref().cloned() else { return Size::ZERO };
     let (font, mut text) = (fonts::metrics(doc, style), stylo_to_parley::style(id, style));
     control.adjust(&mut text, style);
     let line = if control.is_native_menu(style) {
-        font.line_height()
+        font.ascent + font.descent
     } else {
         line_height(style, font.line_height())
     };
-    let column = font.average_width.max(font.average_width.round()) + text.letter_spacing;
+    // Chromium doesn't trust what these fonts say of their widths.
+    let is_untrusted = matches!(style.get_font().font_family.families.iter().next(),
+        Some(SingleFontFamily::FamilyName(family)) if matches!(&*family.name, "Courier" | "Helvetica" | "Times"));
+    let (column, widest) = match is_untrusted {
+        true => (fonts::width_of(doc, "0", &text), 0.0),
+        false => (font.average_width.max(font.average_width.round()) + text.letter_spacing, font.max_width),
+    };
     let (width, height) = match &control.kind {
-        &Kind::Field { columns } => (
-            (column * columns as f32 + (font.max_width - column).max(0.0)).ceil(),
-            line.max(font.line_height()),
-        ),
+        &Kind::Field { columns, has_spinner } => {
+            let spinner = if has_spinner { SCROLLBAR } else { 0.0 };
+            (
+                (column * columns as f32 + (widest - column).max(0.0)).ceil() + spinner,
+                line.max(font.line_height()),
+            )
+        }
         &Kind::Area { columns, rows } => ((column * columns as f32).ceil() + SCROLLBAR, line * rows as f32),
         Kind::Button => (fonts::width_of(doc, &control.text, &text), line),
+        Kind::Menu { labels } if labels.is_empty() => (0.0, line),
         Kind::Menu { labels } => (fonts::width_of(doc, labels, &text).ceil(), line),
-        &Kind::Picker { sample, extra } => (fonts::width_of(doc, sample, &text) + extra.0, line + extra.1),
+        &Kind::Picker { sample, extra } => (
+            fonts::width_of(doc, sample, &text) + extra.0 * text.font_size / DEFAULT_FONT_SIZE,
+            line.max(font.line_height() + extra.1),
+        ),
         &Kind::Widget { width, height } => (width, height),
         Kind::ListBox { .. } => (0.0, 0.0),
     };
     Size { width, height } + control.padding(style).sum_axes()
 }
+
+/// That of controls in the default style sheet, which the extra width of a picker is given for.
+const DEFAULT_FONT_SIZE: f32 = 13.33;
 
 /// A text area has room for one, even where none is shown.
 const SCROLLBAR: f32 = 15.0;

@@ -113,7 +113,6 @@ impl LayoutPassState<'_> {
         let mut spans = BTreeMap::<_, Vec<Span>>::new();
         for (index, line) in text.lines().enumerate() {
             let metrics = line.metrics();
-            let end = metrics.inline_min_coord + metrics.offset + metrics.advance - metrics.hanging_advance;
             let mut cover = |node: &Node, left: f32, right: f32, baseline: Option<f32>| {
                 let spans = spans.entry(node.id).or_default();
                 match spans.last_mut().filter(|span| span.line == index) {
@@ -133,15 +132,14 @@ impl LayoutPassState<'_> {
                     }),
                 }
             };
-            for item in line.items() {
+            let mut items = line.items().peekable();
+            while let Some(item) = items.next() {
                 match item {
                     PositionedLayoutItem::GlyphRun(run) => {
                         let (left, right, owner) =
                             (run.offset(), run.offset() + run.advance(), run.style().brush.id);
-                        let is_hanging = metrics.hanging_advance > 0.0
-                            && !text.is_rtl()
-                            && right - end <= metrics.hanging_advance + 0.01;
-                        let right = if is_hanging { right.min(end).max(left) } else { right };
+                        let hangs = !text.is_rtl() && items.peek().is_none();
+                        let right = left.max(right - if hangs { metrics.hanging_advance } else { 0.0 });
                         for node in self.nodes.get(owner).into_iter().flat_map(inline_ancestors) {
                             cover(node, left, right, (node.id == owner).then(|| run.baseline()));
                         }

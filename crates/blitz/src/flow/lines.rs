@@ -3,6 +3,7 @@
 use parley::{AlignmentOptions, BreakReason, IndentOptions, InlineBoxKind, PositionedLayoutItem, YieldData};
 use style::{
     Atom,
+    computed_values::text_wrap_mode::T as TextWrapMode,
     properties::{ComputedValues, PropertyDeclarationId},
     values::{computed::Length, specified::box_::DisplayInside},
 };
@@ -15,7 +16,7 @@ use taffy::{
 use super::{
     control::Kind,
     display,
-    frame::{Contents, Frame, child_inputs, sane},
+    frame::{Contents, Frame, MAX_LENGTH, child_inputs, sane},
     text::Item,
 };
 use crate::{
@@ -47,6 +48,8 @@ pub(super) struct Pass {
     pub tops: Vec<f32>,
     /// Nothing in the lines takes room, so they have no height.
     pub is_blank: bool,
+    /// Nothing in them may wrap. Parley would still wrap at a box that starts a line.
+    never_wraps: bool,
 }
 
 impl LayoutPassState<'_> {
@@ -76,6 +79,17 @@ impl LayoutPassState<'_> {
         let size =
             Size { width: None, height: if is_anonymous { inputs.parent_size.height } else { height } };
         let items = node.extras.flow.items.clone();
+        let is_unwrapped = |node: &crate::Node| {
+            node.primary_styles().is_some_and(|style| style.clone_text_wrap_mode() == TextWrapMode::Nowrap)
+        };
+        let never_wraps = is_unwrapped(node)
+            && node
+                .extras
+                .flow
+                .inline_elements
+                .iter()
+                .filter_map(|&id| node.tree().get(id))
+                .all(is_unwrapped);
         let mut pass = Pass {
             outputs: vec![None; items.len()],
             items,
@@ -83,6 +97,7 @@ impl LayoutPassState<'_> {
             floats: Vec::new(),
             tops: Vec::new(),
             is_blank: false,
+            never_wraps,
         };
 
         let width = self.width_of_block(id, inputs, &frame, &pass, &mut lines.layout, &style);
@@ -165,7 +180,7 @@ impl LayoutPassState<'_> {
             }
         }
         let widths = text.calculate_content_widths();
-        if space == AvailableSpace::MinContent {
+        if space == AvailableSpace::MinContent && !pass.never_wraps {
             widths.min.max(widest_float)
         } else {
             widths.max + all_floats
@@ -355,6 +370,7 @@ impl LayoutPassState<'_> {
                 pass.tops.push(top);
             }
             let limit = limits.iter().find(|limit| limit.0 + 1 == pass.tops.len()).map(|limit| limit.1);
+            let limit = limit.or(pass.never_wraps.then_some(MAX_LENGTH));
             let (state, room) = (breaker.state_mut(), sane(slot.width));
             state.set_line_x(slot.x + indent);
             state.set_line_y(top.into());

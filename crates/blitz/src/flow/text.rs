@@ -1,7 +1,8 @@
 //! Hands a block's inline content to Parley.
 
 use parley::{
-    InlineBox, InlineBoxKind, LineHeight, StyleProperty, TextStyle, TreeBuilder, WhiteSpaceCollapse,
+    BaselineShift, InlineBox, InlineBoxKind, LineHeight, StyleProperty, TextStyle, TreeBuilder,
+    VerticalAlign, WhiteSpaceCollapse,
 };
 use style::{properties::ComputedValues, servo_arc::Arc};
 
@@ -80,12 +81,15 @@ pub(super) fn build(doc: &mut BaseDocument, id: NodeId, children: &[NodeId], out
     flatten(doc, id, children, &mut pieces);
     let marker = inside_marker(doc, id, &style);
     let natural_size = control::natural_size(doc, id, &style);
+    let placeholder = control::placeholder(doc, id, &style);
+    out.anonymous_blocks.extend(placeholder);
 
     let (node, mut fonts) =
         (&doc.nodes[id], doc.font_ctx.lock().unwrap_or_else(|poisoned| poisoned.into_inner()));
-    let mut own = stylo_to_parley::style(id, &style);
+    let mut own = stylo_to_parley::style(placeholder.unwrap_or(id), &style);
     node.extras.control.iter().for_each(|control| control.adjust(&mut own, &style));
     let mut builder = doc.layout_ctx.tree_builder(&mut fonts, 1.0, true, &own);
+    builder.set_line_break_override(Some(parley::CHROMIUM_LINE_BREAK_OVERRIDE));
     builder.set_base_direction(stylo_to_parley::base_direction(
         style.clone_direction(),
         style.clone_unicode_bidi(),
@@ -106,9 +110,10 @@ pub(super) fn build(doc: &mut BaseDocument, id: NodeId, children: &[NodeId], out
         writer.builder.pop_style_span();
         writer.push_box(Item::Gap(gap), InlineBoxKind::InFlow);
     }
-    if let Some(control) = &node.extras.control {
-        // Even an empty one has a baseline.
-        writer.builder.push_text(if control.text.is_empty() { "\u{200b}" } else { &control.text });
+    if pieces.is_empty() {
+        // Even an empty control or list item has a line.
+        let text = node.extras.control.as_ref().map(|control| &*control.text).filter(|text| !text.is_empty());
+        writer.builder.push_text(text.unwrap_or("\u{200b}"));
     }
     (0..pieces.len()).for_each(|index| writer.write(&pieces[index..]));
     let Writer { builder, items, .. } = writer;
@@ -129,6 +134,23 @@ pub(super) fn build(doc: &mut BaseDocument, id: NodeId, children: &[NodeId], out
     node.clear_layout_cache();
     if let Some(element) = node.element_data_mut() {
         element.inline_layout_data = Some(lines);
+    }
+}
+
+/// Chromium moves subscripts and superscripts a pixel further than Parley.
+fn vertical_align(node: &Node) -> VerticalAlign {
+    let align = style_of(node).map(|style| stylo_to_parley::vertical_align(&style)).unwrap_or_default();
+    let size = || {
+        node.parent
+            .and_then(|id| style_of(node.with(id)))
+            .map_or(0.0, |style| style.get_font().font_size.used_size.0.px())
+    };
+    match align.shift {
+        BaselineShift::Sub => VerticalAlign::new(align.alignment, BaselineShift::Length(-size() / 5.0 - 1.0)),
+        BaselineShift::Super => {
+            VerticalAlign::new(align.alignment, BaselineShift::Length(size() / 3.0 + 1.0))
+        }
+        _ => align,
     }
 }
 
@@ -177,8 +199,11 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn push_box(&mut self, item: Item, kind: InlineBoxKind) {
-        let style = if let Item::Atomic(id) = item { style_of(&self.nodes[id]) } else { None };
-        let vertical_align = style.map(|style| stylo_to_parley::vertical_align(&style)).unwrap_or_default();
+        let vertical_align = if let Item::Atomic(id) = item {
+            vertical_align(&self.nodes[id])
+        } else {
+            VerticalAlign::default()
+        };
         let id = self.items.len() as u64;
         self.builder.push_inline_box(InlineBox {
             id,
@@ -195,7 +220,24 @@ impl Writer<'_> {
     fn push_span(&mut self, id: NodeId) -> bool {
         self.spans += 1;
         let style = style_of(&self.nodes[id]).filter(|_| self.spans < MAX_SPANS);
-        style.map(|style| self.builder.push_style_span(stylo_to_parley::style(id, &style))).is_some()
+        let vertical_align = vertical_align(&self.nodes[id]);
+        style
+            .map(|style| {
+                self.builder
+                    .push_style_span(TextStyle { vertical_align, ..stylo_to_parley::style(id, &style) })
+            })
+            .is_some()
+    }
+
+    fn push_preserved(&mut self, white_space: &str) {
+        self.spans += 1;
+        if self.spans < MAX_SPANS {
+            self.builder.push_style_modification_span(&[StyleProperty::WhiteSpaceCollapse(
+                WhiteSpaceCollapse::Preserve,
+            )]);
+            self.builder.push_text(white_space);
+            self.builder.pop_style_span();
+        }
     }
 
     fn pop_span(&mut self, was_pushed: bool) {
@@ -246,14 +288,7 @@ impl Writer<'_> {
             Piece::Text(id) => self.write_text(&self.nodes[id]),
             Piece::Break(id) => {
                 self.push_box(Item::Anchor(id), InlineBoxKind::OutOfFlow);
-                self.spans += 1;
-                if self.spans < MAX_SPANS {
-                    self.builder.push_style_modification_span(&[StyleProperty::WhiteSpaceCollapse(
-                        WhiteSpaceCollapse::Preserve,
-                    )]);
-                    self.builder.push_text("\n");
-                    self.builder.pop_style_span();
-                }
+                self.push_preserved("\n");
                 self.cases.word_break(&self.builder);
                 self.is_after_space = true;
             }
@@ -272,12 +307,20 @@ impl Writer<'_> {
         let Some(style) = style_of(parent) else { return };
         let collapses = stylo_to_parley::white_space_collapse(style.clone_white_space_collapse())
             == WhiteSpaceCollapse::Collapse;
+        // Parley drops a space after a break, even if a box stands between them.
+        let starts_with_space = collapses && text.content.starts_with(|c: char| c.is_ascii_whitespace());
+        if starts_with_space && !self.is_after_space && self.builder.text().ends_with('\n') {
+            self.push_preserved(" ");
+            self.is_after_space = true;
+        }
         let text =
             if collapses && self.is_after_space { text.content.trim_ascii_start() } else { &text.content };
         if text.is_empty() {
             return;
         }
         self.is_after_space = collapses && text.ends_with(|c: char| c.is_ascii_whitespace());
+        let expanded = (!collapses && text.contains('\t')).then(|| expand_tabs(self.builder.text(), text));
+        let text = expanded.as_deref().unwrap_or(text);
         let was_pushed = display(parent).is_contents() && self.push_span(parent.id);
         let text = self.cases.transform(text, &CaseTransform::from_style(&style), &self.builder);
         self.builder.push_text(text);
@@ -295,4 +338,16 @@ fn has_edges(node: &Node) -> [bool; 2] {
         style.padding().resolve_or_zero(basis, calc),
     ];
     [sides.iter().any(|side| side.left != 0.0), sides.iter().any(|side| side.right != 0.0)]
+}
+
+/// Parley has no tab stops. These are right for a monospace font and the default `tab-size`.
+fn expand_tabs(before: &str, text: &str) -> String {
+    let mut column = before.chars().rev().take(1000).take_while(|&c| c != '\n').count();
+    let mut expanded = String::new();
+    for c in text.chars() {
+        let (c, count) = if c == '\t' { (' ', 8 - column % 8) } else { (c, 1) };
+        expanded.extend(std::iter::repeat_n(c, count));
+        column = if c == '\n' { 0 } else { column + count };
+    }
+    expanded
 }

@@ -10,6 +10,7 @@ mod explore;
 mod geometry;
 mod guide;
 mod in_process;
+mod layout;
 mod legality;
 mod limits;
 mod missing_apis;

@@ -18,6 +18,9 @@ use style_traits::ToCss;
 use super::properties::{STAND_IN, initial_value, stylo_name};
 use crate::{Mirror, boxes::has_box};
 
+/// No rule matches it, so it only inherits.
+const UNSTYLED: PseudoElement = PseudoElement::ServoTableGrid;
+
 /// What `getComputedStyle` is asked about.
 #[derive(Clone, Copy, Debug)]
 pub struct Subject {
@@ -77,9 +80,7 @@ impl Mirror {
                 None,
             )
         };
-        matched.or_else(|| {
-            Some(blitz.stylist.style_for_anonymous::<&Node>(&guards, &PseudoElement::ServoAnonymousBox, &own))
-        })
+        matched.or_else(|| Some(blitz.stylist.style_for_anonymous::<&Node>(&guards, &UNSTYLED, &own)))
     }
 
     /// Whether it has a computed style at all.

@@ -39,12 +39,21 @@ pub(super) fn of(tree: &Tree, host: &dyn Host, element: NodeId) -> Option<Contro
             "Choose File   No file chosen",
         ),
         ("input", "date") => picker("mm/dd/yyyy", 40.33),
-        ("input", "datetime-local") => picker("mm/dd/yyyy, --:-- --", 52.33),
-        ("input", "month") => picker("--------- ----", 38.33),
-        ("input", "time") => picker("--:-- --", 43.0),
-        ("input", "week") => picker("Week --, ----", 38.33),
-        ("input", "number") => editable(Kind::Field { columns: 20 }, ""),
-        ("input", _) => editable(Kind::Field { columns: count(local_name!("size"), 20) }, ""),
+        ("input", "datetime-local") => picker("mm/dd/yyyy, --:-- --", 41.33),
+        ("input", "month") => picker("--------- ----", 37.33),
+        ("input", "time") => editable(Kind::Picker { sample: "--:-- --", extra: (30.0, 5.0) }, "--:-- --"),
+        ("input", "week") => picker("Week --, ----", 37.33),
+        ("input", "number") => {
+            let digits = |name| {
+                attribute(name).filter(|bound| bound.parse::<f64>().is_ok()).map(|bound| bound.len() as u32)
+            };
+            let columns =
+                digits(local_name!("min")).zip(digits(local_name!("max"))).map(|(min, max)| min.max(max));
+            editable(Kind::Field { columns: columns.unwrap_or(20), has_spinner: columns.is_some() }, "")
+        }
+        ("input", _) => {
+            editable(Kind::Field { columns: count(local_name!("size"), 20), has_spinner: false }, "")
+        }
         ("textarea", _) => editable(
             Kind::Area { columns: count(local_name!("cols"), 20), rows: count(local_name!("rows"), 2) },
             "",

@@ -52,7 +52,9 @@ pub(super) fn of(tree: &Tree, element: NodeId) -> String {
     let (tag, attribute) = (&*name.local, |name| tree.attribute(element, &name));
     let size = [("width", attribute(local_name!("width"))), ("height", attribute(local_name!("height")))];
     if name.ns == ns!(svg) && tag == "svg" {
-        for (property, value) in size {
+        let has_ratio = attribute(local_name!("viewBox")).is_some();
+        for ((property, value), default) in size.into_iter().zip(["300", "150"]) {
+            let value = value.or((!has_ratio).then_some(default));
             let value = value.filter(|value| !value.contains([';', '!']));
             add(
                 property,

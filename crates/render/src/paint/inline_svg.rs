@@ -10,6 +10,8 @@ use blitz_dom::{
 };
 use rustc_hash::FxHashMap;
 use style::properties::{ComputedValues, LonghandId, LonghandId::*, PropertyDeclarationId};
+use style::values::generics::svg::SVGPaintKind;
+use style_traits::ToCss;
 
 use crate::images::parse_svg;
 
@@ -55,10 +57,21 @@ fn is_plain_name(name: &str) -> bool {
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
 }
 
+/// Colours are given in sRGB, since the SVG parser knows no other space.
+fn value(style: &ComputedValues, id: LonghandId) -> String {
+    let (svg, current) = (style.get_inherited_svg(), style.clone_color());
+    let color = match (id, &svg.fill.kind, &svg.stroke.kind) {
+        (Color, ..) => current,
+        (Fill, SVGPaintKind::Color(color), _) | (Stroke, _, SVGPaintKind::Color(color)) => {
+            color.resolve_to_absolute(&current)
+        }
+        _ => return style.computed_value_to_string(PropertyDeclarationId::Longhand(id)),
+    };
+    color.into_srgb_legacy().to_css_string()
+}
+
 /// What differs from the parent's style was set by CSS, and so beats the element's attributes.
 fn declarations(style: &ComputedValues, parent: &ComputedValues, is_root: bool) -> String {
-    let value =
-        |style: &ComputedValues, id| style.computed_value_to_string(PropertyDeclarationId::Longhand(id));
     let changed =
         INHERITED.iter().map(|&id| (id, value(style, id))).filter(|(id, own)| *own != value(parent, *id));
     let mut text: String = changed.map(|(id, own)| format!("{}:{own};", id.name())).collect();

@@ -9,8 +9,6 @@
 //!
 //! Each takes any node of the document, and gives `None` if no window shows that. The closures must run no script.
 
-#![allow(dead_code, reason = "the bindings that call it are on their way")]
-
 mod update;
 
 use std::cell::{Cell, RefCell};
