@@ -82,6 +82,12 @@ fn each_kind_of_content_is_painted() {
     let square = "width: 40px; height: 40px";
     for (body, color) in [
         (BOX.into(), RED),
+        (
+            "<style>@font-face { font-family: A; src: url(squares.ttf) }</style>
+            <div id=a style='height: 40px; overflow: auto; font: 40px/40px A'>A<br><font color=lime>A</font><br>A</div>
+            <script>a.scrollTop = 40</script>".into(),
+            LIME,
+        ),
         ("<input id=a type=color style='width: 60px; height: 60px'><script>setTimeout(() => (a.value = '#0000ff'), 50)</script>".into(), BLUE),
         (
             format!("<style>.on p b {{ display: block; {square}; background: lime }}</style><div id=a></div><script>setTimeout(() => {{ a.className = 'on'; a.innerHTML = '<p style=margin:0><b>' }}, 50)</script>"),
