@@ -5,7 +5,7 @@
 exports.applyDefinitions = (env) => {
   for (const [name, code] of Object.entries(Reflect.get(exports, "define"))) {
     const path = name.replace(/^import\.meta\.env/, "").split(".");
-    const key = path.pop();
+    const key = path.pop() ?? "";
     /** @type {(object: any, part: string) => any} */
     const enter = (object, part) => (part === "" ? env : (object[part] ??= {}));
     try {
