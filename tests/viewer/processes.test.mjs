@@ -31,11 +31,11 @@ test("a page on a server talks to the network process, whose reply wakes the loo
 test("the panels follow the tab that a step is in", async (t) => {
   const cwd = folder(t, {
     "a.html": `<p>first</p><script>
-      setTimeout(function write() { localStorage.n = 1; console.log("wrote"); }, 20);
+      setTimeout(function write() { localStorage.n = 1; console.log("wrote"); }, 60);
       document.onvisibilitychange = () => setTimeout(() => console.log("late"), 10);
     </script>`,
-    "b.html": `<p>second</p><script>onstorage = function hear() { console.log("heard"); }</script>`,
-    actions: "wait 100\nswitch 2",
+    "b.html": `<p style="background: red">second</p><script>onstorage = function hear() { console.log("heard"); }</script>`,
+    actions: "wait 200\nswitch 2",
   });
   const page = await open(t, browser, await serve(t, ["a.html", "b.html", "--actions", "actions"], { cwd }));
   const shown = async () => [
@@ -43,9 +43,18 @@ test("the panels follow the tab that a step is in", async (t) => {
     ...(await texts(page, "page", "[data-tag=p]")),
     ...(await texts(page, "workers", ".label")),
   ];
+  const showsRed = () =>
+    page.locator("[data-panel=screen] img").evaluate(async (image) => {
+      await image.decode();
+      const pen = new OffscreenCanvas(300, 40).getContext("2d");
+      pen.drawImage(image, 0, 0);
+      return pen.getImageData(200, 20, 1, 1).data[1] === 0;
+    });
   await stepTo(page, /prints wrote/);
+  assert.equal(await showsRed(), false);
   assert.deepEqual(await shown(), ["tab 1", "write", "first", "tab 2idle"]);
   await stepTo(page, /prints heard/);
+  assert.equal(await showsRed(), true);
   assert.deepEqual(await shown(), ["tab 2", "hear", "second", "tab 1idle"]);
   assert.deepEqual(await texts(page, "console", ".aside"), ["tab 1", "tab 2"]);
   await assertAccessible(page);

@@ -22,6 +22,8 @@ pub struct Painting {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Picture {
     pub kind: PictureKind,
+    /// Counts from 0. Each tab numbers its own pictures.
+    pub tab: usize,
     pub time: Time,
     pub png: Bytes,
     /// To the right of this and below it, there is only background.

@@ -132,6 +132,8 @@ table!(Lines of Line {
 table!(
     /// A frame comes on the screen.
     Paints of Paint {
+        /// Its tab's first thread.
+        thread: Id,
         /// The first step that shows it.
         step: Id,
         time: u64,

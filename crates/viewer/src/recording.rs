@@ -21,6 +21,7 @@ pub(crate) struct Entry {
 pub struct Trace {
     pub graph: Graph,
     pub(crate) entries: Vec<Entry>,
+    /// Tab by tab.
     pub(crate) pictures: Vec<protocol::Picture>,
 }
 
@@ -117,6 +118,7 @@ impl Recording {
             self.entries.truncate(cut);
             graph.is_truncated = true;
         }
+        self.pictures.sort_by_key(|picture| picture.tab);
         Trace { graph, entries: self.entries, pictures: self.pictures }
     }
 }

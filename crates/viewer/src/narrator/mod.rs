@@ -73,6 +73,7 @@ struct Thread {
 struct Narrator<'a> {
     graph: &'a Graph,
     words: &'a Words<'a>,
+    pictures: &'a [protocol::Picture],
     run: Run,
     texts: FxHashMap<String, Id>,
     places: FxHashMap<Place, Id>,
@@ -108,6 +109,7 @@ pub fn narrate(trace: &Trace, words: &Words) -> Run {
     let mut narrator = Narrator {
         graph,
         words,
+        pictures: &trace.pictures,
         run: Run {
             threads: vec!["page".into()],
             tabs: vec![0],
@@ -263,7 +265,7 @@ impl Narrator<'_> {
             Event::ScriptStarted { .. } => self.start_callback(made, None),
             &Event::CallbackStarted { registered, .. } => self.start_callback(made, Some(registered)),
             Event::Ended => self.end(),
-            Event::Rendering(event) => self.render(event),
+            Event::Rendering(event) => self.render(event, tab_of(*thread) as usize),
             Event::Detail(Detail::Source(source)) => {
                 self.run.include_source(&source.0, || Some(source.1.clone()))
             }

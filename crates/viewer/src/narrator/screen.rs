@@ -18,15 +18,17 @@ pub(super) fn of(pictures: &[Picture]) -> Screen {
 }
 
 impl Narrator<'_> {
-    pub(super) fn render(&mut self, event: &Rendering) {
+    pub(super) fn render(&mut self, event: &Rendering, tab: usize) {
         match event {
             // It is no step of its own, or two runs would part at the first frame that falls differently.
             Rendering::Shown { picture } => {
                 let (step, time) = (self.next_step(), micros(self.now));
+                let first = self.pictures.partition_point(|picture| picture.tab < tab) as Id;
                 self.run.screen.paints.push(Paint {
+                    thread: self.current as Id,
                     step,
                     time,
-                    picture: picture.map_or(NONE, |index| index as Id),
+                    picture: picture.map_or(NONE, |index| first + index as Id),
                 });
             }
             Rendering::Forced(forced) => {

@@ -29,9 +29,11 @@ export class ScreenPanel {
   /**
    * @param {Run} run
    * @param {number} step
+   * @param {number} tab its first thread
    */
-  show({ screen: { paints, pictures }, page, steps }, step) {
-    const paint = countWhile(paints.length, (index) => paints.step[index] <= step) - 1;
+  show({ screen: { paints, pictures }, page, steps }, step, tab) {
+    let paint = countWhile(paints.length, (index) => paints.step[index] <= step) - 1;
+    while (paint >= 0 && paints.thread[paint] !== tab) paint--;
     const picture = paints.picture[paint] ?? NONE;
     if (picture !== this.picture) {
       this.picture = picture;
@@ -41,7 +43,9 @@ export class ScreenPanel {
     this.panel.body.dataset.hint =
       paint < 0 ? "Nothing has been painted yet" : "There are too many frames to keep. The last step shows the last.";
     // The first change to the DOM that the picture lacks.
-    const [changed] = page[countWhile(page.length, (index) => page[index][0] <= paints.step[paint])] ?? [Infinity];
+    let change = countWhile(page.length, (index) => page[index][0] <= paints.step[paint]);
+    while (change < page.length && page[change][2] !== tab) change++;
+    const [changed] = page[change] ?? [Infinity];
     const isBehind = picture !== NONE && changed <= step;
     const when = picture === NONE ? "" : milliseconds(paints.time[paint]);
     this.panel.root.dataset.state = isBehind && steps.time[step] - steps.time[changed] > FROZEN_MICROS ? "late" : "";

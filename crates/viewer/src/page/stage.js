@@ -108,7 +108,7 @@ export class Stage {
       const where = thread === 0 && !reader.hasTabs ? "" : element("span", { class: "thread" }, threads[thread]);
       this.sentence.replaceChildren(where, ...prose(texts[steps.text[step]]));
       this.showPage(reader, tabs[thread], step);
-      this.screen.show(reader.run, step);
+      this.screen.show(reader.run, step, tabs[thread]);
       this.console.show(reader, step);
     });
     if (focused instanceof HTMLElement) focused.focus({ preventScroll: true });

@@ -31,7 +31,7 @@
  * @property {Table<"step" | "link" | "tab"> & { text: string[], level: string[] }} lines
  * @property {Problem[]} problems
  * @property {[number, PageChange, number][]} page
- * @property {{ paints: Table<"step" | "time" | "picture">, pictures: string[], extent: [number, number] }} screen
+ * @property {{ paints: Table<"thread" | "step" | "time" | "picture">, pictures: string[], extent: [number, number] }} screen
  */
 
 /**

@@ -24,10 +24,16 @@ pub(super) struct Pictures {
     rasterizer: Rasterizer,
 }
 
-/// With several tabs, the pictures are of the first.
+/// With several tabs, files are of the first. The viewer shows each, and they share its room.
 fn wanted(agent: &Agent) -> Painting {
-    let painting = agent.tab.job.painting;
-    if agent.tab.job.tab == 0 { painting } else { Painting { screenshot: false, frames: 0, ..painting } }
+    let (job, painting) = (&agent.tab.job, agent.tab.job.painting);
+    match job.trace {
+        Some(Level::Calls) => {
+            Painting { frames: painting.frames.div_ceil(job.tabs.len().max(1) as u32), ..painting }
+        }
+        _ if job.tab == 0 => painting,
+        _ => Painting { screenshot: false, frames: 0, ..painting },
+    }
 }
 
 fn paint() -> Picture {
@@ -93,6 +99,7 @@ impl Pictures {
 fn report(agent: &Agent, kind: PictureKind, time: Time, png: &render::Png) {
     agent.tab.embedder.report(Report::Picture(protocol::Picture {
         kind,
+        tab: agent.tab.job.tab,
         time,
         png: png.file.clone(),
         extent: png.extent,
