@@ -79,14 +79,15 @@ impl Node {
 }
 
 /// Stylo has no switch for its animations. So whatever it starts is ended at once, and the element is styled again,
-/// before its children can inherit anything.
+/// before its children can inherit anything. Returns whether it has a new style.
 pub(crate) fn restyle<'dom>(
     traversal: &RecalcStyle,
     context: &mut StyleContext<&'dom Node>,
     element: &'dom Node,
     data: &mut ElementData,
     note_child: impl FnMut(&'dom Node),
-) {
+) -> bool {
+    let old = data.styles.primary.clone();
     let mut children = SmallVec::<[&Node; 16]>::new();
     loop {
         let mut noted = SmallVec::new();
@@ -106,6 +107,7 @@ pub(crate) fn restyle<'dom>(
     [Part::Before, Part::After]
         .into_iter()
         .for_each(|part| _ = overlay_pseudo_element(context, element, data, part));
+    old.as_ref().map(Arc::heap_ptr) != data.styles.primary.as_ref().map(Arc::heap_ptr)
 }
 
 /// Whether there were any. One that is still listed as ended is not started again.

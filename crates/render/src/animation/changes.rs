@@ -80,7 +80,7 @@ fn is_displayed(style: &Option<Arc<ComputedValues>>) -> bool {
 
 impl Mirror {
     /// Keeps the styles that have just been calculated as the base styles.
-    pub(crate) fn keep_base_styles(&mut self) {
+    pub(super) fn keep_base_styles(&mut self) {
         let mut blitz = self.blitz.borrow_mut();
         let mut work = std::mem::take(&mut blitz.restyled);
         while let Some(id) = work.pop() {

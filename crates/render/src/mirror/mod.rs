@@ -156,9 +156,7 @@ impl Mirror {
         self.blitz_mut().stylist.set_quirks_mode(css::quirks_mode(tree, self.document));
         let css_bytes = self.update_sheets(tree, host);
         self.changed_since_layout += nodes;
-        self.withdraw_animations();
-        self.recalculate_style();
-        self.keep_base_styles();
+        self.recalculate_base_styles();
         Work { nodes, css_bytes }
     }
 

@@ -290,7 +290,7 @@ fn next_occasion(animation: &Animation) -> Option<(Time, &'static str)> {
         [(limit, is_awaited, "end")].into_iter().chain(events).filter_map(|(then, is_heard, occasion)| {
             let wait = (then - time) / playback.rate;
             let is_worth_it = is_heard || (then == limit && wait < LONGEST_UNHEARD.as_millis() as f64);
-            (is_worth_it && (wait > 0.0 || then == limit))
+            (is_worth_it && (wait > -TOLERANCE || then == limit))
                 .then(|| Some((timeline.moment_of(now + wait - TOLERANCE)?, occasion)))?
         });
     occasions.min_by_key(|(time, _)| *time)

@@ -98,7 +98,7 @@ impl Moment {
             let mut samples: Vec<_> =
                 stack().iter().filter_map(|one| sample(one, &one.playback_at(clock))).collect();
             with_tree(|tree| samples.retain(|sample| tree.is_connected(sample.element)));
-            mirror.animate(&samples);
+            mirror.animate(samples);
         }
     }
 }
