@@ -16,6 +16,7 @@ function App() {
         {isShown && (
           <motion.div
             id="card"
+            style={{ width: 200 }}
             initial={{ opacity: 0, x: 0 }}
             animate={{ opacity: 1, x: 40 }}
             exit={{ opacity: 0 }}

@@ -4,8 +4,9 @@ const [step, items] = [ref(1), ref(["tea", "milk"])];
 const hook = (name) => [`on${name}`, (element) => console.log(name, element.textContent, `[${element.className}]`)];
 const hooks = Object.fromEntries(["Enter", "AfterEnter", "Leave", "AfterLeave"].map(hook));
 
+// The end of a fade races Vue's fallback timer, so only moves are told.
 document.addEventListener("transitionend", ({ target, propertyName }) => {
-  console.log(`transitionend ${propertyName} on ${target.textContent}`);
+  if (propertyName === "transform") console.log(`${target.textContent} has moved`);
 });
 
 createApp(() => [

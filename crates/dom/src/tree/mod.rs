@@ -51,6 +51,7 @@ struct Node {
     connected: bool,
     /// The tree's revision when it last came into a scope.
     connected_at: u64,
+    serial: u32,
     freed: bool,
     data: NodeData,
 }
@@ -60,6 +61,7 @@ struct Node {
 pub struct Tree {
     nodes: Vec<Node>,
     free: Vec<NodeId>,
+    made: u32,
     pub(crate) version: u64,
     changes: changes::Journal,
     ids: ids::IdIndex,
@@ -80,6 +82,7 @@ impl Tree {
     fn allocate(&mut self, document: Option<NodeId>, data: NodeData) -> NodeId {
         let id = self.free.pop().unwrap_or(NodeId(NonZeroU32::MIN.saturating_add(self.nodes.len() as u32)));
         let is_document = matches!(data, NodeData::Document(_));
+        self.made = self.made.wrapping_add(1);
         let node = Node {
             parent: None,
             first_child: None,
@@ -91,6 +94,7 @@ impl Tree {
             scope: (is_document || matches!(data, NodeData::ShadowRoot(_))).then_some(id),
             connected: is_document,
             connected_at: 0,
+            serial: self.made,
             freed: false,
             data,
         };
@@ -225,6 +229,11 @@ impl Tree {
     #[inline]
     pub fn is_connected(&self, node: NodeId) -> bool {
         self.node(node).connected
+    }
+
+    /// Its place in the order in which nodes were made. Ids are used again, and so don't tell.
+    pub fn serial(&self, node: NodeId) -> u32 {
+        self.node(node).serial
     }
 
     /// The [revision](Self::revision) since which it has been connected, if it is.

@@ -21,7 +21,8 @@ pub(super) struct Shown {
 
 impl Shown {
     fn reaches_descendants(&self) -> bool {
-        let mut longhands = self.animations.iter().chain(&self.transitions).map(|value| value.0.id().as_longhand());
+        let mut longhands =
+            self.animations.iter().chain(&self.transitions).map(|value| value.0.id().as_longhand());
         longhands.any(|id| id.is_none_or(|id| id.inherited() || id == LonghandId::Display))
     }
 }
@@ -38,20 +39,24 @@ impl Mirror {
     pub fn animate(&mut self, samples: Vec<Sample>) {
         let mut stacks = BTreeMap::<_, Vec<_>>::new();
         for sample in samples {
-            self.blitz_id(sample.element).inspect(|&id| stacks.entry((id, sample.part)).or_default().push(sample.clone()));
+            self.blitz_id(sample.element)
+                .inspect(|&id| stacks.entry((id, sample.part)).or_default().push(sample.clone()));
         }
         let mut has_changed = self.withdraw(|target, _| !stacks.contains_key(&target));
         for (target, samples) in stacks {
             if self.animated.shown.get(&target).is_some_and(|old| old.samples == samples) {
                 continue;
             }
-            let (transitions, animations): (Vec<_>, Vec<_>) = samples.iter().cloned().partition(|one| one.is_transition);
+            let (transitions, animations): (Vec<_>, Vec<_>) =
+                samples.iter().cloned().partition(|one| one.is_transition);
             let (animations, mut transitions) = (self.combine(&animations), self.combine(&transitions));
             // In Chromium an animation hides a transition of the same property.
             transitions.retain(|value| !animations.iter().any(|other| other.0.id() == value.0.id()));
             let old = self.animated.shown.get(&target);
             let shown = Shown { samples, animations, transitions };
-            if old.is_none_or(|old| old.animations != shown.animations || old.transitions != shown.transitions) {
+            if old
+                .is_none_or(|old| old.animations != shown.animations || old.transitions != shown.transitions)
+            {
                 self.set_overlay(target, &shown);
                 has_changed = true;
             }
@@ -70,7 +75,8 @@ impl Mirror {
             values.iter().for_each(|value| _ = block.push(value.0.uncompute(), Importance::Normal));
             (!values.is_empty()).then(|| Arc::new(blitz.guard().wrap(block)))
         };
-        let overlay = Overlay { animations: block(&shown.animations), transitions: block(&shown.transitions) };
+        let overlay =
+            Overlay { animations: block(&shown.animations), transitions: block(&shown.transitions) };
         if let Some(node) = blitz.nodes.get_mut(id) {
             node.extras.animation.set_overlay(part, overlay);
             node.set_restyle_hint(RestyleHint::RESTYLE_SELF);
@@ -79,7 +85,8 @@ impl Mirror {
 
     /// Returns whether the test picked any.
     fn withdraw(&mut self, test: impl Fn((BlitzId, Part), &Shown) -> bool) -> bool {
-        let picked: Vec<_> = self.animated.shown.extract_if(.., |&target, shown| test(target, shown)).collect();
+        let picked: Vec<_> =
+            self.animated.shown.extract_if(.., |&target, shown| test(target, shown)).collect();
         picked.iter().for_each(|&(target, _)| self.set_overlay(target, &Shown::default()));
         !picked.is_empty()
     }

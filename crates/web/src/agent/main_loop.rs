@@ -129,7 +129,6 @@ impl Agent {
             perform_microtask_checkpoint(self);
         }
         crate::timing::report_if_long(self, &global, started);
-        self.style_log.after_task();
         crate::html::rendering::end_turn();
         self.after_task.get().into_iter().for_each(|notify| notify());
         self.budget.end_task();

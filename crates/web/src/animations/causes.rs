@@ -41,10 +41,6 @@ pub struct StyleLog {
     pub(super) has_animations: Cell<bool>,
     /// A bit for each type of CSS event that has had a listener.
     pub(super) heard: Cell<u16>,
-    /// The running frame has yet to calculate style.
-    pub(super) is_in_frame: Cell<bool>,
-    /// The page's revision when a frame was last asked for or ended.
-    seen: Cell<u64>,
     vsync: Cell<Time>,
     /// The tree's revision at what would have been the last style change event, and the attributes as they were then.
     settled: Cell<u64>,
@@ -72,6 +68,8 @@ impl StyleLog {
     pub fn note_css(&self, css: &str) {
         if !self.is_mentioned() && mentions_animation(css) {
             self.is_mentioned.set(true);
+            rendering::watch_for_changes();
+            rendering::request_layout();
         }
     }
 
@@ -84,12 +82,6 @@ impl StyleLog {
             let unread = newest_first.take(if was_read { MOST_NEW_TEXTS } else { usize::MAX });
             unread.filter_map(|child| tree.text(child)).for_each(|css| self.note_css(css));
         });
-    }
-
-    pub(super) fn request_frame(&self) {
-        if !self.is_in_frame.get() {
-            rendering::request_frame();
-        }
     }
 
     #[inline]
@@ -132,7 +124,6 @@ impl StyleLog {
             causes.remove(0);
         }
         causes.push((edit, origin));
-        self.request_frame();
     }
 
     /// Chromium would have had a frame at each refresh of the display that follows a change.
@@ -149,15 +140,6 @@ impl StyleLog {
         }
     }
 
-    /// Style also changes with the focus, the pointer, the parser and style sheets.
-    #[inline]
-    pub fn after_task(&self) {
-        self.is_in_frame.set(false);
-        if self.is_mentioned() && self.seen.replace(layout::revision()) != self.seen.get() {
-            rendering::request_frame();
-        }
-    }
-
     fn settle(&self) {
         self.undo.borrow_mut().clear();
         // Once style is watched there is nothing to undo, as no node has been connected since before 0.
@@ -165,8 +147,9 @@ impl StyleLog {
     }
 
     pub(super) fn frame_ended(&self) {
-        self.is_in_frame.set(false);
-        self.seen.set(layout::revision());
+        if self.is_mentioned() {
+            rendering::watch_for_changes();
+        }
         self.settle();
         self.clear();
     }

@@ -8,6 +8,7 @@ use std::{
     time::Duration,
 };
 
+use dom::{NodeId, Tree};
 use engine::{Obj, Result, Site};
 use event_loop::Time;
 use protocol::trace::{Mark, MarkKind};
@@ -17,7 +18,6 @@ use super::{
     css_events,
     playback::PlayState,
     style,
-    timeline::set_clock,
     timing::{TOLERANCE, Timing},
 };
 use crate::{
@@ -89,12 +89,16 @@ pub fn class_and_rank(animation: &Animation) -> (u8, u64) {
     owned.unwrap_or((2, animation.serial.into()))
 }
 
-pub fn sort_in_composite_order(animations: &mut [Obj<Animation>]) {
+/// `elements` orders those of different owners.
+pub fn sort_in_composite_order(
+    animations: &mut [Obj<Animation>],
+    elements: fn(&Tree, NodeId, NodeId) -> Ordering,
+) {
     with_tree(|tree| {
         animations.sort_by(|a, b| {
             let ((class, rank), (other_class, other_rank)) = (class_and_rank(a), class_and_rank(b));
             let by_owner = || match a.css.as_ref().zip(b.css.as_ref()).filter(|_| class < 2) {
-                Some((a, b)) => tree.compare_tree_order(a.element.id, b.element.id).then(a.part.cmp(&b.part)),
+                Some((a, b)) => elements(tree, a.element.id, b.element.id).then(a.part.cmp(&b.part)),
                 None => Ordering::Equal,
             };
             class
@@ -118,13 +122,13 @@ pub fn changed(animation: &Obj<Animation>) {
     all.ticking.borrow_mut().insert(animation.serial, animation.clone());
     all.relevant.borrow_mut().insert(animation.serial, animation.clone());
     mark_of_script().inspect(|&mark| animation.cause.set(mark));
-    agent().style_log.request_frame();
+    rendering::request_layout();
 }
 
 /// Someone has begun to wait for an event or a promise.
 pub fn plan_again() {
     if agent().style_log.has_animations.get() && Animations::get().is_ticking() {
-        agent().style_log.request_frame();
+        rendering::request_layout();
     }
 }
 
@@ -139,18 +143,13 @@ pub fn queue_event(
     let (cause, is_prompt) = (mark.unwrap_or(animation.cause.get()), mark.is_some());
     let queued = Queued { animation: animation.clone(), target, event, occasion, cause, is_prompt };
     Animations::get().events.borrow_mut().push_back(queued);
-    agent().style_log.request_frame();
+    rendering::request_layout();
 }
 
 fn traced<R>(animation: &Animation, occasion: &str, cause: (Mark, bool), body: impl FnOnce() -> R) -> R {
     let _entered = animation.window.realm.enter();
     let what = || format!("the {occasion} of {}", animation.description());
     recorder::in_animation_step(animation.serial, what, &animation.site, cause, body)
-}
-
-pub fn start_frame(frame_time: Time) {
-    agent().style_log.is_in_frame.set(true);
-    set_clock(frame_time);
 }
 
 /// <https://drafts.csswg.org/web-animations-1/#update-animations-and-send-events>
@@ -168,7 +167,8 @@ pub fn update_and_send_events() -> Result<()> {
             || playback.state() == PlayState::Finished
             || animation.css.as_ref().is_some_and(|css| css.has_news(animation, &playback))
     });
-    sort_in_composite_order(&mut due);
+    // Here Chromium compares the elements' addresses, which mostly grow as they are made.
+    sort_in_composite_order(&mut due, |tree, a, b| tree.serial(a).cmp(&tree.serial(b)));
     for animation in &due {
         let step = (animation.cause.get(), false);
         traced(animation, "end", step, || Animation::update_finished_state(animation, animation.playback()))?;
@@ -232,10 +232,14 @@ fn replaced_by(all: &Animations, updated: &[Obj<Animation>]) -> Vec<Obj<Animatio
     replaced
 }
 
-/// The frame's style change event. Then pending animations start, and the next frame is planned.
-pub fn end_frame(windows: &[Obj<GlobalScope>]) -> Result<()> {
-    let agent = agent();
+/// The frame's style change event.
+pub fn update_style(windows: &[Obj<GlobalScope>]) {
     windows.iter().for_each(|window| style::flush(window, Reason::Frame));
+}
+
+/// Pending animations start, and the next frame is planned.
+pub fn end_frame() -> Result<()> {
+    let agent = agent();
     agent.style_log.frame_ended();
     if !agent.style_log.has_animations.get() {
         return Ok(());
@@ -269,11 +273,13 @@ pub fn has_moved_on() -> bool {
     all.revision_asked.replace(all.revision.get()) != all.revision.get() || all.is_ticking()
 }
 
-/// Whether an animation is moving, and will stop.
+/// Whether an animation is moving what an observer could see, and will stop.
 pub fn is_heading_for_an_end() -> bool {
     let will_stop = |animation: &Obj<Animation>| {
         let playback = animation.playback();
-        playback.is_moving() && (playback.rate < 0.0 || playback.end.is_finite())
+        playback.is_moving()
+            && (playback.rate < 0.0 || playback.end.is_finite())
+            && style::is_measured(animation)
     };
     agent().style_log.has_animations.get() && Animations::get().ticking().iter().any(will_stop)
 }

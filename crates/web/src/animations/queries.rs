@@ -37,7 +37,7 @@ fn animations_of(node: &Node, test: impl Fn(&Tree, NodeId, bool) -> bool) -> Vec
         target.is_some_and(|target| with_tree(|tree| test(tree, target.id, is_pseudo)))
             && animation.is_relevant()
     });
-    sort_in_composite_order(&mut animations);
+    sort_in_composite_order(&mut animations, Tree::compare_tree_order);
     animations
 }
 

@@ -17,9 +17,11 @@ use super::{
 use crate::{
     agent::agent,
     cssom,
-    dom::nodes::with_tree,
+    dom::nodes::{Node, with_tree},
     html::GlobalScope,
+    intersection_observer,
     layout::{self, Reason},
+    ui_events::flat_ancestors,
 };
 
 fn sample_with(animation: &Animation, playback: &Playback, timing: &Timing) -> Option<Sample> {
@@ -40,6 +42,46 @@ fn sample_with(animation: &Animation, playback: &Playback, timing: &Timing) -> O
 pub fn sample(animation: &Animation, playback: &Playback) -> Option<Sample> {
     let is_kept = animation.replace_state.get() != ReplaceState::Removed;
     is_kept.then(|| animation.with_timing(|timing| sample_with(animation, playback, timing)))?
+}
+
+/// Properties with one of these words in their name change no box.
+const PAINT_WORDS: [&str; 13] = [
+    "background",
+    "color",
+    "fill",
+    "filter",
+    "mask",
+    "opacity",
+    "outline",
+    "radius",
+    "shadow",
+    "stroke",
+    "visibility",
+    "index",
+    "decoration",
+];
+const TRANSFORM_WORDS: [&str; 4] = ["rotate", "scale", "transform", "translate"];
+
+/// Whether an observer of layout could see it move, and so needs every frame.
+pub fn is_measured(animation: &Animation) -> bool {
+    let Some(effect) = animation.effect() else { return false };
+    let Some((element, window)) =
+        effect.subject().and_then(|(element, _)| element.window().map(|window| (element, window)))
+    else {
+        return false;
+    };
+    if !element.is_connected() {
+        return false;
+    }
+    let is_inside = |target: &Node| with_tree(|tree| flat_ancestors(tree, target.id).contains(&element.id));
+    effect.keyframes.borrow().properties().iter().any(|property| {
+        let has = |words: &[&str]| property.split('-').any(|word| words.contains(&word));
+        if has(&TRANSFORM_WORDS) {
+            intersection_observer::observes(&window, is_inside)
+        } else {
+            !has(&PAINT_WORDS)
+        }
+    })
 }
 
 /// In composite order, as far as that matters to any one target.

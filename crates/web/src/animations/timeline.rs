@@ -62,9 +62,10 @@ impl Timeline {
         Some(coarsen(clock - window.time_origin) - self.origin)
     }
 
-    /// When it will have this time.
+    /// When it will have reached this time. It moves in tenths of a millisecond.
     pub fn moment_of(&self, time: f64) -> Option<Time> {
-        let elapsed = Some(time + self.origin).filter(|&elapsed| elapsed < HORIZON_MS)?;
+        let elapsed =
+            Some(((time + self.origin) * 10.0).ceil() / 10.0).filter(|&elapsed| elapsed < HORIZON_MS)?;
         Some(self.window.as_ref()?.time_origin + Duration::from_secs_f64(elapsed.max(0.0) / 1e3))
     }
 }

@@ -103,13 +103,13 @@ fn update_the_rendering() -> Result<()> {
     }
     let mut globals: Vec<_> = Navigable::all().iter().map(|navigable| navigable.window()).collect();
     globals.retain(|window| Loading::in_window(window).is_none_or(|loading| !loading.holds_back_frame()));
-    animations::start_frame(frame_time);
+    animations::set_clock(frame_time);
     changes::before_layout(|| {
         send_events(&globals)?;
         globals.iter().for_each(|global| run_animation_frame_callbacks(global, frame_time));
-        resize_observer::deliver(&globals)
+        resize_observer::deliver(&globals).map(|()| animations::update_style(&globals))
     })?;
-    animations::end_frame(&globals)?;
+    animations::end_frame()?;
     observe_layout(&globals)?;
     perform_stage(&globals, Stage::Paint)?;
     crate::painting::paint();

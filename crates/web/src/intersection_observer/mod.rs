@@ -82,6 +82,11 @@ pub fn is_in_use(window: &GlobalScope) -> bool {
     !observers_of(window).is_empty()
 }
 
+/// Whether an observer has a target that passes the test.
+pub fn observes(window: &GlobalScope, test: impl Fn(&Node) -> bool) -> bool {
+    observers_of(window).iter().any(|observer| observer.observations.has_target(&test))
+}
+
 /// `change` is what has moved things since the last frame.
 /// <https://w3c.github.io/IntersectionObserver/#update-intersection-observations-algo>
 pub fn update_observations(window: &Obj<GlobalScope>, change: Mark) -> Result<()> {

@@ -89,6 +89,10 @@ impl<T: Copy> Observations<T> {
         self.ages.borrow().is_empty()
     }
 
+    pub fn has_target(&self, test: impl Fn(&Node) -> bool) -> bool {
+        self.by_age.borrow().values().any(|observation| test(&observation.target))
+    }
+
     pub fn to_measure(&self) -> Vec<Observation<T>> {
         let all: Vec<_> = self.by_age.borrow().values().cloned().collect();
         spend(MEASURING_COST.saturating_mul(all.len() as u32));
