@@ -98,7 +98,7 @@ impl Observer {
 }
 
 /// Returns the least depth among the targets. <https://drafts.csswg.org/resize-observer/#broadcast-active-resize-observations>
-fn broadcast(observer: &Obj<Observer>, active: &[Observation<State>], change: Mark) -> Result<usize> {
+fn broadcast(observer: &Obj<Observer>, active: &[Observation<State>], cause: Mark) -> Result<usize> {
     let (_entered, mut entries, mut shallowest) = (observer.global.realm.enter(), Vec::new(), usize::MAX);
     for Observation { target, .. } in active {
         let Some(state) = observer.observations.state_of(target) else { continue };
@@ -109,8 +109,6 @@ fn broadcast(observer: &Obj<Observer>, active: &[Observation<State>], change: Ma
         entries.push(Entry::create(target, &measurement)?);
     }
     if !entries.is_empty() {
-        let cause =
-            active.iter().find(|first| first.state.reported.is_none()).map_or(change, |first| first.asked);
         let arguments = [entries.into_js()?, observer.as_value().clone()];
         recorder::in_frame_step(FrameStep::ResizeObservers, cause, || {
             observer.callback.invoke("ResizeObserver", observer.as_value(), &arguments);
@@ -126,9 +124,8 @@ fn observers_of(window: &GlobalScope) -> Vec<Obj<Observer>> {
 
 /// Each round tells only of elements that are deeper than the last round's, so the loop ends.
 pub fn deliver(windows: &[Obj<GlobalScope>]) -> Result<()> {
-    let mut depth = 0;
+    let (mut depth, mut cause) = (0, Mark::default());
     loop {
-        let change = rendering::take_cause(Measure::Sizes).unwrap_or_default();
         let (mut due, mut skipping) = (Vec::new(), Vec::new());
         for observer in windows.iter().flat_map(|window| observers_of(window)) {
             let (active, skipped): (Vec<_>, Vec<_>) =
@@ -138,12 +135,23 @@ pub fn deliver(windows: &[Obj<GlobalScope>]) -> Result<()> {
             }
             due.extend((!active.is_empty()).then_some((observer, active)));
         }
+        // The change that was skipped stays as the cause of the next frame's round.
+        if due.is_empty() && !skipping.is_empty() {
+            return recorder::in_frame_step(FrameStep::ResizeObservers, cause, || {
+                skipping.iter().try_for_each(report_loop)
+            });
+        }
+        let change = rendering::take_cause(Measure::Sizes).unwrap_or_default();
         if due.is_empty() || engine::is_halted() {
-            return skipping.iter().try_for_each(report_loop);
+            return Ok(());
         }
         depth = usize::MAX;
         for (observer, active) in due.iter().filter(|(observer, _)| !observer.global.is_discarded.get()) {
-            depth = depth.min(broadcast(observer, active, change)?);
+            cause = active
+                .iter()
+                .find(|first| first.state.reported.is_none())
+                .map_or(change, |first| first.asked);
+            depth = depth.min(broadcast(observer, active, cause)?);
         }
     }
 }
