@@ -62,7 +62,7 @@ pub fn allow(limits: Limits) {
             Some(_) => "the kernel ALLOWS more, so a thread watches it",
             None => "nothing keeps it to that but the JavaScript heaps' limits",
         };
-        format!("process {} may take {} MiB of memory; {keeper}", std::process::id(), allowance >> 20)
+        format!("process {} may take at most {} MiB of memory; {keeper}", std::process::id(), allowance >> 20)
     });
 }
 

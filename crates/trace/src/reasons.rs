@@ -38,6 +38,9 @@ impl Words<'_> {
     /// In a line or two.
     pub fn reason(&self, line: usize) -> String {
         let Some(point) = self.graph.point_of(line) else {
+            if let Some(tab) = self.graph.lines[line].console.tab {
+                return format!("in tab {tab}: beyond the end of its trace");
+            }
             return if self.graph.is_truncated || self.graph.end.is_none() {
                 "beyond the end of the trace"
             } else {

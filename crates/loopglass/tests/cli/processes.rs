@@ -152,3 +152,17 @@ fn tabs_hear_each_other_through_the_browser_process() {
     trace.slice("tab 1 > timer throttled");
     assert!(trace.tracks.contains("renderer of the routes: routes for tab 3"));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_tab_that_reaches_the_kernels_cap_is_listed_beside_a_healthy_one() {
+    let bomb = "console.log('last'); document.body.append(...Array(1000).fill('x'.repeat(5e6)))";
+    let folder = Folder::with(&[("a.js", bomb), ("b.js", "setTimeout(() => console.log('healthy'), 500)")]);
+    let outcome = folder
+        .loopglass("why a.js b.js --memory-limit 16 --reruns 0")
+        .exits(3)
+        .says("[tab 1] the renderer died");
+    for part in ["last     in tab 1: ", "healthy  ", "renderer         tab 1\n"] {
+        assert!(outcome.stdout.contains(part), "no {part} in {}", outcome.stdout);
+    }
+}

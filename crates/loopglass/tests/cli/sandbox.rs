@@ -14,7 +14,7 @@ fn a_renderer_that_tries_is_refused_files_and_sockets() {
     let outcome = eval("console.log(1)", &["--verbose"]).exits(0).prints("1\n");
     outcome
         .says("seccomp; opening a file: refused; opening a socket: refused")
-        .says("may take 3584 MiB of memory; the kernel refuses more");
+        .says("may take at most 3584 MiB of memory; the kernel refuses more");
 }
 
 #[test]

@@ -161,6 +161,10 @@ pub fn start(agent: &Agent, thread_name: String) {
         rendering: rendering::Watch::default(),
     };
     recorder.emit(Event::Thread(thread_name));
+    // So that a tab which dies at once is still known.
+    if agent.tab.has_company() {
+        recorder.flush();
+    }
     RECORDER.set(Some(recorder));
     agent.event_loop().set_tracer(Box::new(tasks::record));
     ACTIVITY.set(match job.trace {
