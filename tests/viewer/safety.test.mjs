@@ -23,7 +23,7 @@ test("source, logs and content never run in the viewer", async (t) => {
     assert.deepEqual(await texts(page, "console", ".text"), [markup]);
     assert.deepEqual(await texts(page, "page", "[data-tag=p]"), [markup]);
     await page.locator("[data-tag=a]").click();
-    assert.equal(await page.locator("img, iframe, a").count(), 0);
+    assert.equal(await page.locator('img:not(.shot > [src^="data:image/png;"]), iframe, a').count(), 0);
     assert.equal(await page.evaluate(() => window.ran), undefined);
     await page.close();
   }

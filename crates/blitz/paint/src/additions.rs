@@ -107,6 +107,14 @@ impl ElementCx<'_, '_> {
         mut visible: Rect,
     ) {
         let tree = self.node.tree();
+        // Blitz knows a box that is fixed to the viewport by a root with no parent, which ours has.
+        let block = tree[child.node_id].containing_block();
+        let is_fixed = tree[child.node_id].taffy_position() == taffy::Position::Fixed
+            && block == self.context.root_element_id
+            && block.is_some_and(|root| tree[root].containing_block().is_some());
+        let scroll = self.context.dom.viewport_scroll();
+        let transform =
+            if is_fixed { transform.pre_translate((scroll.x, scroll.y).into()) } else { transform };
         let shifted =
             |by: taffy::Point<f32>| transform.pre_translate((f64::from(by.x), f64::from(by.y)).into());
         let blocks =

@@ -83,6 +83,10 @@ fn each_kind_of_content_is_painted() {
     for (body, color) in [
         (BOX.into(), RED),
         (
+            format!("<div style='height: 500px'></div><div style='position: fixed; top: 0; z-index: 1'>{BOX}</div><script>scrollTo(0, 90)</script>"),
+            RED,
+        ),
+        (
             "<style>@font-face { font-family: A; src: url(squares.ttf) }</style>
             <div id=a style='height: 40px; overflow: auto; font: 40px/40px A'>A<br><font color=lime>A</font><br>A</div>
             <script>a.scrollTop = 40</script>".into(),
