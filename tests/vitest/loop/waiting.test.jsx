@@ -29,3 +29,8 @@ test("Testing Library gets on under fake timers", async () => {
   await userEvent.type(screen.getByRole("textbox"), "fig");
   expect(await screen.findByRole("heading")).toHaveTextContent("Figs");
 });
+
+test("a large render does not speed the clock up", { timeout: 150 }, () => {
+  const Item = () => null;
+  render(Array.from({ length: 10_000 }, (_, index) => <Item key={index} />));
+});

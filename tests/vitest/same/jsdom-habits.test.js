@@ -82,3 +82,11 @@ test("elements load nothing", async () => {
   await new Promise((resolve) => setTimeout(resolve, 50));
   expect(listener).not.toHaveBeenCalled();
 });
+
+test("styles stay as written, and offsets as assigned", () => {
+  document.body.innerHTML = `<p style="margin: 1rem; font-weight: bold; width: 50%; color: red"></p>`;
+  const element = document.querySelector("p");
+  expect(element).toHaveStyle({ margin: "1rem", fontWeight: "bold", width: "50%", color: "rgb(255, 0, 0)" });
+  element.scrollTop = 100;
+  expect([element.scrollTop, element.scrollLeft]).toEqual([100, 0]);
+});

@@ -21,6 +21,8 @@ const READ_COST: Duration = Duration::from_nanos(300);
 /// It is live, so nothing is computed until it is read.
 pub(super) struct Computed {
     pub element: Obj<Node>,
+    /// Not of one of its pseudo-elements.
+    pub is_of_element: bool,
     subject: Option<Subject>,
 }
 
@@ -28,8 +30,9 @@ pub(super) fn get_computed_style(
     ElementArgument(element): ElementArgument,
     Opt(pseudo): Opt<Option<String>>,
 ) -> Result<Obj<StyleDeclaration>> {
-    let subject = Subject::new(element.id, &pseudo.flatten().unwrap_or_default());
-    StyleDeclaration::computed(Computed { element, subject })
+    let pseudo = pseudo.flatten().unwrap_or_default();
+    let subject = Subject::new(element.id, &pseudo);
+    StyleDeclaration::computed(Computed { element, is_of_element: pseudo.is_empty(), subject })
 }
 
 impl Computed {

@@ -124,7 +124,16 @@ impl StyleDeclaration {
 
     fn value_of(&self, property: &str) -> Result<Value> {
         match &self.owner {
-            Owner::Computed(computed) => computed.value(property).into_js(),
+            Owner::Computed(computed) => {
+                if computed.is_of_element && crate::testing::keeps_as_written(property) {
+                    let inline: Obj<Self> = inline_style(&computed.element)?.to()?;
+                    let written = inline.block().borrow().value(property);
+                    if !matches!(&*written, "" | "inherit" | "initial" | "unset") {
+                        return written.into_js();
+                    }
+                }
+                computed.value(property).into_js()
+            }
             _ => self.block().borrow().value(property).into_js(),
         }
     }

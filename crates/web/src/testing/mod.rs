@@ -14,13 +14,14 @@ mod work;
 use std::cell::Cell;
 
 pub use awaits::note_await;
-use engine::{Obj, Result};
+use engine::{Obj, Result, Site};
 use event_loop::{Patience, TaskSource};
 pub use owners::Owner;
 use protocol::{Report, testing::TestReport};
 use url::Url;
 pub use work::{Starter, start_task, starter_of};
 
+use self::owners::Owner;
 use crate::{
     agent::{Task, agent},
     html::{GlobalScope, scripting::bundler::prepare_environment},
@@ -81,6 +82,20 @@ pub fn start(window: &Obj<GlobalScope>) -> Result<()> {
 /// Node's there, so what it throws is still uncaught.
 pub fn leaves_errors_to_listeners(global: &GlobalScope) -> bool {
     is_on() && global.target.has_listener("error") && (agent().script_depth.get() > 1 || !work::is_in_timer())
+}
+
+/// React's development build reads the clock for every component. Taken for a busy-wait, that would speed the clock up and
+/// run a heavy test out of time.
+#[inline]
+pub fn is_only_measuring() -> bool {
+    is_on() && Owner::of(&Site::here()) == Some(Owner::Scheduler)
+}
+
+/// Whether `getComputedStyle` gives this property of a `style` attribute as it was written, which `toHaveStyle` counts on.
+/// jsdom resolves only colours, and happy-dom not even those.
+pub fn keeps_as_written(property: &str) -> bool {
+    let keeps_colours = || agent().tab.job.test.as_ref().is_some_and(|test| test.environment == "happy-dom");
+    is_on() && (!property.ends_with("color") || keeps_colours())
 }
 
 fn report(report: TestReport) {

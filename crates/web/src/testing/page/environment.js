@@ -31,11 +31,32 @@ function makeAssignable(name) {
   defineProperty(globalThis, name, { ...descriptor, set });
 }
 
+/**
+ * Tests set an offset to act out a scroll, on an element that has nothing to scroll.
+ * @param {"scrollLeft" | "scrollTop"} name
+ */
+function keepAssignedOffset(name) {
+  const { get, set } = getOwnPropertyDescriptor(Element.prototype, name) ?? {};
+  /** @type {WeakMap<object, unknown>} */
+  const assigned = new WeakMap();
+  defineProperty(Element.prototype, name, {
+    get() {
+      return get?.call(this) || (assigned.get(this) ?? 0);
+    },
+    set(value) {
+      set?.call(this, value);
+      assigned.set(this, get?.call(this) ? undefined : value);
+    },
+  });
+}
+
 /** @param {Host} host */
 export function prepareEnvironment(host) {
   Error.stackTraceLimit = 20;
   Object.assign(process.env, { NODE_ENV: "test", MODE: "test", TEST: "true", VITEST: "true" }, host.job.env);
   READ_ONLY.forEach(makeAssignable);
+  keepAssignedOffset("scrollLeft");
+  keepAssignedOffset("scrollTop");
   // Libraries and suites look for these names, to leave out what is meant for a person at a browser.
   const product = host.job.environment === "happy-dom" ? "HappyDOM" : "jsdom";
   const userAgent = `Mozilla/5.0 (${process.platform}) AppleWebKit/537.36 (KHTML, like Gecko) loopglass (like ${product}/)`;
