@@ -2,7 +2,7 @@
 
 use bytes::Bytes;
 use event_loop::Time;
-use protocol::{Painting, PictureKind, Report};
+use protocol::{Painting, PictureKind, Report, trace::Level};
 use render::{Picture, Rasterizer};
 
 use super::stage;
