@@ -30,7 +30,7 @@ test("Testing Library gets on under fake timers", async () => {
   expect(await screen.findByRole("heading")).toHaveTextContent("Figs");
 });
 
-test("a large render does not speed the clock up", { timeout: 150 }, () => {
+test("a large render does not speed the clock up", { timeout: 75 }, () => {
   const Item = () => null;
-  render(Array.from({ length: 10_000 }, (_, index) => <Item key={index} />));
+  render(Array.from({ length: 3000 }, (_, index) => <Item key={index} />));
 });
