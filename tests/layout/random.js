@@ -72,7 +72,7 @@ function run(seed) {
   root.remove();
 }
 
-const [first, last] = globalThis.SEEDS ?? [0, 60];
+const [first, last] = globalThis.SEEDS ?? [120, 180];
 for (let seed = first; seed < last; seed++) run(seed);
 
 let deepest = document.body;

@@ -43,10 +43,11 @@ pub enum Kind {
         sample: &'static str,
         extra: (f32, f32),
     },
-    /// It has no text.
+    /// It has no text. `descent` is how much of it is below the baseline.
     Widget {
         width: f32,
         height: f32,
+        descent: f32,
     },
 }
 
@@ -148,7 +149,7 @@ pub(super) fn natural_size(doc: &mut BaseDocument, id: NodeId, style: &ComputedV
             fonts::width_of(doc, sample, &text) + extra.0 * text.font_size / DEFAULT_FONT_SIZE,
             line.max(font.line_height() + extra.1),
         ),
-        &Kind::Widget { width, height } => (width, height),
+        &Kind::Widget { width, height, .. } => (width, height),
         Kind::ListBox { .. } => (0.0, 0.0),
     };
     Size { width, height } + control.padding(style).sum_axes()

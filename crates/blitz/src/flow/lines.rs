@@ -310,7 +310,9 @@ impl LayoutPassState<'_> {
         let origin = Point { x: inset.left, y: inset.top + lines.block_offset };
         let baseline_of = |index: usize| Some(text.get(index)?.metrics().baseline + origin.y);
         let baselines = match kind {
-            Some(Kind::Widget { .. }) => Baselines::from_first(Some(size.height - inset.bottom)),
+            Some(&Kind::Widget { descent, .. }) => {
+                Baselines::from_first(Some(size.height - inset.bottom - descent))
+            }
             _ => Baselines { first: last.and(baseline_of(0)), last: last.and_then(baseline_of) },
         };
         let scrolls = !matches!(kind, Some(kind) if !matches!(kind, Kind::Area { .. }));

@@ -13,7 +13,7 @@ pub(super) fn of(tree: &Tree, host: &dyn Host, element: NodeId) -> Option<Contro
     let count =
         |name, default| attribute(name).and_then(integer).filter(|&count| count > 0).unwrap_or(default);
     let plain = |kind, text: &str| Control::new(kind, text.into(), false);
-    let widget = |width, height| plain(Kind::Widget { width, height }, "");
+    let widget = |width, height| plain(Kind::Widget { width, height, descent: 0.0 }, "");
     let editable = |kind, empty: &str| match host.shown_text(element) {
         text if text.is_empty() => Control::new(
             kind,
@@ -30,7 +30,7 @@ pub(super) fn of(tree: &Tree, host: &dyn Host, element: NodeId) -> Option<Contro
     Some(match (&**tree.html_name(element)?, tree.input_type(element).unwrap_or_default()) {
         ("input", "checkbox" | "radio") => widget(13.0, 13.0),
         ("input", "range") => widget(129.0, 16.0),
-        ("input", "color") => widget(44.0, 23.0),
+        ("input", "color") => plain(Kind::Widget { width: 44.0, height: 23.0, descent: 4.0 }, ""),
         ("input", "button" | "image") => button(""),
         ("input", "submit") => button("Submit"),
         ("input", "reset") => button("Reset"),
