@@ -31,18 +31,11 @@ fn run_thrice(target: &Path) -> [Arc<Recording>; 3] {
     let run = |cache| {
         let site = Site::open(Source::Path(target.into()), None).unwrap();
         let job = Job {
-            target: site.target.clone(),
             actions: actions.as_ref().map(|path| read_actions(path).unwrap()).unwrap_or_default(),
-            clock: Clock::Virtual,
-            until: None,
             seed: 1,
-            date_ms: 0,
             limits: Limits { task: Duration::from_secs(2), memory_mib: 256, ..Limits::default() },
-            steering: Default::default(),
-            ignored: Vec::new(),
-            test: None,
-            snapshot: Default::default(),
             trace: Some(Level::Tasks),
+            ..Job::new(site.target.clone(), Clock::Virtual)
         };
         let recording =
             Arc::new(Recording { site: site.into(), reports: Mutex::default(), requests: Mutex::default() });

@@ -21,7 +21,6 @@ use protocol::{Report, testing::TestReport};
 use url::Url;
 pub use work::{Starter, start_task, starter_of};
 
-use self::owners::Owner;
 use crate::{
     agent::{Task, agent},
     html::{GlobalScope, scripting::bundler::prepare_environment},
