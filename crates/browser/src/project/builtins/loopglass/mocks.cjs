@@ -41,9 +41,11 @@ function identify(specifier, referrer) {
  * @param {"automock" | "autospy"} type
  */
 function mockObject(object, type) {
-  const [{ mockObject }, { spyOn, createMockInstance }] = ["mocker", "spy"].map((name) =>
-    host.importNow(identify(`vitest > @vitest/${name}`, ROOT)),
-  );
+  const packages = ["mocker", "spy"].map((name) => identify(`vitest > @vitest/${name}`, ROOT));
+  if (packages[0].startsWith("vitest >")) {
+    throw new Error("A mock with no factory and no file in __mocks__ needs Vitest 2.1 or later in loopglass");
+  }
+  const [{ mockObject }, { spyOn, createMockInstance }] = packages.map((url) => host.importNow(url));
   const globalConstructors = { Object, Function, RegExp, Array, Map };
   return mockObject({ type, globalConstructors, spyOn, createMockInstance }, object, {});
 }
