@@ -177,6 +177,8 @@ impl Drop for Backend {
     fn drop(&mut self) {
         self.tab.upgrade().inspect(|tab| tab.stop());
         self.requests.take();
-        self.thread.take().map(PageThread::join);
+        if let Some(thread) = self.thread.take() {
+            thread.join()
+        }
     }
 }

@@ -87,6 +87,8 @@ impl Helper {
 
 impl Drop for Helper {
     fn drop(&mut self) {
-        self.process.take().map(Process::kill);
+        if let Some(process) = self.process.take() {
+            process.kill()
+        }
     }
 }

@@ -106,7 +106,7 @@ fn each_kind_of_content_is_painted() {
         ("<svg style='display: none'><symbol id=a><rect width=40 height=40 /></symbol></svg><svg style='color: blue; fill: currentColor'><use href=#a /></svg>".into(), BLUE),
         ("<style>@font-face { font-family: A; src: url(squares.ttf) }</style><div style='font: 40px A; color: blue'>A</div>".into(), BLUE),
         ("<iframe style='border: 0' srcdoc='<body style=\"background: lime\">'></iframe>".into(), LIME),
-        (format!("<input type=checkbox checked style='margin: 0; width: 200px; height: 100px; margin-left: -50px'>"), [0, 117, 255]),
+        ("<input type=checkbox checked style='margin: 0; width: 200px; height: 100px; margin-left: -50px'>".into(), [0, 117, 255]),
         (format!("<div id=a style='{square}; overflow: auto'>{BOX}<div style='{square}; background: lime'></div></div><script>a.scrollTop = 50</script>"), LIME),
         (format!("{BOX}<div style='height: 500px; background: lime'></div><script>scrollTo(0, 50)</script>"), LIME),
         (format!("<div style='visibility: hidden; background: red'><p style='{square}; margin: 0; visibility: visible; background: lime'></div>"), LIME),

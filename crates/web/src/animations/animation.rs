@@ -235,7 +235,10 @@ impl Animation {
     fn notify_of_finish(this: &Obj<Self>) -> Result<()> {
         // Chromium has `ready` settle first.
         if this.playback().state() == PlayState::Finished && this.playback().pending.is_some() {
-            Self::change(this, |playback| Ok(playback.become_ready()))?;
+            Self::change(this, |playback| {
+                playback.become_ready();
+                Ok(())
+            })?;
         }
         this.will_notify.set(false);
         if this.playback().state() == PlayState::Finished && !this.finished.is_resolved.get() {
@@ -262,9 +265,12 @@ impl Animation {
         playback.become_ready();
         if let Some(promised) = playback.pending.is_none().then(|| this.ready.take_resolution()).flatten() {
             let (animation, label) = (this.clone(), Label::detailed("ready", this.description()));
-            Task::new(&this.window, label, move || Ok(promised.deferred.settle(animation)))
-                .asked_for_at(&Origin { site: this.site.clone(), mark: this.cause.get() })
-                .queue(TaskSource::DomManipulation);
+            Task::new(&this.window, label, move || {
+                promised.deferred.settle(animation);
+                Ok(())
+            })
+            .asked_for_at(&Origin { site: this.site.clone(), mark: this.cause.get() })
+            .queue(TaskSource::DomManipulation);
         }
         Self::update_finished_state(this, playback)
     }

@@ -43,7 +43,10 @@ fn flushed_playback(this: &Receiver) -> Playback {
 
 fn set_current_time(this: Receiver, time: Option<Finite>) -> Result<()> {
     match time {
-        Some(Finite(time)) => Animation::change(&this, |playback| Ok(playback.seek(time))),
+        Some(Finite(time)) => Animation::change(&this, |playback| {
+            playback.seek(time);
+            Ok(())
+        }),
         None if this.playback().time().is_none() => Ok(()),
         None => Err(Thrown::type_error("currentTime may not be changed from resolved to unresolved")),
     }
@@ -66,15 +69,24 @@ interface!(pub ANIMATION: "Animation" extends EVENT_TARGET, |members| {
     members.attribute("effect", |this: Receiver| this.effect(), |this: Receiver, effect| Animation::set_effect(&this, effect));
     members.attribute("timeline", |this: Receiver| this.timeline.borrow().clone(), |this: Receiver, timeline| {
         let is_same = this.timeline.replace(timeline) == *this.timeline.borrow();
-        if is_same { Ok(()) } else { Animation::change(&this, |playback| Ok(playback.timeline_changed())) }
+        if is_same { Ok(()) } else { Animation::change(&this, |playback| {
+            playback.timeline_changed();
+            Ok(())
+        }) }
     });
     let start_time = |this: Receiver| this.playback().start.map(|start| start * shown_speed());
     members.attribute("startTime", start_time, |this: Receiver, start: Option<Finite>| {
-        Animation::change(&this, |playback| Ok(playback.set_start(start.map(|start| start.0 / shown_speed()))))
+        Animation::change(&this, |playback| {
+            playback.set_start(start.map(|start| start.0 / shown_speed()));
+            Ok(())
+        })
     });
     members.attribute("currentTime", |this: Receiver| this.playback().time(), set_current_time);
     members.attribute("playbackRate", |this: Receiver| this.playback().rate, |this: Receiver, Finite(rate)| {
-        Animation::change(&this, |playback| Ok(playback.set_rate(rate)))
+        Animation::change(&this, |playback| {
+            playback.set_rate(rate);
+            Ok(())
+        })
     });
     members.getter("playState", |this: Receiver| flushed_playback(&this).state());
     members.getter("pending", |this: Receiver| flushed_playback(&this).pending.is_some());

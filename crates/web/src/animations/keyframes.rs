@@ -128,7 +128,7 @@ fn read_by_property(object: &Value) -> Result<Vec<Given>> {
     }
     entries.sort_by(|(a, _), (b, _)| a.total_cmp(b));
     easings.iter().try_for_each(|easing| parse_easing(easing).map(drop))?;
-    let frame = |(index, entries): (usize, &[(f64, (String, String))])| Given {
+    let frame = |(index, entries): (usize, &[(f64, _)])| Given {
         offset: offsets.get(index).and_then(Option::as_ref).map(|offset| offset.0),
         computed_offset: 0.0,
         easing: easings.get(index % easings.len().max(1)).cloned(),

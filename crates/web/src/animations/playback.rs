@@ -252,10 +252,11 @@ impl Playback {
                     }
                     previous => previous.map_or(0.0, |previous| previous.min(0.0)),
                 });
-            } else if self.rate != 0.0 && self.now.is_some() {
-                if let Some(hold) = self.hold.take().filter(|_| did_seek) {
-                    self.start = self.start_for(hold);
-                }
+            } else if self.rate != 0.0
+                && self.now.is_some()
+                && let Some(hold) = self.hold.take().filter(|_| did_seek)
+            {
+                self.start = self.start_for(hold);
             }
         }
         self.previous = self.time();

@@ -50,7 +50,7 @@ pub(super) struct FontFace {
 native!(FontFace: FONT_FACE, trace { loaded, global });
 
 fn syntax_error(text: &str) -> Thrown {
-    Thrown::dom("SyntaxError", &format!("Failed to set '{text}' as a property value."))
+    Thrown::dom("SyntaxError", format!("Failed to set '{text}' as a property value."))
 }
 
 impl FontFace {

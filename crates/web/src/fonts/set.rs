@@ -167,7 +167,7 @@ impl FontFaceSet {
 
     /// <https://drafts.csswg.org/css-font-loading/#find-the-matching-font-faces>
     fn matching(&self, font: &str, Opt(text): Opt<String>) -> Result<Faces> {
-        let invalid = || Thrown::dom("SyntaxError", &format!("Could not resolve '{font}' as a font."));
+        let invalid = || Thrown::dom("SyntaxError", format!("Could not resolve '{font}' as a font."));
         let (query, faces) =
             (Query::parse(font, &self.document.base_url()).ok_or_else(invalid)?, self.faces()?);
         let candidates = query.candidates(&described(&faces)).into_iter().map(|index| faces[index].clone());
