@@ -6,6 +6,9 @@ use url::Url;
 
 use super::timing::{Finite, parse_easing};
 
+/// A property's name and value.
+type Declaration = (String, String);
+
 enumeration!(
     pub enum CompositeOperation {
         Replace = "replace",
@@ -64,7 +67,7 @@ struct Given {
     computed_offset: f64,
     easing: Option<String>,
     composite: Option<CompositeOperation>,
-    values: Vec<(String, String)>,
+    values: Vec<Declaration>,
 }
 
 fn property_for(attribute: &str) -> Option<&str> {
@@ -128,7 +131,7 @@ fn read_by_property(object: &Value) -> Result<Vec<Given>> {
     }
     entries.sort_by(|(a, _), (b, _)| a.total_cmp(b));
     easings.iter().try_for_each(|easing| parse_easing(easing).map(drop))?;
-    let frame = |(index, entries): (usize, &[(f64, _)])| Given {
+    let frame = |(index, entries): (usize, &[(f64, Declaration)])| Given {
         offset: offsets.get(index).and_then(Option::as_ref).map(|offset| offset.0),
         computed_offset: 0.0,
         easing: easings.get(index % easings.len().max(1)).cloned(),
