@@ -26,7 +26,7 @@ pub use duration::parse_duration;
 pub use input::{InputError, read_text};
 pub use interruption::is_interrupted;
 pub use net::{AllowedHost, har::Run as RecordedRun};
-pub use project::{Config, cache_folder};
+pub use project::{Config, cache_folder, route};
 pub use routes::Routes;
 pub use schedule::{SavedTest, Schedule};
 pub use site::{Site, Source, checksum};

@@ -86,11 +86,6 @@ JSValue lg_new_dom_exception(JSContext *ctx, JSValueConst name, JSValueConst mes
     return js_domexception_constructor0(ctx, JS_UNDEFINED, 2, (JSValueConst[]){message, name}, 0);
 }
 
-JSValue lg_error_prototype(JSContext *ctx)
-{
-    return js_dup(ctx->class_proto[JS_CLASS_ERROR]);
-}
-
 JSValue lg_iterator_prototype(JSContext *ctx, bool is_async)
 {
     return js_dup(is_async ? ctx->async_iterator_proto : ctx->class_proto[JS_CLASS_ITERATOR]);

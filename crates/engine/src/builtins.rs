@@ -229,10 +229,6 @@ impl Value {
         ffi::JS_DetachArrayBuffer(ctx(), self.raw());
     }
 
-    pub fn error_prototype() -> Self {
-        ffi::lg_error_prototype(ctx())
-    }
-
     /// The `Array.prototype` that the realm started with.
     pub fn array_prototype() -> Self {
         ffi::lg_array_prototype(ctx())

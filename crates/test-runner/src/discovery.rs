@@ -3,10 +3,11 @@
 use std::{
     collections::BTreeSet,
     io,
-    path::{Component, Path, PathBuf},
+    path::{Path, PathBuf},
 };
 
 use globset::{GlobBuilder, GlobMatcher};
+use oxc_resolver::PathUtil;
 use walkdir::WalkDir;
 
 use crate::Error;
@@ -18,18 +19,6 @@ struct Pattern {
     glob: Option<GlobMatcher>,
     /// How far below the base a match can be.
     depth: usize,
-}
-
-/// Resolves `.` and `..` without looking at the disk.
-pub(crate) fn normalize(path: &Path) -> PathBuf {
-    path.components().fold(PathBuf::new(), |mut normal, part| {
-        if part == Component::ParentDir {
-            normal.pop();
-        } else {
-            normal.push(part);
-        }
-        normal
-    })
 }
 
 /// Rewrites groups such as `?(a|b)` with braces.
@@ -67,13 +56,13 @@ impl Pattern {
         let inside = folder.to_str().and_then(|folder| pattern.strip_prefix(folder)?.strip_prefix('/'));
         let pattern = inside.unwrap_or(pattern).trim_end_matches('/');
         let Some(first) = pattern.find(['*', '?', '[', '{', '(', '\\']) else {
-            return Ok(Self { base: normalize(&folder.join(pattern)), glob: None, depth: 0 });
+            return Ok(Self { base: folder.join(pattern).normalize(), glob: None, depth: 0 });
         };
         let (base, rest) = pattern.split_at(pattern[..first].rfind('/').map_or(0, |slash| slash + 1));
         let glob = with_braces(rest).map_err(|reason| refuse(reason.into()))?;
         let glob = GlobBuilder::new(&glob).literal_separator(true).empty_alternates(true).build();
         Ok(Self {
-            base: normalize(&folder.join(base)),
+            base: folder.join(base).normalize(),
             glob: Some(glob.map_err(|error| refuse(error.kind().to_string()))?.compile_matcher()),
             depth: if rest.contains("**") { usize::MAX } else { rest.split('/').count() },
         })
@@ -144,7 +133,7 @@ fn leads_nowhere(error: &io::Error) -> bool {
 pub fn is_selected(file: &Path, folder: &Path, here: &Path, filters: &[String]) -> bool {
     let name = file.strip_prefix(folder).unwrap_or(file).to_string_lossy().to_lowercase();
     let picks = |filter: &String| {
-        let path = normalize(&here.join(filter));
+        let path = here.join(filter).normalize();
         let is_start = filter.contains('/')
             && !filter.ends_with('/')
             && file.as_os_str().as_encoded_bytes().starts_with(path.as_os_str().as_encoded_bytes());

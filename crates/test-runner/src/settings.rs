@@ -5,11 +5,12 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use oxc_resolver::PathUtil;
 use protocol::testing::TestFile;
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
-use crate::{Error, Unsupported, discovery::normalize};
+use crate::{Error, Unsupported};
 
 const INCLUDE: &str = "**/*.{test,spec}.?(c|m)[jt]s?(x)";
 const EXCLUDE: [&str; 2] = ["**/node_modules/**", "**/.git/**"];
@@ -94,7 +95,7 @@ impl Settings {
         let environment = options.take("environment")?.unwrap_or_else(|| "node".to_owned());
         Ok(Self {
             name: name.map(Into::into),
-            folder: normalize(&root.join(options.take::<String>("dir")?.unwrap_or_default())),
+            folder: root.join(options.take::<String>("dir")?.unwrap_or_default()).normalize(),
             include: options.strings("include")?.unwrap_or_else(|| vec![INCLUDE.into()]),
             exclude: options.strings("exclude")?.unwrap_or_else(default_exclude),
             setup_files: options.strings("setupFiles")?.unwrap_or_default(),

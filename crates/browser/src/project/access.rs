@@ -6,9 +6,10 @@
 use std::{
     cell::OnceCell,
     env, fs,
-    path::{Component, Path, PathBuf},
+    path::{Path, PathBuf},
 };
 
+use oxc_resolver::PathUtil;
 use url::Url;
 
 use super::files::{is_module_type, is_script};
@@ -57,19 +58,8 @@ fn is_visible_in(folder: &Path, path: &Path) -> bool {
     path.strip_prefix(folder).is_ok_and(is_visible)
 }
 
-/// Without `.` and `..`, and without asking the file system.
-pub(super) fn normalize(path: &Path) -> PathBuf {
-    path.components().fold(PathBuf::new(), |mut path, part| {
-        match part {
-            Component::ParentDir => _ = path.pop(),
-            part => path.push(part),
-        }
-        path
-    })
-}
-
 /// How many steps up from `folder`, and then which way down.
-pub(super) fn route<'a>(folder: &Path, path: &'a Path) -> (usize, &'a Path) {
+pub fn route<'a>(folder: &Path, path: &'a Path) -> (usize, &'a Path) {
     let mut ways = folder.ancestors().enumerate();
     ways.find_map(|(steps, above)| Some((steps, path.strip_prefix(above).ok()?))).unwrap_or((0, path))
 }
@@ -192,7 +182,7 @@ impl Access {
     /// Whether or not there is such a file, and whether or not it may be read.
     pub(super) fn path_of(&self, url: &Url) -> Option<PathBuf> {
         let is_ours = url.scheme() == "http" && url.host_str() == Some("localhost") && url.port().is_none();
-        is_ours.then(|| normalize(&self.root.join(relative_path(url.path()))))
+        is_ours.then(|| self.root.join(relative_path(url.path())).normalize())
     }
 
     /// The file that [`Access::url_of`] gives this URL to.

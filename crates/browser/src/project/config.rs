@@ -5,13 +5,14 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use oxc_resolver::PathUtil;
 use protocol::{Diagnostic, Place};
 use regex_lite::{Regex, RegexBuilder};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{
-    access::{is_in_package, normalize, read_manifest, route},
+    access::{is_in_package, read_manifest, route},
     helper::Helper,
 };
 use crate::InputError;
@@ -184,7 +185,7 @@ impl Config {
                 }
             }
         })?;
-        let root = normalize(&root.join(settings.root.as_deref().unwrap_or_default()));
+        let root = root.join(settings.root.as_deref().unwrap_or_default()).normalize();
         let mut files = site.files_loaded_by(&file);
         files.retain(|path| !is_in_package(path));
         Ok(Self {

@@ -3,14 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobMatcher};
+use oxc_resolver::PathUtil;
 use url::Url;
 use walkdir::WalkDir;
 
-use super::{
-    Project,
-    access::{normalize, route},
-    resolve::is_relative,
-};
+use super::{Project, access::route, resolve::is_relative};
 
 struct Pattern {
     /// The folder before the first wildcard.
@@ -38,7 +35,7 @@ impl Project {
         };
         let rest =
             GlobBuilder::new(rest).literal_separator(true).build().map_err(|error| error.to_string())?;
-        Ok(Pattern { base: normalize(&base), rest: rest.compile_matcher() })
+        Ok(Pattern { base: base.normalize(), rest: rest.compile_matcher() })
     }
 
     /// Relative to the referrer if every pattern is, and otherwise to the root.

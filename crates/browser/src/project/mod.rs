@@ -18,6 +18,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+pub use access::route;
 pub(crate) use access::{Access, climb};
 pub(crate) use cache::Tickets;
 pub use cache::cache_folder;

@@ -164,7 +164,12 @@ impl Tree {
         self.inclusive_ancestors(node).zip(self.inclusive_descendants(ancestor)).any(|(up, _)| up == ancestor)
     }
 
-    /// <https://dom.spec.whatwg.org/#concept-tree-host-including-inclusive-ancestor>, bounded in the same way.
+    /// <https://dom.spec.whatwg.org/#concept-shadow-including-inclusive-ancestor>
+    pub fn is_shadow_including_inclusive_ancestor(&self, ancestor: NodeId, node: NodeId) -> bool {
+        self.shadow_including_inclusive_ancestors(node).any(|up| up == ancestor)
+    }
+
+    /// <https://dom.spec.whatwg.org/#concept-tree-host-including-inclusive-ancestor>, bounded like [`Self::is_inclusive_ancestor`].
     pub fn is_host_including_inclusive_ancestor(&self, ancestor: NodeId, node: NodeId) -> bool {
         let ancestors = successors(Some(node), |&node| self.parent(node).or_else(|| self.host(node)));
         ancestors.zip(self.host_including_descendants(ancestor)).any(|(up, _)| up == ancestor)

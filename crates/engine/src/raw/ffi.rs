@@ -75,7 +75,6 @@ unsafe extern "C" {
     pub(super) safe fn lg_function_realm(ctx: Ctx, function: Borrowed) -> Ctx;
     pub safe fn JS_GetGlobalObject(ctx: Ctx) -> Value;
     pub safe fn JS_GetFunctionProto(ctx: Ctx) -> Value;
-    pub safe fn lg_error_prototype(ctx: Ctx) -> Value;
     pub safe fn lg_array_prototype(ctx: Ctx) -> Value;
     pub safe fn lg_iterator_prototype(ctx: Ctx, is_async: bool) -> Value;
 

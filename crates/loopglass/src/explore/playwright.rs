@@ -44,9 +44,8 @@ fn list(items: impl IntoIterator<Item = Value>) -> String {
 /// The way from one folder to another, so that the test still works in another checkout.
 pub fn relative(from: &Path, to: &Path) -> io::Result<String> {
     let (from, to) = (from.canonicalize()?, to.canonicalize()?);
-    let shared = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
-    let down = to.iter().skip(shared).map(|name| name.to_string_lossy());
-    Ok(from.iter().skip(shared).map(|_| "..".into()).chain(down).map(|name| name + "/").collect())
+    let (steps, down) = browser::route(&from, &to);
+    Ok(down.iter().fold("../".repeat(steps), |way, name| way + &name.to_string_lossy() + "/"))
 }
 
 /// The test, or why there can be none. `usual` is the undisturbed run, and `root` leads from the test to the site's folder.

@@ -41,23 +41,23 @@ fn animations_of(node: &Node, test: impl Fn(&Tree, NodeId, bool) -> bool) -> Vec
     animations
 }
 
-fn is_within(tree: &Tree, node: NodeId, root: NodeId) -> bool {
-    tree.inclusive_ancestors(node).any(|ancestor| ancestor == root)
-}
-
 pub fn extend_element(members: &mut Members) {
     members.method("animate", animate);
     members.method("getAnimations", |this: ThisElement, options: Dictionary| {
         let is_deep: bool = options.get_or_default("subtree")?;
         Ok(animations_of(&this, |tree, target, is_pseudo| {
-            if is_deep { is_within(tree, target, this.id) } else { target == this.id && !is_pseudo }
+            if is_deep {
+                tree.is_inclusive_ancestor(this.id, target)
+            } else {
+                target == this.id && !is_pseudo
+            }
         }))
     });
 }
 
 pub fn define_document_or_shadow_root(members: &mut Members) {
     members.method("getAnimations", |this: This<Node>| {
-        animations_of(&this, |tree, target, _| is_within(tree, target, this.id))
+        animations_of(&this, |tree, target, _| tree.is_inclusive_ancestor(this.id, target))
     });
 }
 

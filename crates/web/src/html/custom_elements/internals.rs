@@ -102,9 +102,7 @@ impl Internals {
         if let Some(anchor) = &anchor {
             with_tree(|tree| match tree.html_name(anchor.id) {
                 None => Err(Thrown::type_error("parameter 3 is not of type 'HTMLElement'.")),
-                _ if tree.shadow_including_inclusive_ancestors(anchor.id).any(|node| node == control.id) => {
-                    Ok(())
-                }
+                _ if tree.is_shadow_including_inclusive_ancestor(control.id, anchor.id) => Ok(()),
                 _ => Err(Thrown::dom("NotFoundError", "The anchor is not inside the target element.")),
             })?;
         }

@@ -57,7 +57,7 @@ pub fn place_caret(element: &Obj<Node>, trigger: Trigger) -> Result<()> {
     Ok(())
 }
 
-/// Without layout, a click is taken to land after the text.
+/// A click is taken to land after the text, wherever the mouse is.
 pub fn select_by_click(element: &Obj<Node>, clicks: i32) -> Result<()> {
     if forms::is_text_control(element) {
         field::clicked(element, clicks);

@@ -39,7 +39,7 @@ pub fn attribute_changed(element: NodeId, change: &AttributeChange) {
 /// Whether `target` is in the element's tree, or in one that contains its shadow tree.
 fn is_in_scope(tree: &Tree, element: NodeId, target: NodeId) -> bool {
     let root = tree.root(target);
-    tree.shadow_including_inclusive_ancestors(element).any(|ancestor| ancestor == root)
+    tree.is_shadow_including_inclusive_ancestor(root, element)
 }
 
 fn look_up(element: &Node, attribute: &LocalName, is_list: bool) -> Result<Option<Vec<Obj<Node>>>> {

@@ -216,7 +216,7 @@ pub fn focus_by_key(element: &Obj<Node>) -> Result<()> {
 pub fn is_within(node: NodeId) -> bool {
     with_tree(|tree| tree.has_state(node, ElementState::FOCUS_WITHIN))
         && focused_element().is_some_and(|focused| {
-            with_tree(|tree| tree.shadow_including_inclusive_ancestors(focused.id).any(|other| other == node))
+            with_tree(|tree| tree.is_shadow_including_inclusive_ancestor(node, focused.id))
         })
 }
 

@@ -150,7 +150,7 @@ fn forget(element: &Obj<Node>) {
 pub fn will_remove(root: NodeId) {
     let showing = agent().state::<Showing>().0.borrow().clone();
     for (popover, _) in showing {
-        if with_tree(|tree| tree.shadow_including_inclusive_ancestors(popover.id).any(|node| node == root)) {
+        if with_tree(|tree| tree.is_shadow_including_inclusive_ancestor(root, popover.id)) {
             cancel_toggle(&popover);
             forget(&popover);
         }
