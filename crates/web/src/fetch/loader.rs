@@ -201,9 +201,13 @@ pub fn is_javascript(essence: &str) -> bool {
     }
 }
 
-/// The body as text: by its byte order mark, or else its `charset`, or else `fallback`.
+/// That of the body's byte order mark, or else its `charset`, or else `fallback`.
+pub fn encoding(response: &Response, fallback: &'static Encoding) -> &'static Encoding {
+    let charset = || Encoding::for_label(mime_type(response)?.get_parameter("charset")?.as_bytes());
+    Encoding::for_bom(&response.body).map(|(encoding, _)| encoding).or_else(charset).unwrap_or(fallback)
+}
+
+/// The body as text, in its [`encoding`].
 pub fn decode<'a>(response: &'a Response, fallback: &'static Encoding) -> Cow<'a, str> {
-    let charset =
-        mime_type(response).and_then(|mime| Encoding::for_label(mime.get_parameter("charset")?.as_bytes()));
-    charset.unwrap_or(fallback).decode(&response.body).0
+    encoding(response, fallback).decode(&response.body).0
 }

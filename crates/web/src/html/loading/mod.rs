@@ -7,6 +7,7 @@
 
 pub mod document;
 mod dynamic_markup;
+mod encodings;
 pub mod image;
 pub mod lazy_loading;
 mod lifecycle;

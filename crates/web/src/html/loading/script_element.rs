@@ -6,7 +6,7 @@ use std::{
 };
 
 use dom::{NodeId, local_name, ns};
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::Encoding;
 use engine::{JsString, Members, Obj, Result};
 use event_loop::TaskSource;
 use protocol::{Destination, Reply};
@@ -233,11 +233,9 @@ fn fetch(loading: &Loading, element: &Obj<Node>, kind: ScriptType, turn: Turn, s
         scripting::fetch_module_graph(global, (url, ModuleType::JavaScript), on_module(script));
         return Ok(());
     }
-    let named =
-        element.attribute(&local_name!("charset")).and_then(|label| Encoding::for_label(label.as_bytes()));
-    let encoding = named.or_else(|| Encoding::for_label(element.info(|info| info.encoding.get()).as_bytes()));
+    let encoding = super::encodings::for_element(element);
     let requested = url.clone();
-    let decode = move |reply| decode_classic(&requested, reply, encoding.unwrap_or(UTF_8));
+    let decode = move |reply| decode_classic(&requested, reply, encoding);
     match resources::cached(global, &url, Destination::Script) {
         Some(reply) => script.arrive_early(decode(reply)),
         None => {

@@ -7,13 +7,14 @@ use std::{
 };
 
 use dom::{LocalName, QuirksMode, local_name, style::matches_media};
+use encoding_rs::Encoding;
 use engine::{Members, Obj, Result};
 use event_loop::TaskSource;
 use protocol::{Destination, Reply, Request};
 use render::css::leading_imports;
 use url::Url;
 
-use super::{Hold, Loading, resources};
+use super::{Hold, Loading, encodings, resources};
 use crate::{
     agent::{Label, Origin, Task},
     cssom,
@@ -149,7 +150,8 @@ impl Update {
         }
     }
 
-    fn fetch(self: &Rc<Self>, url: Url) {
+    /// `environment` is the encoding of what refers to the sheet.
+    fn fetch(self: &Rc<Self>, url: Url, environment: &'static Encoding) {
         if self.imported.borrow().contains(&url) {
             return;
         }
@@ -159,14 +161,14 @@ impl Update {
             && self.imported.borrow().len() == 1
             && self.element.is_html(&local_name!("link"))
         {
-            self.read(url.clone(), loader::obtain(Request::get(url, Destination::Style)).0);
+            self.read(url.clone(), loader::obtain(Request::get(url, Destination::Style)).0, environment);
             return self.finish_unless_waiting();
         }
         self.missing.update(|missing| missing + 1);
         let (update, label) = (self.clone(), Label::detailed("stylesheet", &url));
         resources::fetch(&self.loading.global, label, url.clone(), Destination::Style, move |reply| {
             if update.is_current() {
-                update.read(url, reply);
+                update.read(url, reply, environment);
             }
             update.missing.update(|missing| missing - 1);
             update.finish_unless_waiting();
@@ -174,7 +176,7 @@ impl Update {
         });
     }
 
-    fn read(self: &Rc<Self>, url: Url, reply: Reply) {
+    fn read(self: &Rc<Self>, url: Url, reply: Reply, environment: &'static Encoding) {
         let mode = with_tree(|tree| {
             tree.document(tree.node_document(self.element.id)).map(|document| document.mode)
         });
@@ -184,13 +186,14 @@ impl Update {
         });
         match response {
             Ok(response) => {
-                let css = loader::decode(&response, encoding_rs::UTF_8);
+                let encoding = encodings::of_sheet(&response, environment);
+                let css = encoding.decode(&response.body).0;
                 if self.element.is_html(&local_name!("link")) && self.imported.borrow().len() == 1 {
                     cssom::set_linked(&self.element, Some((url.clone(), (*css).into())));
                 } else {
                     cssom::add_import(&self.element, url.clone(), (*css).into());
                 }
-                self.fetch_imports(&css, &url);
+                self.fetch_imports(&css, &url, encoding);
             }
             Err(reason) => {
                 self.has_failed.set(true);
@@ -199,11 +202,11 @@ impl Update {
         }
     }
 
-    fn fetch_imports(self: &Rc<Self>, css: &str, base: &Url) {
+    fn fetch_imports(self: &Rc<Self>, css: &str, base: &Url, encoding: &'static Encoding) {
         leading_imports(css)
             .iter()
             .filter_map(|import| base.join(&import.url).ok())
-            .for_each(|url| self.fetch(url));
+            .for_each(|url| self.fetch(url, encoding));
     }
 
     fn finish_unless_waiting(self: &Rc<Self>) {
@@ -256,7 +259,7 @@ pub(super) fn finished_parsing(style: &Obj<Node>) -> Result<()> {
     let start = with_tree(|tree| {
         tree.text(tree.first_child(style.id)?).filter(|css| css.contains('@')).map(String::from)
     });
-    start.inspect(|css| update.fetch_imports(css, &style.base_url()));
+    start.inspect(|css| update.fetch_imports(css, &style.base_url(), encodings::of_document(style)));
     update.block(parser.filter(|_| update.missing.get() > 0));
     update.finish_unless_waiting();
     Ok(())
@@ -275,7 +278,7 @@ fn update_link(link: &Obj<Node>) -> Result<()> {
     let has = |wanted| rel.split_ascii_whitespace().any(|token| token == wanted);
     if has("stylesheet") && is_css(link) && !link.has_attribute(&local_name!("disabled")) {
         update.block(parser.filter(|_| !has("alternate")));
-        update.fetch(url);
+        update.fetch(url, encodings::for_element(link));
     } else if has("modulepreload") {
         preload_module(link.clone(), &update.loading, url);
     } else if has("preload") || has("prefetch") {
