@@ -11,34 +11,65 @@ const MOST_DILATION: u64 = 16;
 /// Each read in a task also costs a little more than the last: 100,000 add 50 ms, and a million add 5 s.
 const READS_PER_NANOSECOND: u64 = 100;
 
+/// A wait is a loop: it does the same work between reads, or less than this. A profiler, such as that of React's
+/// development build, reads the clock as often, but between all kinds of work.
+const LITTLE_WORK: u64 = 200;
+/// In a task that has done this much work, about 200 ms, every read counts as waiting.
+const LONG_WORK: u64 = 130_000_000;
+
+/// The running task's reads of the clock.
+#[derive(Clone, Copy, Default)]
+struct Reads {
+    all: u64,
+    /// How many in a row have looked like a wait.
+    waiting: u64,
+    /// The count of work when the task started, and at its last read.
+    start: u64,
+    last: u64,
+    /// The work before each of the last two reads.
+    gaps: [u64; 2],
+}
+
+impl Reads {
+    fn and_one_at(self, work: u64) -> Self {
+        let (all, gap) = (self.all + 1, work.saturating_sub(self.last));
+        let waiting = match () {
+            () if work.saturating_sub(self.start) >= LONG_WORK => all,
+            () if gap < LITTLE_WORK || self.gaps.contains(&gap) => self.waiting + 1,
+            () => 0,
+        };
+        Self { all, waiting, last: work, gaps: [gap, self.gaps[0]], ..self }
+    }
+}
+
 /// The time is a function of the work and the page's reads alone, so asking for it changes nothing.
 #[derive(Default)]
 pub(crate) struct Stopwatch {
     base: Cell<(Time, u64)>,
-    reads: Cell<u64>,
+    reads: Cell<Reads>,
 }
 
 impl Stopwatch {
     #[inline]
     pub fn now(&self, work: u64) -> Time {
         let (time, base_work) = self.base.get();
-        let dilation = (1 + self.reads.get() / READS_PER_DILATION).min(MOST_DILATION);
+        let dilation = (1 + self.reads.get().waiting / READS_PER_DILATION).min(MOST_DILATION);
         Time(time.0.saturating_add(work.saturating_sub(base_work) * dilation * 3 / 2))
     }
 
     /// The page reads the clock.
     #[inline]
     pub fn read(&self, work: u64) -> Time {
-        let now = self.now(work) + Duration::from_nanos(self.reads.get() / READS_PER_NANOSECOND);
+        let now = self.now(work) + Duration::from_nanos(self.reads.get().waiting / READS_PER_NANOSECOND);
         self.base.set((now, work));
-        self.reads.set(self.reads.get() + 1);
+        self.reads.update(|reads| reads.and_one_at(work));
         now
     }
 
     #[inline]
     pub fn start_task(&self, work: u64) {
         self.jump(Time::default(), work);
-        self.reads.set(0);
+        self.reads.set(Reads { start: work, last: work, ..Reads::default() });
     }
 
     #[inline]

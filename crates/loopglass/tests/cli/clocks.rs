@@ -3,6 +3,19 @@
 use crate::support::{Folder, eval};
 
 #[test]
+fn timing_each_piece_of_work_is_not_taken_for_a_busy_wait() {
+    let length = |probe: &str| {
+        let code = format!(
+            "const start = performance.now();
+            for (let piece = 0; piece < 5000; piece++) {{ {probe}; for (let turn = 0; turn < 500 + (piece % 7) * 90; turn++); }}
+            console.log(performance.now() - start)"
+        );
+        eval(&code, &[]).stdout.trim().parse::<f64>().unwrap()
+    };
+    assert!(length("performance.now()") < length("") * 1.2);
+}
+
+#[test]
 fn a_two_hour_timer_fires_on_time() {
     let code =
         "const t = Date.now(); setTimeout(() => console.log(Math.round((Date.now() - t) / 1000)), 7200e3)";
