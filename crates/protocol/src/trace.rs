@@ -140,6 +140,7 @@ pub struct AnimationStep {
     pub cause: Mark,
     /// The event was queued at `cause`, for whichever frame came next. Others wait for the animation's time.
     pub is_prompt: bool,
+    pub is_transition: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -284,9 +284,10 @@ impl Builder {
             Event::Ended if thread.stack.len() > 1 => drop(thread.stack.pop()),
             Event::AnimationStep(step) => {
                 thread.occasion = step.map(|step| {
-                    let AnimationStep { animation, what, site, cause, is_prompt } = *step;
+                    let AnimationStep { animation, what, site, cause, is_prompt, is_transition } = *step;
                     let cause = self.moment(cause).map(|moment| self.graph.moments[moment].point);
-                    Occasion { animation, what, site: thread.site(site), cause, is_prompt }.into()
+                    Occasion { animation, what, site: thread.site(site), cause, is_prompt, is_transition }
+                        .into()
                 });
             }
             Event::Ended | Event::Detail(_) => {}

@@ -137,6 +137,7 @@ pub struct Occasion {
     pub site: Site,
     pub cause: Option<Point>,
     pub is_prompt: bool,
+    pub is_transition: bool,
 }
 
 #[derive(Clone)]

@@ -192,7 +192,6 @@ impl<'a> Prover<'a> {
             (Wait::Frame, Wait::Frame) if first.occasion.is_some() || second.occasion.is_some() => {
                 return self.is_earlier_occasion(first, second);
             }
-
             (Wait::Frame, Wait::Frame) if first.step.or(second.step).is_some() => {
                 return self.is_earlier_step(first, second);
             }
@@ -222,6 +221,10 @@ impl<'a> Prover<'a> {
         let Some(early) = &first.occasion else { return false };
         if second.occasion.as_ref().is_some_and(|late| late.animation == early.animation) {
             return true;
+        }
+        // Chromium starts the transitions of one style change in the order of a hash table.
+        if early.is_transition && second.occasion.as_ref().is_some_and(|late| late.is_transition) {
+            return false;
         }
         let waits_only_for_a_frame =
             second.occasion.as_ref().map_or(second.site.is_some(), |late| late.is_prompt);

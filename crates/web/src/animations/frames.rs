@@ -149,7 +149,8 @@ pub fn queue_event(
 fn traced<R>(animation: &Animation, occasion: &str, cause: (Mark, bool), body: impl FnOnce() -> R) -> R {
     let _entered = animation.window.realm.enter();
     let what = || format!("the {occasion} of {}", animation.description());
-    recorder::in_animation_step(animation.serial, what, &animation.site, cause, body)
+    let is_transition = animation.css.as_ref().is_some_and(|css| css.is_transition);
+    recorder::in_animation_step((animation.serial, is_transition), what, &animation.site, cause, body)
 }
 
 /// <https://drafts.csswg.org/web-animations-1/#update-animations-and-send-events>

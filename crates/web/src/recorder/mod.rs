@@ -277,14 +277,21 @@ pub fn in_microtask<R>(body: impl FnOnce() -> R) -> R {
 
 /// The frame does this for an animation, which `site` started. See [`AnimationStep`].
 pub fn in_animation_step<R>(
-    animation: u32,
+    (animation, is_transition): (u32, bool),
     what: impl FnOnce() -> String,
     site: &Site,
     (cause, is_prompt): (Mark, bool),
     body: impl FnOnce() -> R,
 ) -> R {
     when(Activity::Tracing, |recorder| {
-        let step = AnimationStep { animation, what: what(), site: recorder.site(site), cause, is_prompt };
+        let step = AnimationStep {
+            animation,
+            what: what(),
+            site: recorder.site(site),
+            cause,
+            is_prompt,
+            is_transition,
+        };
         recorder.emit(Event::AnimationStep(Some(step.into())));
     });
     let result = body();
