@@ -16,7 +16,10 @@ use style::{
     traversal::recalc_style_at,
 };
 
-use crate::{Node, RestyleHint, stylo::RecalcStyle};
+use crate::{ALL_DAMAGE, Node, RestyleHint, stylo::RecalcStyle};
+
+/// How often one element is styled in a row.
+const MOST_PASSES: u32 = 4;
 
 /// An element, or one of its pseudo-elements that can be animated.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -89,7 +92,10 @@ pub(crate) fn restyle<'dom>(
 ) -> bool {
     let old = data.styles.primary.clone();
     let mut children = SmallVec::<[&Node; 16]>::new();
-    loop {
+    for pass in 1..=MOST_PASSES {
+        if pass == MOST_PASSES {
+            replace_styles(context, element, data);
+        }
         let mut noted = SmallVec::new();
         recalc_style_at(traversal, context, element, data, |child| noted.push(child));
         // A later pass notes either no child or all that are waiting.
@@ -108,6 +114,16 @@ pub(crate) fn restyle<'dom>(
         .into_iter()
         .for_each(|part| _ = overlay_pseudo_element(context, element, data, part));
     old.as_ref().map(Arc::heap_ptr) != data.styles.primary.as_ref().map(Arc::heap_ptr)
+}
+
+/// Taking away Stylo's values is a change that can start it again, as when they include `display`. After this there is none.
+fn replace_styles<'dom>(context: &mut StyleContext<&'dom Node>, element: &'dom Node, data: &mut ElementData) {
+    let (rules, pseudos) = (RuleInclusion::All, PseudoElementResolution::IfApplicable);
+    data.set_styles(
+        StyleResolverForElement::new(element, context, rules, pseudos).resolve_style_with_default_parents(),
+    );
+    data.hint.insert(RestyleHint::restyle_subtree());
+    data.damage |= ALL_DAMAGE;
 }
 
 /// Whether there were any. One that is still listed as ended is not started again.

@@ -91,30 +91,57 @@ fn holds_block(node: &Node) -> bool {
         )
 }
 
+/// Empties every list of the boxes inside this one, which may be gone. Layout and paint don't refill the lists of all boxes.
+fn forget_contents(doc: &mut BaseDocument, id: NodeId) {
+    for child in doc.nodes[id].hoisted_children.take().into_iter().filter_map(|child| doc.nodes.get(child)) {
+        child.oof_containing_block.update(|block| block.filter(|&block| block != id));
+    }
+    let node = &mut doc.nodes[id];
+    node.layout_children.take();
+    node.paint_children.take();
+    node.sc_contribution_cache.take();
+    node.stacking_context = None;
+    node.extras.flow.inline_elements.clear();
+    node.clear_layout_cache();
+}
+
 /// For an element that has no box with children of its own, though it may have had.
 pub(super) fn dissolve(doc: &mut BaseDocument, id: NodeId) {
+    drop_box(doc, id);
+    flush_pseudo_elements(doc, id);
+}
+
+/// For a node that has a style but gets no box, as in a table column. What changes in there reaches no box that it kept.
+fn leave_out(doc: &mut BaseDocument, id: NodeId) {
+    drop_box(doc, id);
+    doc.nodes[id].layout_parent.take();
+    doc.nodes[id].extras.flow.is_in_lines = false;
+    all_children(&doc.nodes[id]).into_iter().for_each(|child| leave_out(doc, child));
+}
+
+fn drop_box(doc: &mut BaseDocument, id: NodeId) {
     std::mem::take(&mut doc.nodes[id].anonymous_blocks)
         .into_iter()
         .for_each(|id| doc.deallocate_anonymous_block(id));
+    forget_contents(doc, id);
     let node = &mut doc.nodes[id];
     node.flags.reset_construction_flags();
-    node.layout_children.take();
-    node.hoisted_children.take();
     if let Some(element) = node.element_data_mut() {
         (element.inline_layout_data, element.layout_data, element.transform) = (None, None, None);
     }
-    flush_pseudo_elements(doc, id);
+}
+
+fn all_children(node: &Node) -> Vec<NodeId> {
+    node.before().into_iter().chain(node.children.iter().copied()).chain(node.after()).collect()
 }
 
 /// The children that are displayed, with pseudo-elements, and with `display: contents` seen through.
 pub(super) fn displayed_children(doc: &mut BaseDocument, id: NodeId, found: &mut Vec<NodeId>) {
-    let node = &doc.nodes[id];
-    let children: Vec<_> =
-        node.before().into_iter().chain(node.children.iter().copied()).chain(node.after()).collect();
-    for child in children {
+    for child in all_children(&doc.nodes[id]) {
         let node = &mut doc.nodes[child];
         let display = display(node);
         node.extras.flow.is_in_lines = false;
+        node.layout_parent.take();
         if display.is_contents() {
             dissolve(doc, child);
             collect_list_item_children(doc, &mut 0, false, child);
@@ -126,12 +153,14 @@ pub(super) fn displayed_children(doc: &mut BaseDocument, id: NodeId, found: &mut
 }
 
 pub(crate) fn collect_children(doc: &mut BaseDocument, id: NodeId, out: &mut LayoutChildren) {
+    forget_contents(doc, id);
     let node = &doc.nodes[id];
     let inside = display(node).inside();
     if is_replaced(node) || inside == Inside::None {
         return;
     }
     if is_leaf(node) {
+        all_children(node).into_iter().for_each(|child| leave_out(doc, child));
         return text::build(doc, id, &[], out);
     }
     let mut children = Vec::new();
@@ -154,11 +183,13 @@ pub(crate) fn collect_children(doc: &mut BaseDocument, id: NodeId, out: &mut Lay
         }
         // A cell's content has a box of its own, which the table aligns within the cell.
         Inside::TableCell => builder.push_anonymous(&children, Anonymous::ServoAnonymousBox),
-        Inside::TableColumn => {}
-        Inside::TableColumnGroup => {
-            let columns = children.iter().map(|child| child.0);
-            out.children
-                .extend(columns.filter(|&child| display(&doc.nodes[child]).inside() == Inside::TableColumn));
+        Inside::TableColumn | Inside::TableColumnGroup => {
+            for (child, _) in children {
+                match (inside, display(&doc.nodes[child]).inside()) {
+                    (Inside::TableColumnGroup, Inside::TableColumn) => out.children.push(child),
+                    _ => leave_out(doc, child),
+                }
+            }
         }
         _ => builder.flow(&children),
     }

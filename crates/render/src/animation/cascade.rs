@@ -49,7 +49,13 @@ impl<'a> Cascade<'a> {
         let parent =
             if part == Part::Element { node.parent.and_then(|id| document.get_node(id)) } else { Some(node) };
         let parent = parent.and_then(|parent| base_of(parent, Part::Element));
-        Some(Self { document, node, part, base: base_of(node, part)?, parent })
+        let mut cascade = Self { document, node, part, base: base_of(node, part)?, parent };
+        // The style of an element that is not displayed is worked out on demand, with its animated values.
+        let rules = document.stylist.rule_tree().remove_animation_rules(cascade.base.rules());
+        if rules != *cascade.base.rules() {
+            cascade.base = cascade.with_rules(&rules, RuleCascadeFlags::empty());
+        }
+        Some(cascade)
     }
 
     fn with_guards<R>(&self, read: impl FnOnce(&StylesheetGuards) -> R) -> R {
