@@ -1,4 +1,4 @@
-//! `cargo xtask fuzz`: random calls of the web APIs. See `tests/fuzz/README.md`.
+//! `cargo xtask fuzz`: random calls of the web APIs, and random markup and style. See `tests/fuzz/README.md`.
 
 use std::{
     collections::BTreeMap,
@@ -15,12 +15,15 @@ use crate::workspace::{Profile, Workspace};
 const SIGNS: [&str; 5] =
     ["panicked at", "ERROR: AddressSanitizer", "Assertion `", "the renderer died", "was stuck inside"];
 
+/// In `tests/fuzz`. They take turns.
+const PAGES: [&str; 2] = ["api.html", "rendering.html"];
+
 #[derive(clap::Args)]
 pub struct Options {
     /// For how many minutes
     #[arg(long, default_value = "1")]
     minutes: f64,
-    /// The first seed. Each run takes the next
+    /// The first seed. Each page is run once with each
     #[arg(long, default_value = "0")]
     seed: u64,
     /// Test this executable instead of building the debug binary
@@ -33,17 +36,16 @@ pub fn run(options: Options) -> Result<()> {
     let (shell, binary) = (&workspace.shell, workspace.binary(options.binary.as_deref(), Profile::Debug)?);
     let (started, length) = (Instant::now(), Duration::try_from_secs_f64(options.minutes * 60.0)?);
     let (mut runs, mut crashes) = (0, BTreeMap::<String, u32>::new());
-    for seed in (options.seed..).take_while(|_| started.elapsed() < length) {
-        // Some runs are traced or painted too.
+    let plan = (options.seed..).flat_map(|seed| PAGES.map(|page| (seed, page)));
+    for (seed, page) in plan.take_while(|_| started.elapsed() < length) {
         let extra = match seed % 4 {
-            0 => vec!["--trace".into(), workspace.target.join("fuzz.pftrace")],
-            1 => vec!["--screenshot".into(), workspace.target.join("fuzz.png")],
-            _ => Vec::new(),
+            0 => ["--trace".into(), workspace.target.join("fuzz.pftrace")],
+            _ => ["--screenshot".into(), workspace.target.join("fuzz.png")],
         };
         let seed = seed.to_string();
         let run = cmd!(
             shell,
-            "timeout 120 {binary} run tests/fuzz/api.html --seed {seed} --date 2027-01-01 --until 1s {extra...}"
+            "timeout 120 {binary} run tests/fuzz/{page} --seed {seed} --date 2027-01-01 --until 1s {extra...}"
         );
         let output = run.env("RUST_BACKTRACE", "0").quiet().ignore_status().output()?;
         let stderr = String::from_utf8_lossy(&output.stderr);
@@ -54,7 +56,7 @@ pub fn run(options: Options) -> Result<()> {
         if let Some(crash) = sign.or(ending) {
             let count = crashes.entry(crash.clone()).and_modify(|count| *count += 1).or_insert(1);
             if *count <= 2 {
-                println!("seed {seed}: {crash}");
+                println!("{page}, seed {seed}: {crash}");
             }
         }
         runs += 1;

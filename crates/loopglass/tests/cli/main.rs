@@ -22,6 +22,7 @@ mod pictures;
 mod processes;
 mod rendering_findings;
 mod requests;
+mod robustness;
 mod sandbox;
 mod soundness;
 mod source_maps;
