@@ -2,11 +2,16 @@
 
 use markup5ever::{LocalName, local_name};
 use style::{
-    Atom, properties::PropertyDeclarationBlock, servo_arc::Arc, shared_lock::Locked, stylist::CascadeData,
+    Atom,
+    properties::{ComputedValues, PropertyDeclarationBlock},
+    selector_parser::PseudoElement,
+    servo_arc::Arc,
+    shared_lock::{Locked, StylesheetGuards},
+    stylist::{CascadeData, RuleInclusion},
     values::AtomIdent,
 };
 
-use crate::{Node, NodeId};
+use crate::{BaseDocument, Node, NodeId};
 
 /// A node's place in the DOM, which selectors walk. Blitz's own `parent` and `children` are the flat tree.
 #[derive(Clone, Copy, Default)]
@@ -39,6 +44,23 @@ pub struct Extras {
     pub hints: Option<Arc<Locked<PropertyDeclarationBlock>>>,
     /// Its rank in the top layer.
     pub top_layer: Option<i32>,
+}
+
+impl BaseDocument {
+    /// Of a pseudo-element that has no node.
+    pub fn lazy_style(&self, node: &Node, pseudo: PseudoElement) -> Option<Arc<ComputedValues>> {
+        let (guard, style) = (self.guard.read(), node.primary_styles()?.clone());
+        let guards = StylesheetGuards::same(&guard);
+        self.stylist.lazily_compute_pseudo_element_style(
+            &guards,
+            node,
+            &pseudo,
+            RuleInclusion::All,
+            &style,
+            false,
+            None,
+        )
+    }
 }
 
 impl Node {

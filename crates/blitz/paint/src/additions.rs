@@ -53,6 +53,16 @@ impl BlitzDomPainter<'_, '_> {
         body.filter(|body| is_bare && body.primary_styles().is_some()).or(Some(root))
     }
 
+    /// <https://drafts.csswg.org/css-position-4/#backdrop>, of which we paint the colour.
+    fn draw_backdrop(&self, scene: &mut impl PaintScene, node: &Node) {
+        let pseudo = style::selector_parser::PseudoElement::Backdrop;
+        let style = node.extras.top_layer.and_then(|_| self.dom.lazy_style(node, pseudo));
+        let Some(style) = style.filter(|style| !style.clone_display().is_none()) else { return };
+        let color = style.clone_background_color().resolve_to_absolute(&style.clone_color()).as_srgb_color();
+        let viewport = Rect::new(0.0, 0.0, self.width.into(), self.height.into());
+        scene.fill(Fill::NonZero, Affine::IDENTITY, color.multiply_alpha(style.get_effects().opacity), None, &viewport);
+    }
+
     fn draw_canvas(&self, scene: &mut impl PaintScene) {
         let Some((source, root)) = self.source_of_canvas().zip(self.dom.try_root_element()) else { return };
         let (scroll, own) = (self.dom.viewport_scroll(), root.final_layout().size);
@@ -98,7 +108,7 @@ impl ElementCx<'_, '_> {
         scene.stroke(&Stroke::new(1.0), self.transform, color, None, &edge);
     }
 
-    /// A box with a `z-index` is painted by its stacking context, but still clipped by the boxes in between.
+    /// A positioned box is painted by its stacking context, but still clipped by the boxes in between.
     fn draw_hoisted(
         &self,
         scene: &mut impl PaintScene,
@@ -107,6 +117,7 @@ impl ElementCx<'_, '_> {
         mut visible: Rect,
     ) {
         let tree = self.node.tree();
+        self.context.draw_backdrop(scene, &tree[child.node_id]);
         // Blitz knows a box that is fixed to the viewport by a root with no parent, which ours has.
         let block = tree[child.node_id].containing_block();
         let is_fixed = tree[child.node_id].taffy_position() == taffy::Position::Fixed

@@ -22,6 +22,9 @@ use crate::{
     qual_name,
 };
 
+/// A kind of anonymous box that we have no other use for. The default style sheet makes it clear floats.
+const CLEARER: Anonymous = Anonymous::ServoTableWrapper;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Level {
     /// White space that collapses away between blocks.
@@ -137,6 +140,9 @@ fn all_children(node: &Node) -> Vec<NodeId> {
 
 /// The children that are displayed, with pseudo-elements, and with `display: contents` seen through.
 pub(super) fn displayed_children(doc: &mut BaseDocument, id: NodeId, found: &mut Vec<NodeId>) {
+    if doc.nodes[id].data.is_element_with_tag_name(&local_name!("br")) {
+        return all_children(&doc.nodes[id]).into_iter().for_each(|child| leave_out(doc, child));
+    }
     for child in all_children(&doc.nodes[id]) {
         let node = &mut doc.nodes[child];
         let display = display(node);
@@ -196,7 +202,8 @@ pub(crate) fn collect_children(doc: &mut BaseDocument, id: NodeId, out: &mut Lay
     for &child in &out.children {
         let node = &mut doc.nodes[child];
         let is_button = node.data.is_element_with_tag_name(&local_name!("button"));
-        node.extras.flow.shrinks_to_fit = (is_button || node.extras.control.is_some())
+        node.extras.flow.shrinks_to_fit = (is_button
+            || node.extras.control.as_ref().is_some_and(|control| control.kind != Kind::AltText))
             && !matches!(inside, Inside::Flex | Inside::Grid)
             && !node.is_out_of_flow();
         // It may have been in lines until now.
@@ -245,6 +252,10 @@ impl Builder<'_> {
                     .extend(run.iter().filter(|child| child.1 != Level::Space).map(|child| child.0));
             }
             rest = after;
+        }
+        if children.iter().any(|child| child.1 == Level::Float) {
+            self.push_anonymous(&[], CLEARER);
+            self.doc.nodes[self.id].extras.flow.clearer = self.out.children.last().copied();
         }
     }
 

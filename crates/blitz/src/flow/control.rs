@@ -4,8 +4,6 @@ use parley::{LineHeight, TextStyle, TextWrapMode, WhiteSpaceCollapse};
 use style::{
     properties::ComputedValues,
     selector_parser::PseudoElement,
-    shared_lock::StylesheetGuards,
-    stylist::RuleInclusion,
     values::computed::{
         Appearance,
         font::{LineHeight as CssLineHeight, SingleFontFamily},
@@ -19,6 +17,9 @@ use crate::{BaseDocument, NodeId, layout::LayoutPassState, node::TextBrush, styl
 /// Around the text of a drop-down, with room for its arrow.
 const MENU_PADDING: Rect<f32> = Rect { left: 4.0, right: 16.0, top: 1.0, bottom: 1.0 };
 
+/// Of the icon for a broken image.
+pub const ICON_SIZE: f32 = 16.0;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
     Field {
@@ -31,6 +32,8 @@ pub enum Kind {
     },
     /// As wide as its text.
     Button,
+    /// A broken image: room for an icon, and then its text.
+    AltText,
     /// With the label of every option, one on each line.
     Menu {
         labels: String,
@@ -38,11 +41,13 @@ pub enum Kind {
     ListBox {
         rows: u32,
     },
-    /// As wide as a sample text and some pixels more, and at least some pixels higher than its font.
+    /// As wide as a sample text and some pixels more, and at least as high as its icon, at the default font size.
     Picker {
         sample: &'static str,
         extra: (f32, f32),
     },
+    /// A button and a file's name.
+    File,
     /// It has no text. `descent` is how much of it is below the baseline.
     Widget {
         width: f32,
@@ -78,7 +83,11 @@ impl Control {
 
     /// Between its content box and its text.
     pub(super) fn padding(&self, style: &ComputedValues) -> Rect<f32> {
-        if self.is_native_menu(style) { MENU_PADDING } else { Rect::ZERO }
+        match self.kind {
+            Kind::AltText => Rect { left: ICON_SIZE, ..Rect::ZERO },
+            _ if self.is_native_menu(style) => MENU_PADDING,
+            _ => Rect::ZERO,
+        }
     }
 
     pub(super) fn adjust(&self, text: &mut TextStyle<TextBrush>, style: &ComputedValues) {
@@ -92,7 +101,7 @@ impl Control {
     }
 }
 
-fn line_height(style: &ComputedValues, normal: f32) -> f32 {
+pub(super) fn line_height(style: &ComputedValues, normal: f32) -> f32 {
     match style.clone_line_height() {
         CssLineHeight::Normal => normal,
         CssLineHeight::Number(factor) => factor.0 * style.get_font().font_size.used_size.0.px(),
@@ -101,19 +110,10 @@ fn line_height(style: &ComputedValues, normal: f32) -> f32 {
 }
 
 /// A node that is in no tree, and only gives the text its colour.
-pub(super) fn placeholder(doc: &mut BaseDocument, id: NodeId, style: &ComputedValues) -> Option<NodeId> {
-    let (node, lock) = (&doc.nodes[id], doc.guard.clone());
+pub(super) fn placeholder(doc: &mut BaseDocument, id: NodeId) -> Option<NodeId> {
+    let node = &doc.nodes[id];
     node.extras.control.as_ref().filter(|control| control.is_placeholder && !control.text.is_empty())?;
-    let (guard, pseudo) = (lock.read(), PseudoElement::Placeholder);
-    let style = doc.stylist.lazily_compute_pseudo_element_style(
-        &StylesheetGuards::same(&guard),
-        node,
-        &pseudo,
-        RuleInclusion::All,
-        style,
-        false,
-        None,
-    )?;
+    let style = doc.lazy_style(node, PseudoElement::Placeholder)?;
     Some(create_anonymous(doc, id, style))
 }
 
@@ -143,16 +143,28 @@ pub(super) fn natural_size(doc: &mut BaseDocument, id: NodeId, style: &ComputedV
         }
         &Kind::Area { columns, rows } => ((column * columns as f32).ceil() + SCROLLBAR, line * rows as f32),
         Kind::Button => (fonts::width_of(doc, &control.text, &text), line),
+        Kind::AltText => (fonts::width_of(doc, &control.text, &text), line.max(ICON_SIZE)),
         Kind::Menu { labels } if labels.is_empty() => (0.0, line),
         Kind::Menu { labels } => (fonts::width_of(doc, labels, &text).ceil(), line),
         &Kind::Picker { sample, extra } => (
             fonts::width_of(doc, sample, &text) + extra.0 * text.font_size / DEFAULT_FONT_SIZE,
-            line.max(font.line_height() + extra.1),
+            (line + padding_of_fields(doc, id)).max(text.font_size - DEFAULT_FONT_SIZE + extra.1),
         ),
+        Kind::File => {
+            (fonts::width_of(doc, &"_".repeat(34), &text) + 1.0, line.max(font.line_height() + 6.0))
+        }
         &Kind::Widget { width, height, .. } => (width, height),
         Kind::ListBox { .. } => (0.0, 0.0),
     };
     Size { width, height } + control.padding(style).sum_axes()
+}
+
+/// Above and below the text of a picker. `render` renames `::-webkit-datetime-edit-fields-wrapper` for Stylo.
+fn padding_of_fields(doc: &BaseDocument, id: NodeId) -> f32 {
+    doc.lazy_style(&doc.nodes[id], PseudoElement::SliderTrack).map_or(0.0, |style| {
+        let sides = [&style.get_padding().padding_top, &style.get_padding().padding_bottom];
+        sides.iter().filter_map(|side| side.0.to_length()).map(|length| length.px()).sum()
+    })
 }
 
 /// That of controls in the default style sheet, which the extra width of a picker is given for.

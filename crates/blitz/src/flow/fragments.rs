@@ -12,7 +12,7 @@ use super::{
     fonts,
     frame::Contents,
     lines::{Pass, Text},
-    text::Item,
+    text::{Item, vertical_align},
 };
 use crate::{Node, NodeId, dom_node_id, layout::LayoutPassState, taffy_node_id};
 
@@ -140,8 +140,10 @@ impl LayoutPassState<'_> {
                             (run.offset(), run.offset() + run.advance(), run.style().brush.id);
                         let hangs = !text.is_rtl() && items.peek().is_none();
                         let right = left.max(right - if hangs { metrics.hanging_advance } else { 0.0 });
+                        let mut baseline = Some(run.baseline());
                         for node in self.nodes.get(owner).into_iter().flat_map(inline_ancestors) {
-                            cover(node, left, right, (node.id == owner).then(|| run.baseline()));
+                            cover(node, left, right, baseline);
+                            baseline = baseline.filter(|_| vertical_align(node) == Default::default());
                         }
                     }
                     PositionedLayoutItem::InlineBox(item) => {

@@ -7,6 +7,7 @@ use taffy::{
     SizingMode,
 };
 
+use super::control::Kind;
 use crate::{
     NodeId,
     layout::{LayoutPassState, resolve_calc_value as calc},
@@ -137,7 +138,12 @@ impl LayoutPassState<'_> {
             (self.nodes[id].layout_style(), inputs.parent_size, sides.inset().sum_axes());
         let is_scroll_container = style.overflow().y.is_scroll_container();
         let (known, ratio) = (inputs.known_dimensions, style.aspect_ratio().filter(|&ratio| ratio > 0.0));
-        if inputs.sizing_mode == SizingMode::ContentSize {
+        let node = &self.nodes[id];
+        let is_inline_text =
+            node.extras.control.as_ref().is_some_and(|control| control.kind == Kind::AltText)
+                && super::display(node).is_inline_flow();
+        let ratio = ratio.filter(|_| !is_inline_text);
+        if inputs.sizing_mode == SizingMode::ContentSize || is_inline_text {
             return Frame {
                 sides,
                 size: known,

@@ -14,8 +14,8 @@ use taffy::{
 };
 
 use super::{
-    control::Kind,
-    display,
+    control::{Kind, line_height},
+    display, fonts,
     frame::{Contents, Frame, MAX_LENGTH, child_inputs, sane},
     text::Item,
 };
@@ -164,7 +164,8 @@ impl LayoutPassState<'_> {
     }
 
     fn content_width(&mut self, pass: &Pass, text: &mut Text, space: AvailableSpace) -> f32 {
-        let (mut widest_float, mut all_floats) = (0.0_f32, 0.0);
+        let (mut widest_float, is_unwrapped) =
+            (0.0_f32, space != AvailableSpace::MinContent || pass.never_wraps);
         for inline_box in text.inline_boxes_mut() {
             let item = pass.items[inline_box.id as usize];
             let (Item::Atomic(id) | Item::Float(id)) = item else {
@@ -176,15 +177,20 @@ impl LayoutPassState<'_> {
             if item == Item::Atomic(id) {
                 inline_box.width = width;
             } else {
-                (widest_float, all_floats) = (widest_float.max(width), all_floats + width);
+                widest_float = widest_float.max(width);
+                // A float widens only the line that it is in.
+                if is_unwrapped {
+                    (inline_box.width, inline_box.kind) = (width, InlineBoxKind::InFlow);
+                }
             }
         }
         let widths = text.calculate_content_widths();
-        if space == AvailableSpace::MinContent && !pass.never_wraps {
-            widths.min.max(widest_float)
-        } else {
-            widths.max + all_floats
+        for inline_box in text.inline_boxes_mut() {
+            if let Item::Float(_) = pass.items[inline_box.id as usize] {
+                (inline_box.width, inline_box.kind) = (0.0, InlineBoxKind::CustomOutOfFlow);
+            }
         }
+        if is_unwrapped { widths.max } else { widths.min.max(widest_float) }
     }
 
     fn size_edge(&self, inline_box: &mut parley::InlineBox, item: Item, basis: Option<f32>) {
@@ -302,7 +308,7 @@ impl LayoutPassState<'_> {
         let alignment = BlockContainerStyle::align_content(&node.layout_style());
         let kind = node.extras.control.as_ref().map(|control| &control.kind);
         lines.block_offset = match kind {
-            Some(Kind::Area { .. }) => 0.0,
+            Some(Kind::Area { .. } | Kind::AltText) => 0.0,
             Some(_) => spare / 2.0,
             None if alignment.keyword() == taffy::AlignContentKeyword::Normal => 0.0,
             None => taffy::compute_block_align_content_offset(alignment, spare),
@@ -418,7 +424,8 @@ impl LayoutPassState<'_> {
         let size = (output.size + self.sides(id, pass.size.width).margin.sum_axes()).map(sane);
         let style = self.nodes[id].layout_style();
         let line = if room.is_some_and(|room| size.width > room + SLACK) {
-            style.style.get_font().font_size.used_size.0.px() * 1.15
+            let around = self.nodes[id].parent.and_then(|parent| self.nodes[parent].primary_styles());
+            around.map_or(0.0, |style| line_height(&style, fonts::metrics(self, &style).line_height()))
         } else {
             0.0
         };

@@ -1,12 +1,15 @@
-//! The kinds of box that we lay out ourselves: lines, tables and form controls. Taffy does blocks, flex and grid.
+//! The kinds of box that we lay out ourselves: lines, tables, columns and form controls. Taffy does blocks, flex and grid.
 
 pub(crate) mod construct;
 pub mod control;
+pub(crate) mod counters;
 mod fieldset;
 mod fonts;
 mod fragments;
 mod frame;
 mod lines;
+pub(crate) mod measures;
+mod multicol;
 mod table;
 mod text;
 
@@ -35,6 +38,12 @@ pub struct Flow {
     items: Vec<text::Item>,
     /// It is as wide as its content even when it is a block, as a button is.
     pub(crate) shrinks_to_fit: bool,
+    /// Of a block with floats: a last, empty child that is below them.
+    clearer: Option<NodeId>,
+    /// Of a pseudo-element that shows counters.
+    counted_text: Option<Box<str>>,
+    /// Of the document: some pseudo-element has shown one.
+    has_counters: bool,
     last_baseline: Option<f32>,
     last_inputs: Option<LayoutInput>,
 }
@@ -44,6 +53,7 @@ enum Algorithm {
     Blitz,
     Lines,
     Table,
+    Columns,
     Fieldset(NodeId),
     ListBox(u32),
 }
@@ -52,8 +62,9 @@ fn display(node: &Node) -> Display {
     node.primary_styles().map_or(Display::inline(), |style| style.clone_display())
 }
 
-fn is_replaced(node: &Node) -> bool {
-    node.element_data().is_some_and(|element| is_replaced_element(&element.name.local))
+pub(crate) fn is_replaced(node: &Node) -> bool {
+    node.extras.control.is_none()
+        && node.element_data().is_some_and(|element| is_replaced_element(&element.name.local))
 }
 
 fn is_floated(node: &Node) -> bool {
@@ -71,6 +82,7 @@ impl LayoutPassState<'_> {
             _ if is_replaced(node) => Algorithm::Blitz,
             _ if display(node).inside() == DisplayInside::Table => Algorithm::Table,
             Some(&control::Kind::ListBox { rows }) => Algorithm::ListBox(rows),
+            _ if multicol::has_columns(node) => Algorithm::Columns,
             _ => fieldset::legend_of(node).map_or(Algorithm::Blitz, Algorithm::Fieldset),
         }
     }
@@ -82,9 +94,29 @@ impl LayoutPassState<'_> {
         inputs: LayoutInput,
         floats: Option<&mut BlockContext>,
     ) -> LayoutOutput {
+        let is_flex_or_grid =
+            matches!(display(&self.nodes[id]).inside(), DisplayInside::Flex | DisplayInside::Grid);
+        if inputs.run_mode != RunMode::ComputeSize || !is_flex_or_grid {
+            return self.lay_out_afresh(id, inputs, floats);
+        }
+        let question = measures::Question::new(id, inputs);
+        if let Some(&size) = self.measures.get(&question) {
+            return LayoutOutput::from_outer_size(size);
+        }
+        let output = self.lay_out_afresh(id, inputs, floats);
+        self.measures.insert(question, output.size);
+        output
+    }
+
+    fn lay_out_afresh(
+        &mut self,
+        id: NodeId,
+        inputs: LayoutInput,
+        floats: Option<&mut BlockContext>,
+    ) -> LayoutOutput {
         let algorithm = self.algorithm(&self.nodes[id]);
         let is_final = inputs.run_mode == RunMode::PerformLayout;
-        if matches!(algorithm, Algorithm::Lines | Algorithm::Table) && !is_final {
+        if matches!(algorithm, Algorithm::Lines | Algorithm::Table | Algorithm::Columns) && !is_final {
             if let Some(size) = self.frame(id, inputs).size_asked_for(inputs) {
                 return LayoutOutput::from_outer_size(size);
             }
@@ -107,7 +139,8 @@ impl LayoutPassState<'_> {
     ) -> LayoutOutput {
         let (node, mut adopted) = (taffy_node_id(id), Vec::new());
         let mut output = match algorithm {
-            Algorithm::Blitz => self.dispatch_child_layout(node, inputs, floats),
+            Algorithm::Blitz => self.lay_out_with_taffy(id, inputs, floats),
+            Algorithm::Columns => self.lay_out_columns(id, inputs),
             Algorithm::Lines => self.lay_out_lines(id, inputs, floats, &mut adopted),
             Algorithm::Table => self.lay_out_table(id, inputs),
             Algorithm::Fieldset(legend) => self.lay_out_fieldset(id, legend, inputs),
@@ -122,6 +155,29 @@ impl LayoutPassState<'_> {
             flow.last_baseline = output.baselines.last.or(output.baselines.first);
             flow.last_inputs = Some(inputs);
         }
+        output
+    }
+
+    /// Taffy lets the floats that a block contains reach into its bottom padding. Its clearer keeps them out.
+    fn lay_out_with_taffy(
+        &mut self,
+        id: NodeId,
+        inputs: LayoutInput,
+        floats: Option<&mut BlockContext>,
+    ) -> LayoutOutput {
+        let node = &self.nodes[id];
+        let contains_floats = || {
+            floats.is_none()
+                || display(node).inside() == DisplayInside::FlowRoot
+                || self.frame(id, inputs).is_scroll_container
+        };
+        let is_last = |clearer: &NodeId| {
+            node.layout_children.borrow().as_ref().and_then(|children| children.last()) == Some(clearer)
+        };
+        let idle = node.extras.flow.clearer.filter(|clearer| is_last(clearer) && !contains_floats());
+        idle.and_then(|_| self.nodes[id].layout_children.get_mut().as_mut()?.pop());
+        let output = self.dispatch_child_layout(taffy_node_id(id), inputs, floats);
+        self.nodes[id].layout_children.get_mut().iter_mut().for_each(|children| children.extend(idle));
         output
     }
 

@@ -4,7 +4,7 @@ use parley::{
     BaselineShift, InlineBox, InlineBoxKind, LineHeight, StyleProperty, TextStyle, TreeBuilder,
     VerticalAlign, WhiteSpaceCollapse,
 };
-use style::{properties::ComputedValues, servo_arc::Arc};
+use style::{properties::ComputedValues, servo_arc::Arc, values::generics::length::LengthOrNumber};
 
 use super::{
     construct::{displayed_children, dissolve, is_inline_flow},
@@ -81,7 +81,7 @@ pub(super) fn build(doc: &mut BaseDocument, id: NodeId, children: &[NodeId], out
     flatten(doc, id, children, &mut pieces);
     let marker = inside_marker(doc, id, &style);
     let natural_size = control::natural_size(doc, id, &style);
-    let placeholder = control::placeholder(doc, id, &style);
+    let placeholder = control::placeholder(doc, id);
     out.anonymous_blocks.extend(placeholder);
 
     let (node, mut fonts) =
@@ -138,7 +138,7 @@ pub(super) fn build(doc: &mut BaseDocument, id: NodeId, children: &[NodeId], out
 }
 
 /// Chromium moves subscripts and superscripts a pixel further than Parley.
-fn vertical_align(node: &Node) -> VerticalAlign {
+pub(super) fn vertical_align(node: &Node) -> VerticalAlign {
     let align = style_of(node).map(|style| stylo_to_parley::vertical_align(&style)).unwrap_or_default();
     let size = || {
         node.parent
@@ -319,7 +319,8 @@ impl Writer<'_> {
             return;
         }
         self.is_after_space = collapses && text.ends_with(|c: char| c.is_ascii_whitespace());
-        let expanded = (!collapses && text.contains('\t')).then(|| expand_tabs(self.builder.text(), text));
+        let expanded =
+            (!collapses && text.contains('\t')).then(|| expand_tabs(self.builder.text(), text, &style));
         let text = expanded.as_deref().unwrap_or(text);
         let was_pushed = display(parent).is_contents() && self.push_span(parent.id);
         let text = self.cases.transform(text, &CaseTransform::from_style(&style), &self.builder);
@@ -340,12 +341,16 @@ fn has_edges(node: &Node) -> [bool; 2] {
     [sides.iter().any(|side| side.left != 0.0), sides.iter().any(|side| side.right != 0.0)]
 }
 
-/// Parley has no tab stops. These are right for a monospace font and the default `tab-size`.
-fn expand_tabs(before: &str, text: &str) -> String {
+/// Parley has no tab stops. These are right for a monospace font.
+fn expand_tabs(before: &str, text: &str, style: &ComputedValues) -> String {
+    let size = match style.get_inherited_text().tab_size {
+        LengthOrNumber::Number(spaces) => (spaces.0 as usize).clamp(1, 64),
+        LengthOrNumber::Length(_) => 8,
+    };
     let mut column = before.chars().rev().take(1000).take_while(|&c| c != '\n').count();
     let mut expanded = String::new();
     for c in text.chars() {
-        let (c, count) = if c == '\t' { (' ', 8 - column % 8) } else { (c, 1) };
+        let (c, count) = if c == '\t' { (' ', size - column % size) } else { (c, 1) };
         expanded.extend(std::iter::repeat_n(c, count));
         column = if c == '\n' { 0 } else { column + count };
     }

@@ -112,6 +112,8 @@ fn each_kind_of_content_is_painted() {
         (format!("<div style='visibility: hidden; background: red'><p style='{square}; margin: 0; visibility: visible; background: lime'></div>"), LIME),
         (format!("<div style='opacity: 0.4; height: 1px'><div style='{square}; background: black'></div></div>"), [153; 3]),
         (format!("<div style='overflow: hidden; height: 5px'><div style='position: relative; z-index: 1'>{BOX}</div></div>"), WHITE),
+        (format!("<div style='position: absolute'>{BOX}</div><div><div style='position: relative; {square}; background: lime'></div></div>"), LIME),
+        ("<style>::backdrop { background: blue }</style><dialog id=a></dialog><script>a.showModal()</script>".into(), BLUE),
         ("<style>body { height: 1px; background: linear-gradient(blue, blue) }</style>".into(), BLUE),
     ] {
         let (outcome, picture) = shoot(&body, "");

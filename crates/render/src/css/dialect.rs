@@ -104,6 +104,8 @@ fn property(name: &str, is_declaration: bool) -> Option<Cow<'static, str>> {
 fn pseudo(text: &str, colons: usize) -> Option<Cow<'static, str>> {
     match (text, colons) {
         ("first-line", 1) => Some(format!(":{IDLE_PSEUDO_ELEMENT}").into()),
+        // Layout reads its padding, which resets remove, under a name that Stylo has to spare.
+        ("-webkit-datetime-edit-fields-wrapper", 2) => Some("slider-track".into()),
         (_, 1) => PSEUDO_CLASSES.iter().find(|(name, _)| *name == text).map(|&(_, same)| same.into()),
         _ => (text == "first-line" || UNKNOWN_PSEUDO_ELEMENTS.iter().any(|start| text.starts_with(start)))
             .then_some(IDLE_PSEUDO_ELEMENT.into()),

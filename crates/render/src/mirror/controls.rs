@@ -1,7 +1,8 @@
 //! What each form control shows, and what decides its size.
 
-use blitz_dom::flow::control::{Control, Kind};
+use blitz_dom::flow::control::{Control, ICON_SIZE, Kind};
 use dom::{NodeId, Tree, local_name};
+use style::context::QuirksMode;
 
 use super::{Host, hints::integer};
 
@@ -25,7 +26,8 @@ pub(super) fn of(tree: &Tree, host: &dyn Host, element: NodeId) -> Option<Contro
         }
         text => plain(kind, &text.chars().take(MAX_TEXT_CHARS).collect::<String>()),
     };
-    let picker = |sample, width| editable(Kind::Picker { sample, extra: (width, 2.33) }, sample);
+    // A field has room for its widest value.
+    let picker = |empty, sample, extra| editable(Kind::Picker { sample, extra }, empty);
     let button = |label| plain(Kind::Button, attribute(local_name!("value")).unwrap_or(label));
     Some(match (&**tree.html_name(element)?, tree.input_type(element).unwrap_or_default()) {
         ("input", "checkbox" | "radio") => widget(13.0, 13.0),
@@ -34,15 +36,12 @@ pub(super) fn of(tree: &Tree, host: &dyn Host, element: NodeId) -> Option<Contro
         ("input", "button" | "image") => button(""),
         ("input", "submit") => button("Submit"),
         ("input", "reset") => button("Reset"),
-        ("input", "file") => plain(
-            Kind::Picker { sample: "__________________________________", extra: (1.0, 6.0) },
-            "Choose File   No file chosen",
-        ),
-        ("input", "date") => picker("mm/dd/yyyy", 40.33),
-        ("input", "datetime-local") => picker("mm/dd/yyyy, --:-- --", 41.33),
-        ("input", "month") => picker("--------- ----", 37.33),
-        ("input", "time") => editable(Kind::Picker { sample: "--:-- --", extra: (30.0, 5.0) }, "--:-- --"),
-        ("input", "week") => picker("Week --, ----", 37.33),
+        ("input", "file") => plain(Kind::File, "Choose File   No file chosen"),
+        ("input", "date") => picker("mm/dd/yyyy", "mm/dd/yyyy", (40.33, 17.33)),
+        ("input", "datetime-local") => picker("mm/dd/yyyy, --:-- --", "mm/dd/yyyy, 00:00 AM", (41.33, 17.33)),
+        ("input", "month") => picker("--------- ----", "September 0000", (37.33, 17.33)),
+        ("input", "time") => picker("--:-- --", "00:00 AM", (30.0, 20.0)),
+        ("input", "week") => picker("Week --, ----", "Week 00, 0000", (37.33, 17.33)),
         ("input", "number") => {
             let digits = |name| {
                 attribute(name).filter(|bound| bound.parse::<f64>().is_ok()).map(|bound| bound.len() as u32)
@@ -58,6 +57,18 @@ pub(super) fn of(tree: &Tree, host: &dyn Host, element: NodeId) -> Option<Contro
             Kind::Area { columns: count(local_name!("cols"), 20), rows: count(local_name!("rows"), 2) },
             "",
         ),
+        // <https://html.spec.whatwg.org/#images-3>
+        ("img", _) if host.is_broken(element) => {
+            let has_size = attribute(local_name!("width")).and(attribute(local_name!("height"))).is_some();
+            match attribute(local_name!("alt")) {
+                Some("") => return None,
+                Some(_) if has_size && crate::css::quirks_mode(tree, element) == QuirksMode::Quirks => {
+                    return None;
+                }
+                Some(alt) => plain(Kind::AltText, &alt.chars().take(MAX_TEXT_CHARS).collect::<String>()),
+                None => attribute(local_name!("src")).map(|_| widget(ICON_SIZE, ICON_SIZE))?,
+            }
+        }
         ("meter" | "progress", _) => widget(0.0, 0.0),
         ("select", _) => {
             let is_multiple = attribute(local_name!("multiple")).is_some();

@@ -38,6 +38,9 @@ pub trait Host {
 
     /// What an `img` shows.
     fn image(&self, element: NodeId) -> Option<crate::Image>;
+
+    /// Whether an `img` has nothing to show, and nothing on its way.
+    fn is_broken(&self, image: NodeId) -> bool;
 }
 
 /// How much an update had to do. It depends on the page alone, never on a cache.

@@ -36,6 +36,10 @@ impl Host for Page {
     fn image(&self, element: NodeId) -> Option<render::Image> {
         crate::html::loading::image::shown_by(element)
     }
+
+    fn is_broken(&self, image: NodeId) -> bool {
+        crate::html::loading::image::is_broken(image)
+    }
 }
 
 pub(super) fn style(window: &Obj<GlobalScope>, reason: Reason) {

@@ -10,6 +10,7 @@ use grid::{Cell, Grid};
 use style::computed_values::{
     border_collapse::T as BorderCollapse, caption_side::T as CaptionSide, table_layout::T as TableLayout,
 };
+use style::values::specified::box_::DisplayInside;
 use taffy::{
     AlignContentKeyword, AvailableSpace, Baselines, BoxSizing, CoreStyle, LayoutInput, LayoutOutput,
     LayoutPartialTree, MaybeMath, MaybeResolve, Point, Rect, RequestedAxis, RunMode, Size,
@@ -22,6 +23,9 @@ use crate::{
     layout::{LayoutPassState, resolve_calc_value as calc},
     taffy_node_id,
 };
+
+/// In cells that are nested deeper, percentage heights are `auto`: each level would double the work.
+const MAX_RELAYOUT_DEPTH: usize = 4;
 
 /// Columns or rows, with a gap before each and after the last.
 struct Tracks {
@@ -102,7 +106,8 @@ impl LayoutPassState<'_> {
 
         let mut contents = Contents::new();
         let top = self.place_captions(&grid, CaptionSide::Top, width, 0.0, &mut contents);
-        let outputs: Vec<_> = grid.cells.iter().map(|cell| self.lay_out_content(cell, &columns)).collect();
+        let mut outputs: Vec<_> =
+            grid.cells.iter().map(|cell| self.lay_out_content(cell, &columns)).collect();
         let (mut heights, baselines) = self.measure_rows(&grid, &outputs, gap.height);
         let natural = heights.iter().sum::<f32>() + gaps(heights.len(), gap.height);
         let captions = if inputs.known_dimensions.height.is_some() { top } else { 0.0 };
@@ -111,6 +116,20 @@ impl LayoutPassState<'_> {
         let rows = Tracks::new(&heights, top + inset.top, gap.height);
         let bottom = rows.end() + inset.bottom + if heights.is_empty() { spare.max(0.0) } else { 0.0 };
         let height = self.place_captions(&grid, CaptionSide::Bottom, width, bottom, &mut contents);
+
+        for (cell, output) in grid.cells.iter().zip(&mut outputs) {
+            let has_height =
+                !style.get_position().height.is_auto() || self.stated_height(cell.id, 0.0).is_some();
+            if has_height && self.has_percentage_heights(cell) {
+                *output = self.lay_out_content_within(
+                    cell,
+                    Size {
+                        width: output.size.width,
+                        height: sane(rows.size(&cell.rows) - cell.sides.inset().vertical_axis_sum()),
+                    },
+                );
+            }
+        }
 
         let table = Table { grid, columns, rows, baselines, is_collapsed };
         self.place_parts(&table, outputs, &mut contents);
@@ -158,6 +177,31 @@ impl LayoutPassState<'_> {
             cell.content,
             sane(columns.size(&cell.columns) - cell.sides.inset().horizontal_axis_sum()),
         )
+    }
+
+    fn has_percentage_heights(&self, cell: &Cell) -> bool {
+        let is_relative =
+            |&child: &NodeId| self.nodes[child].layout_style().size().height.into_raw().uses_percentage();
+        let content = &self.nodes[cell.content];
+        let ancestors =
+            std::iter::successors(Some(content), |node| node.tree().get(node.layout_parent.get()?));
+        let cells = ancestors.filter(|node| super::display(node).inside() == DisplayInside::TableCell);
+        !content.flags.is_inline_root()
+            && content.layout_children.borrow().iter().flatten().any(is_relative)
+            && cells.count() <= MAX_RELAYOUT_DEPTH
+    }
+
+    /// Again, now that percentages have a height to refer to.
+    fn lay_out_content_within(&mut self, cell: &Cell, size: Size<f32>) -> LayoutOutput {
+        let inputs = child_inputs(AvailableSpace::Definite(size.width), size.map(Some));
+        let inputs = LayoutInput { known_dimensions: size.map(Some), ..inputs };
+        let mut output = self.compute_child_layout(taffy_node_id(cell.content), inputs);
+        let children = self.layout_children(cell.content).into_iter().map(|child| &self.nodes[child]);
+        let layouts = children.filter(|child| !child.is_out_of_flow()).map(|child| child.unrounded_layout());
+        output.size.height = layouts
+            .map(|layout| layout.location.y + layout.size.height + layout.margin.bottom)
+            .fold(0.0, f32::max);
+        output
     }
 
     fn stated_height(&self, id: NodeId, inset: f32) -> Option<f32> {
@@ -208,12 +252,11 @@ impl LayoutPassState<'_> {
 
     /// The rows of the body that have no height of their own grow first.
     fn stretch_rows(&self, grid: &Grid, heights: &mut [f32], spare: f32) {
-        use style::values::specified::box_::DisplayInside::TableRowGroup;
         let mut grows = vec![false; heights.len()];
         for section in &grid.sections {
-            let is_body = section
-                .group
-                .is_none_or(|group| super::display(&self.nodes[group]).inside() == TableRowGroup);
+            let is_body = section.group.is_none_or(|group| {
+                super::display(&self.nodes[group]).inside() == DisplayInside::TableRowGroup
+            });
             section
                 .rows
                 .clone()

@@ -98,6 +98,11 @@ pub fn shown_by(element: NodeId) -> Option<render::Image> {
     existing_wrapper(element)?.existing_state::<Image>()?.file.borrow().clone()
 }
 
+pub fn is_broken(element: NodeId) -> bool {
+    let is_alive = |image: &Image| image.is_pending.get() || image.size.get().is_some();
+    !existing_wrapper(element).is_some_and(|element| element.existing_state::<Image>().is_some_and(is_alive))
+}
+
 /// The `1x` candidate of `srcset`, or else `src`, or else the first candidate.
 /// <https://html.spec.whatwg.org/#select-an-image-source>
 fn select_source(image: &Node) -> Option<String> {
@@ -133,6 +138,7 @@ fn update(element: &Obj<Node>) -> Result<()> {
         return Ok(());
     }
     image.is_pending.set(true);
+    with_tree_mut(|tree| tree.note(element.id, Change::DATA));
     // A script often sets several attributes in a row.
     engine::queue_microtask(&Function::closure(
         (element.clone(), image.update.get()),
