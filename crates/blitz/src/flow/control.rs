@@ -9,10 +9,15 @@ use style::{
         font::{LineHeight as CssLineHeight, SingleFontFamily},
     },
 };
-use taffy::{LayoutInput, LayoutOutput, Rect, Size};
+use taffy::{LayoutInput, LayoutOutput, Rect, ResolveOrZero, Size};
 
 use super::{construct::create_anonymous, fonts};
-use crate::{BaseDocument, NodeId, layout::LayoutPassState, node::TextBrush, stylo_to_parley, taffy_node_id};
+use crate::{
+    BaseDocument, NodeId,
+    layout::{LayoutPassState, resolve_calc_value as calc},
+    node::TextBrush,
+    stylo_to_parley, taffy_node_id,
+};
 
 /// Around the text of a drop-down, with room for its arrow.
 const MENU_PADDING: Rect<f32> = Rect { left: 4.0, right: 16.0, top: 1.0, bottom: 1.0 };
@@ -151,7 +156,7 @@ pub(super) fn natural_size(doc: &mut BaseDocument, id: NodeId, style: &ComputedV
             (line + padding_of_fields(doc, id)).max(text.font_size - DEFAULT_FONT_SIZE + extra.1),
         ),
         Kind::File => {
-            (fonts::width_of(doc, &"_".repeat(34), &text) + 1.0, line.max(font.line_height() + 6.0))
+            (fonts::width_of(doc, &"_".repeat(34), &text) + 1.0, line.max(height_of_file_button(doc, id)))
         }
         &Kind::Widget { width, height, .. } => (width, height),
         Kind::ListBox { .. } => (0.0, 0.0),
@@ -161,10 +166,24 @@ pub(super) fn natural_size(doc: &mut BaseDocument, id: NodeId, style: &ComputedV
 
 /// Above and below the text of a picker. `render` renames `::-webkit-datetime-edit-fields-wrapper` for Stylo.
 fn padding_of_fields(doc: &BaseDocument, id: NodeId) -> f32 {
-    doc.lazy_style(&doc.nodes[id], PseudoElement::SliderTrack).map_or(0.0, |style| {
-        let sides = [&style.get_padding().padding_top, &style.get_padding().padding_bottom];
-        sides.iter().filter_map(|side| side.0.to_length()).map(|length| length.px()).sum()
+    doc.lazy_style(&doc.nodes[id], PseudoElement::SliderTrack).map_or(0.0, |style| above_and_below(&style))
+}
+
+fn height_of_file_button(doc: &BaseDocument, id: NodeId) -> f32 {
+    doc.lazy_style(&doc.nodes[id], PseudoElement::FileSelectorButton).map_or(0.0, |style| {
+        line_height(&style, fonts::metrics(doc, &style).line_height()) + above_and_below(&style)
     })
+}
+
+/// The margins, borders and padding of a part that has no box.
+fn above_and_below(style: &ComputedValues) -> f32 {
+    let style: taffy::Style<style::Atom> = stylo_taffy::to_taffy_style(style);
+    let sides: [Rect<f32>; 3] = [
+        style.margin.resolve_or_zero(None::<f32>, calc),
+        style.border.resolve_or_zero(None::<f32>, calc),
+        style.padding.resolve_or_zero(None::<f32>, calc),
+    ];
+    sides.iter().map(Rect::vertical_axis_sum).sum()
 }
 
 /// That of controls in the default style sheet, which the extra width of a picker is given for.

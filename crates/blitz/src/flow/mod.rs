@@ -4,6 +4,7 @@ pub(crate) mod construct;
 pub mod control;
 pub(crate) mod counters;
 mod fieldset;
+mod first_letter;
 mod fonts;
 mod fragments;
 mod frame;

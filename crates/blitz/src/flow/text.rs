@@ -8,7 +8,7 @@ use style::{properties::ComputedValues, servo_arc::Arc, values::generics::length
 
 use super::{
     construct::{displayed_children, dissolve, is_inline_flow},
-    control, display, fonts, is_floated,
+    control, display, first_letter, fonts, is_floated,
 };
 use crate::{
     BaseDocument, Node, NodeId, NodeTree,
@@ -74,11 +74,32 @@ fn flatten(doc: &mut BaseDocument, block: NodeId, children: &[NodeId], pieces: &
     }
 }
 
+fn insert_first_letter(
+    doc: &mut BaseDocument,
+    block: NodeId,
+    pieces: &mut Vec<Piece>,
+    out: &mut LayoutChildren,
+) -> Option<(NodeId, usize)> {
+    let index = pieces.iter().position(|piece| match *piece {
+        Piece::Text(id) => !doc.nodes[id].is_whitespace_node(),
+        piece => !matches!(piece, Piece::Open(_)),
+    })?;
+    let Piece::Text(text) = pieces[index] else { return None };
+    let (id, length) = first_letter::create(doc, block, text)?;
+    out.anonymous_blocks.push(id);
+    pieces.insert(
+        index,
+        Piece::Box(if is_floated(&doc.nodes[id]) { Item::Float(id) } else { Item::Atomic(id) }),
+    );
+    Some((text, length))
+}
+
 /// Makes `id` a block of lines. Its layout children are the boxes among them.
 pub(super) fn build(doc: &mut BaseDocument, id: NodeId, children: &[NodeId], out: &mut LayoutChildren) {
     let Some(style) = style_of(&doc.nodes[id]) else { return };
     let (mut pieces, mut lines) = (Vec::new(), Box::new(TextLayout::new()));
     flatten(doc, id, children, &mut pieces);
+    let letter = insert_first_letter(doc, id, &mut pieces, out);
     let marker = inside_marker(doc, id, &style);
     let natural_size = control::natural_size(doc, id, &style);
     let placeholder = control::placeholder(doc, id);
@@ -102,6 +123,7 @@ pub(super) fn build(doc: &mut BaseDocument, id: NodeId, children: &[NodeId], out
         spans: 0,
         open: Vec::new(),
         is_after_space: true,
+        letter,
     };
     writer.cases.word_break(&writer.builder);
     if let Some((text, style, gap)) = marker {
@@ -195,6 +217,8 @@ struct Writer<'a> {
     open: Vec<bool>,
     /// An element's edge is a box to Parley, so we carry collapsing across it.
     is_after_space: bool,
+    /// The text node whose start is shown by `::first-letter`, and how many bytes that is.
+    letter: Option<(NodeId, usize)>,
 }
 
 impl Writer<'_> {
@@ -307,14 +331,29 @@ impl Writer<'_> {
         let Some(style) = style_of(parent) else { return };
         let collapses = stylo_to_parley::white_space_collapse(style.clone_white_space_collapse())
             == WhiteSpaceCollapse::Collapse;
+        let (letter, text) = text
+            .content
+            .split_at(self.letter.filter(|letter| letter.0 == node.id).map_or(0, |letter| letter.1));
+        if !letter.is_empty() {
+            // It stays in the text with no size, so that ranges find the rest.
+            let unseen = [StyleProperty::FontSize(0.0), StyleProperty::LineHeight(LineHeight::Absolute(0.0))];
+            self.builder.push_style_modification_span(&unseen);
+            let letter = self.cases.transform(
+                letter.trim_ascii_start(),
+                &CaseTransform::from_style(&style),
+                &self.builder,
+            );
+            self.builder.push_text(letter);
+            self.builder.pop_style_span();
+            self.is_after_space = false;
+        }
         // Parley drops a space after a break, even if a box stands between them.
-        let starts_with_space = collapses && text.content.starts_with(|c: char| c.is_ascii_whitespace());
+        let starts_with_space = collapses && text.starts_with(|c: char| c.is_ascii_whitespace());
         if starts_with_space && !self.is_after_space && self.builder.text().ends_with('\n') {
             self.push_preserved(" ");
             self.is_after_space = true;
         }
-        let text =
-            if collapses && self.is_after_space { text.content.trim_ascii_start() } else { &text.content };
+        let text = if collapses && self.is_after_space { text.trim_ascii_start() } else { text };
         if text.is_empty() {
             return;
         }
