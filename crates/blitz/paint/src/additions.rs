@@ -108,6 +108,25 @@ impl ElementCx<'_, '_> {
         scene.stroke(&Stroke::new(1.0), self.transform, color, None, &edge);
     }
 
+    /// Blitz lists an absolute box where its containing block has it, which can be after boxes that follow it.
+    fn in_paint_order<'a>(
+        &self,
+        children: impl Iterator<Item = &'a blitz_dom::HoistedPaintChild>,
+    ) -> Vec<&'a blitz_dom::HoistedPaintChild> {
+        let (mut children, tree): (Vec<_>, _) = (children.collect(), self.node.tree());
+        if children.len() > 1 {
+            let (mut ranks, mut pending) = (HashMap::new(), vec![self.node.id]);
+            while let Some(id) = pending.pop() {
+                ranks.insert(id, ranks.len());
+                if let Some(node) = tree.get(id) {
+                    pending.extend(node.layout_children.borrow().iter().flatten().rev());
+                }
+            }
+            children.sort_by_key(|child| (child.z_index, ranks.get(&child.node_id)));
+        }
+        children
+    }
+
     /// A positioned box is painted by its stacking context, but still clipped by the boxes in between.
     fn draw_hoisted(
         &self,
