@@ -52,7 +52,8 @@ function walk([json, mostSteps]) {
   stages[0].console.most = Infinity;
   player.seek(Infinity);
   const lines = [...app.main.querySelectorAll(".line .text")].map((line) => line.textContent);
-  return { differing, jump, lines, last: player.last, end: all.time[player.last] };
+  const painted = reader.run.screen.paints.at(-1)?.time ?? 0;
+  return { differing, jump, lines, last: player.last, end: all.time[player.last], painted };
 }
 
 test("order cases", async (t) => {
@@ -74,7 +75,8 @@ test("order cases", async (t) => {
       const args = [existsSync(html) ? html : script, "--seed", "1", "--date", "2027-01-01"];
       if (existsSync(actions)) args.push("--actions", actions);
       const run = JSON.parse(spawnSync(BINARY, ["run", "--json", ...args], { maxBuffer: 1 << 28 }).stdout);
-      const { differing, jump, lines, last, end } = await page.evaluate(walk, [await pictureOf(args), MOST_STEPS]);
+      const picture = await pictureOf(args);
+      const { differing, jump, lines, last, end, painted } = await page.evaluate(walk, [picture, MOST_STEPS]);
       assert.deepEqual(
         lines,
         run.lines.map(({ text }) => text),
@@ -82,7 +84,10 @@ test("order cases", async (t) => {
       assert.equal(differing, undefined, "this step looks different on the way back");
       assert.equal(jump, undefined);
       // The clock counts work, so the same end means the same work. A cut trace ends early.
-      if (last < 1e6) assert.ok(Math.abs(end / 1000 - run.page_time_ms) < 0.002, `${end} ${run.page_time_ms}`);
+      // The view goes on to the frame that shows the last change.
+      const expected = Math.max(run.page_time_ms, painted / 1000);
+      assert.ok(painted / 1000 < run.page_time_ms + 17);
+      if (last < 1e6) assert.ok(Math.abs(end / 1000 - expected) < 0.002, `${end} ${expected}`);
     });
   }
   await page.close();
