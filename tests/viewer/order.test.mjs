@@ -52,7 +52,7 @@ function walk([json, mostSteps]) {
   stages[0].console.most = Infinity;
   player.seek(Infinity);
   const lines = [...app.main.querySelectorAll(".line .text")].map((line) => line.textContent);
-  const painted = reader.run.screen.paints.at(-1)?.time ?? 0;
+  const painted = reader.run.screen.paints.time.at(-1) ?? 0;
   return { differing, jump, lines, last: player.last, end: all.time[player.last], painted };
 }
 
