@@ -11,7 +11,7 @@
   const quoted = JSON.stringify;
 
   // Some runs keep to ordinary numbers, or every box would be out of sight.
-  const absurdity = pick([0, 0.05, 0.3]);
+  const absurdity = pick([0, 0.05, 0.3, 0.6]);
   const number = () =>
     pick(
       random() < absurdity
