@@ -9,5 +9,7 @@ pub mod animation;
 pub mod extras;
 #[warn(unused, clippy::all)]
 pub mod flow;
+#[warn(unused, clippy::all)]
+mod svg_limits;
 
 include!(concat!(env!("OUT_DIR"), "/src/lib.rs"));

@@ -17,6 +17,9 @@ fn has_overflow_clip(node: &Node) -> bool {
     clips(node) && !is_for_viewport
 }
 
+/// Chromium's longest length.
+const LONGEST_RADIUS: f64 = (1 << 25) as f64;
+
 /// <https://drafts.csswg.org/css-backgrounds/#shadow-blur>
 fn draw_shadow(
     scene: &mut impl PaintScene,
@@ -26,6 +29,7 @@ fn draw_shadow(
     radius: f64,
     blur: f64,
 ) {
+    let radius = radius.min(LONGEST_RADIUS);
     if area.width() <= 0.0 || area.height() <= 0.0 {
         return;
     }

@@ -139,10 +139,13 @@ fn end_of_flow(node: &Node) -> Point {
     let is_in_flow = |child: &&Node| {
         child.primary_styles().is_some_and(|style| !style.clone_position().is_absolutely_positioned())
     };
-    let ends = children.iter().flatten().map(|&child| node.with(child)).filter(is_in_flow).map(|child| {
-        let outer = border_box(child) + insets(child.unrounded_layout().margin) + location(child);
-        Point::new(outer.x1 + padding.x1, outer.y1 + padding.y1) - padding_box(node).origin().to_vec2()
-    });
+    // A smooth scroll goes on between layouts, when some of them may be gone.
+    let ends = children.iter().flatten().filter_map(|&child| node.tree().get(child)).filter(is_in_flow).map(
+        |child| {
+            let outer = border_box(child) + insets(child.unrounded_layout().margin) + location(child);
+            Point::new(outer.x1 + padding.x1, outer.y1 + padding.y1) - padding_box(node).origin().to_vec2()
+        },
+    );
     ends.fold(Point::ZERO, |far, end| Point::new(far.x.max(end.x), far.y.max(end.y)))
 }
 
