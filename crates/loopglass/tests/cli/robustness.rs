@@ -126,7 +126,8 @@ fn survives_damage(target: &str, option: &str, sample: &str, damage: fn(&mut Rng
     let mut refusals = 0;
     for seed in seeds() {
         let text = damage(&mut Rng::with_seed(seed), sample);
-        let command = if seed % 4 == 0 && option != "--schedule" { "why" } else { "run" };
+        // `why` runs the page many times.
+        let command = if seed % 20 == 0 && option != "--schedule" { "why" } else { "run" };
         let (folder, input) = (Folder::with(&[("input", &text)]), format!("seed {seed}: {text}"));
         refusals += u64::from(survive(&folder, &[command, target, option, "input"], &input).code == Some(2));
     }
