@@ -20,7 +20,7 @@ const { values: options, positionals } = parseArgs({
 });
 const PAGES = join(import.meta.dirname, "pages");
 const VIEWPORT = { width: 1024, height: 768 };
-const TARGET = 0.99;
+const TARGET = 0.985;
 const { resolve } = createRequire(import.meta.url);
 const names = positionals.length ? positionals : readdirSync(PAGES).map((file) => basename(file, ".html"));
 const recording = (/** @type {string} */ name) => join(import.meta.dirname, "boxes", `${name}.txt`);

@@ -9,7 +9,7 @@ use style::{
     values::specified::box_::{DisplayInside as Inside, DisplayOutside as Outside},
 };
 
-use super::{control::Kind, display, is_floated, is_replaced, text};
+use super::{control::Kind, details::FOLD, display, is_floated, is_replaced, text};
 use crate::{
     ALL_DAMAGE, BaseDocument, ElementData, Node, NodeData, NodeId,
     layout::{
@@ -118,6 +118,7 @@ pub(super) fn dissolve(doc: &mut BaseDocument, id: NodeId) {
 fn leave_out(doc: &mut BaseDocument, id: NodeId) {
     drop_box(doc, id);
     doc.nodes[id].layout_parent.take();
+    doc.nodes[id].oof_containing_block.take();
     doc.nodes[id].extras.flow.is_in_lines = false;
     all_children(&doc.nodes[id]).into_iter().for_each(|child| leave_out(doc, child));
 }
@@ -144,6 +145,10 @@ pub(super) fn displayed_children(doc: &mut BaseDocument, id: NodeId, found: &mut
         return all_children(&doc.nodes[id]).into_iter().for_each(|child| leave_out(doc, child));
     }
     for child in all_children(&doc.nodes[id]) {
+        if doc.nodes[child].parent == Some(id) && doc.nodes[child].is_folded() {
+            leave_out(doc, child);
+            continue;
+        }
         let node = &mut doc.nodes[child];
         let display = display(node);
         node.extras.flow.is_in_lines = false;
@@ -171,7 +176,8 @@ pub(crate) fn collect_children(doc: &mut BaseDocument, id: NodeId, out: &mut Lay
     }
     let mut children = Vec::new();
     displayed_children(doc, id, &mut children);
-    let children: Vec<_> = children.into_iter().map(|child| (child, Level::of(&doc.nodes[child]))).collect();
+    let mut children: Vec<_> =
+        children.into_iter().map(|child| (child, Level::of(&doc.nodes[child]))).collect();
     let mut builder = Builder { doc, id, out };
     match inside {
         Inside::Flex | Inside::Grid => {
@@ -197,7 +203,10 @@ pub(crate) fn collect_children(doc: &mut BaseDocument, id: NodeId, out: &mut Lay
                 }
             }
         }
-        _ => builder.flow(&children),
+        _ => {
+            builder.add_fold(&mut children);
+            builder.flow(&children);
+        }
     }
     for &child in &out.children {
         let node = &mut doc.nodes[child];
@@ -220,6 +229,19 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
+    /// For a closed `details`, adds the box that holds its content.
+    fn add_fold(&mut self, children: &mut Vec<(NodeId, Level)>) {
+        let node = &self.doc.nodes[self.id];
+        let own = node.children.iter().map(|&child| node.with(child));
+        let folded = own.filter(|child| child.parent == Some(self.id) && child.is_folded());
+        let folded: Vec<_> = folded.map(|child| (child.id, Level::Block)).collect();
+        if !folded.is_empty() {
+            let place = children.iter().take_while(|child| Some(child.0) != node.after()).count();
+            self.push_anonymous(&folded, FOLD);
+            self.out.children.pop().into_iter().for_each(|fold| children.insert(place, (fold, Level::Block)));
+        }
+    }
+
     fn flow(&mut self, children: &[(NodeId, Level)]) {
         let is_inline = |child: &(NodeId, Level)| matches!(child.1, Level::Text | Level::Inline);
         let is_block = |child: &(NodeId, Level)| child.1 == Level::Block || child.1.is_for_tables();

@@ -9,12 +9,15 @@ use style::{
         font::{LineHeight as CssLineHeight, SingleFontFamily},
     },
 };
-use taffy::{LayoutInput, LayoutOutput, Rect, ResolveOrZero, Size};
+use taffy::{
+    AvailableSpace, LayoutInput, LayoutOutput, LayoutPartialTree, Rect, ResolveOrZero, RunMode, Size,
+};
 
-use super::{construct::create_anonymous, fonts};
+use super::{construct::create_anonymous, fonts, frame::child_inputs};
 use crate::{
     BaseDocument, NodeId,
     layout::{LayoutPassState, resolve_calc_value as calc},
+    local_name,
     node::TextBrush,
     stylo_to_parley, taffy_node_id,
 };
@@ -200,9 +203,18 @@ impl LayoutPassState<'_> {
         mut inputs: LayoutInput,
     ) -> LayoutOutput {
         let frame = self.frame(id, inputs);
-        let row = self.nodes[id].primary_styles().map_or(0.0, |style| {
+        let plain_row = self.nodes[id].primary_styles().map_or(0.0, |style| {
             let line = fonts::metrics(self, &style).line_height();
             line.max(style.get_font().font_size.used_size.0.px() * 1.2) + 1.0
+        });
+        let is_option =
+            |&child: &NodeId| self.nodes[child].data.is_element_with_tag_name(&local_name!("option"));
+        let row = self.layout_children(id).into_iter().find(is_option).map_or(plain_row, |option| {
+            let inputs = LayoutInput {
+                run_mode: RunMode::ComputeSize,
+                ..child_inputs(AvailableSpace::MaxContent, Size::NONE)
+            };
+            self.compute_child_layout(taffy_node_id(option), inputs).size.height
         });
         inputs.known_dimensions.height = Some(frame.height(0.0, row * rows as f32));
         self.dispatch_child_layout(taffy_node_id(id), inputs, None)

@@ -32,6 +32,9 @@ pub(super) type Text = parley::Layout<TextBrush>;
 /// So that rounding doesn't wrap a line in a box that was made to fit it.
 const SLACK: f32 = 0.02;
 
+/// The least height of an atomic inline. Even an empty one makes a line, but Parley would take that for blank.
+const SLIVER: f32 = 1.0 / 1024.0;
+
 /// How often a paragraph is broken again, to keep the start of an element with its first word.
 const MAX_RETRIES: usize = 24;
 
@@ -223,7 +226,7 @@ impl LayoutPassState<'_> {
             let output = self.compute_child_layout(taffy_node_id(id), inputs);
             if item == Item::Atomic(id) {
                 inline_box.width = sane(output.size.width + margin.horizontal_axis_sum());
-                inline_box.height = sane(output.size.height + margin.vertical_axis_sum());
+                inline_box.height = sane(output.size.height + margin.vertical_axis_sum()).max(SLIVER);
                 inline_box.baseline = self
                     .baseline_in_line(id, &output)
                     .map(|baseline| baseline + margin.top)

@@ -3,6 +3,7 @@
 pub(crate) mod construct;
 pub mod control;
 pub(crate) mod counters;
+mod details;
 mod fieldset;
 mod first_letter;
 mod fonts;
@@ -188,7 +189,8 @@ impl LayoutPassState<'_> {
         let children = node.layout_children.borrow();
         let children =
             children.iter().flatten().rev().map(|&child| &self.nodes[child]).take_while(|_| is_flow);
-        let mut in_flow = children.filter(|child| !child.is_out_of_flow() && !is_floated(child));
+        let mut in_flow =
+            children.filter(|child| !child.is_out_of_flow() && !is_floated(child) && !child.is_fold());
         in_flow.find_map(|child| Some(child.extras.flow.last_baseline? + child.unrounded_layout().location.y))
     }
 

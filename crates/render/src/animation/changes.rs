@@ -85,15 +85,19 @@ impl Mirror {
         let mut work = std::mem::take(&mut blitz.restyled);
         while let Some(id) = work.pop() {
             let Some(node) = blitz.nodes.get_mut(id) else { continue };
-            let (new, base) = (node.part_styles(), &mut node.extras.animation.base);
+            // To animations, the content of a closed `details` has no style.
+            let new = if node.is_folded_away() { Default::default() } else { node.part_styles() };
+            let base = &mut node.extras.animation.base;
             let address = |style: &Option<Arc<ComputedValues>>| style.as_ref().map(Arc::heap_ptr);
             if new.iter().map(address).eq(base.iter().map(address)) {
                 continue;
             }
-            // Stylo drops the styles inside an element that is not displayed, without visiting them.
-            let is_hidden = is_displayed(&base[0]) && !is_displayed(&new[0]);
+            // Stylo drops the styles inside an element that is not displayed, without visiting them, and unfolding
+            // restyles nothing.
+            let has_flipped = is_displayed(&base[0]) != is_displayed(&new[0]);
             self.animated.before.entry(id).or_insert(std::mem::replace(base, new));
-            work.extend(node.children.iter().filter(|_| is_hidden));
+            let children = node.children.clone();
+            work.extend(children.into_iter().filter(|&child| has_flipped && blitz.nodes[child].is_element()));
         }
         if self.animated.before.len() > 2 * self.size() {
             self.animated.before.retain(|&id, _| blitz.nodes.get(id).is_some());

@@ -52,10 +52,11 @@ impl Mirror {
         self.animated.revision
     }
 
-    /// Whether neither the element nor an ancestor has `display: none`.
+    /// Whether neither the element nor an ancestor has `display: none` or is folded away.
     pub fn is_displayed(&self, element: NodeId) -> bool {
-        self.with_element(element, |node| Some(!node.primary_styles()?.clone_display().is_none()))
-            == Some(true)
+        self.with_element(element, |node| {
+            Some(!node.primary_styles()?.clone_display().is_none() && !node.is_folded_away())
+        }) == Some(true)
     }
 
     fn with_cascade<R>(

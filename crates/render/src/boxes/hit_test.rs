@@ -73,7 +73,9 @@ impl Mirror {
 impl Search {
     /// `context` is the rank of the nearest stacking context, and `group` that of the nearest box that is painted as one.
     fn visit(&mut self, node: &Node, context: &[(Phase, usize)], group: &[(Phase, usize)], is_inert: bool) {
-        let Some(style) = node.primary_styles().filter(|style| !style.clone_display().is_none()) else {
+        let Some(style) =
+            node.primary_styles().filter(|style| !style.clone_display().is_none() && !node.is_folded())
+        else {
             return;
         };
         self.visited += 1;

@@ -37,7 +37,7 @@ impl Mirror {
 
     pub fn boxes(&self, element: NodeId) -> Option<Boxes> {
         self.with_element(element, |node| {
-            let (owner, fragments) = fragments(node)?;
+            let (owner, fragments) = fragments(node).filter(|_| !node.is_folded_away())?;
             let bounds = fragments.iter().copied().reduce(|all, rect| all.union(rect))?;
             let (corner, border) = (bounds.origin().to_vec2(), bounds.with_origin(Point::ZERO));
             let layout = node.unrounded_layout();
@@ -93,6 +93,11 @@ fn is_leaf(node: &Node) -> bool {
 }
 
 pub(crate) fn has_box(node: &Node) -> bool {
+    is_laid_out(node) && !node.is_folded_away()
+}
+
+/// The content of a closed `details` is, but only its client rectangles tell.
+fn is_laid_out(node: &Node) -> bool {
     let styled = if node.is_text_node() { parent(node) } else { Some(node) };
     let display = styled.and_then(|styled| Some(styled.primary_styles()?.clone_display()));
     display.is_some_and(|display| !display.is_none() && (node.is_text_node() || !display.is_contents()))
@@ -101,7 +106,7 @@ pub(crate) fn has_box(node: &Node) -> bool {
 
 /// An element's border boxes, and the box whose space they are in: its own, or that of the block with its lines.
 fn fragments(node: &Node) -> Option<(&Node, Vec<Rect>)> {
-    if !has_box(node) {
+    if !is_laid_out(node) {
         return None;
     }
     // The shapes in an `svg` are given its box.

@@ -18,7 +18,7 @@ use style_traits::ToCss;
 use super::properties::{STAND_IN, initial_value, stylo_name};
 use crate::{Mirror, boxes::has_box};
 
-/// No rule matches it, so it only inherits.
+/// It is cascaded without rules, so it only inherits.
 const UNSTYLED: PseudoElement = PseudoElement::ServoTableGrid;
 
 /// What `getComputedStyle` is asked about.
@@ -80,7 +80,14 @@ impl Mirror {
                 None,
             )
         };
-        matched.or_else(|| Some(blitz.stylist.style_for_anonymous::<&Node>(&guards, &UNSTYLED, &own)))
+        matched.or_else(|| {
+            Some(blitz.stylist.precomputed_values_for_pseudo_with_rule_node::<&Node>(
+                &guards,
+                &UNSTYLED,
+                Some(&own),
+                blitz.stylist.rule_tree().root().clone(),
+            ))
+        })
     }
 
     /// Whether it has a computed style at all.

@@ -100,10 +100,20 @@ impl Mirror {
             let kept = self.blitz_id(child).filter(|&child| self.blitz().nodes[child].parent == Some(id));
             children.push(kept.unwrap_or_else(|| self.create(tree, host, child, id, agenda)));
         }
-        if *old != *children {
+        // Opening or closing a `details` changes its boxes, though perhaps no style.
+        let is_details = tree.is_html(parent, &local_name!("details"));
+        if *old != *children || is_details {
             let mut blitz = self.blitz_mut();
             blitz.nodes[id].children = children.into();
             blitz.nodes[id].insert_damage(ALL_DAMAGE);
+            if is_details {
+                let children = blitz.nodes[id].children.iter().map(|&child| &blitz.nodes[child]);
+                let flipped = children.filter(|child| {
+                    child.is_element() && child.is_folded() == child.extras.animation.base[0].is_some()
+                });
+                let flipped: Vec<_> = flipped.map(|child| child.id).collect();
+                blitz.restyled.extend(flipped);
+            }
             invalidation::children_changed(&mut blitz, id);
             drop(blitz);
             self.needs_layout = true;
@@ -207,13 +217,10 @@ impl Mirror {
 }
 
 fn rendered_children(tree: &Tree, parent: NodeId) -> Vec<NodeId> {
-    // The default style sheet can hide only the elements in it.
-    let hides_text =
-        tree.is_html(parent, &local_name!("details")) && !tree.has_attribute(parent, &local_name!("open"));
     if tree.is_html(parent, &local_name!("noscript")) {
         return Vec::new();
     }
     let mut children = tree.flat_children(parent);
-    children.retain(|&child| tree.is_element(child) || (tree.text(child).is_some() && !hides_text));
+    children.retain(|&child| tree.is_element(child) || tree.text(child).is_some());
     children
 }

@@ -101,7 +101,9 @@ impl Root<'_> {
 
     /// From frame to frame, up to the root's.
     fn follow(&self, target: &Obj<Node>) -> Option<Intersection> {
-        let own = with_layout(target, Reason::Frame, |mirror| bounding_rect(mirror, target.id))??;
+        let own = with_layout(target, Reason::Frame, |mirror| {
+            bounding_rect(mirror, target.id).filter(|_| mirror.has_box(target.id))
+        })??;
         let (mut element, mut rect, mut outwards) = (target.clone(), Some(own), Affine::IDENTITY);
         while let Some(iframe) = viewport::container_of(&*element.window()?).filter(|_| self.node.is_none()) {
             let inside = with_layout(&element, Reason::Frame, |mirror| {
