@@ -21,7 +21,7 @@ function App() {
             animate={{ opacity: 1, x: 40 }}
             exit={{ opacity: 0 }}
             transition={{ duration: 0.6 }}
-            onAnimationStart={later(() => console.log("native animations:", card().getAnimations().length))}
+            onAnimationStart={later(() => console.log("native animations:", card()?.getAnimations().length))}
             onAnimationComplete={({ opacity }) => console.log("reached opacity", opacity)}
             onClick={() => console.log(getComputedStyle(card()).opacity, card().getBoundingClientRect().left)}
           >
