@@ -9,7 +9,7 @@ use anyrender::{
 use anyrender_vello_cpu::VelloCpuImageRenderer;
 use bytes::Bytes;
 use kurbo::{Affine, Shape};
-use peniko::{Blob, Color, ImageData};
+use peniko::{Blob, Color, GradientKind, ImageData};
 use rustc_hash::FxHashMap;
 
 use super::{Picture, glyphs};
@@ -19,6 +19,8 @@ use crate::images;
 const MOST_DECODED: usize = 256 << 20;
 /// A line of more is drawn solid.
 const MOST_DASHES: f64 = 100_000.0;
+
+const LARGEST_IN_A_GRADIENT: f64 = 1e12;
 
 pub struct Png {
     pub file: Bytes,
@@ -82,6 +84,24 @@ impl Decoder<'_> {
     }
 }
 
+/// Vello works out a pixel's place in a gradient in `f32`, and takes the result for an index even if it has overflowed.
+fn has_absurd_gradient(fill: &FillCommand) -> bool {
+    let Paint::Gradient(gradient) = &fill.brush else { return false };
+    let shape = match gradient.kind {
+        GradientKind::Linear(line) => [line.start.x, line.start.y, line.end.x, line.end.y],
+        GradientKind::Radial(rings) => {
+            [rings.end_center.x, rings.end_center.y, rings.start_radius.into(), rings.end_radius.into()]
+        }
+        GradientKind::Sweep(fan) => {
+            [fan.center.x, fan.center.y, fan.start_angle.into(), fan.end_angle.into()]
+        }
+    };
+    let transform = fill.transform * fill.brush_transform.unwrap_or_default();
+    let offsets = gradient.stops.iter().map(|stop| f64::from(stop.offset));
+    let numbers = [transform, transform.inverse()].into_iter().flat_map(Affine::as_coeffs);
+    !numbers.chain(shape).chain(offsets).all(|number| number.abs() < LARGEST_IN_A_GRADIENT)
+}
+
 impl Rasterizer {
     pub fn png(&mut self, picture: &Picture) -> Png {
         let (mut scene, size @ (width, height)) = (picture.scene.clone(), picture.size);
@@ -89,6 +109,9 @@ impl Rasterizer {
             Decoder { earlier: std::mem::take(&mut self.decoded), decoded: &mut self.decoded, bytes: 0 };
         for command in &mut scene.commands {
             match command {
+                RenderCommand::Fill(fill) if has_absurd_gradient(fill) => {
+                    fill.brush = Paint::Solid(Color::TRANSPARENT)
+                }
                 RenderCommand::Fill(fill) => decoder.fill_in(fill),
                 RenderCommand::Stroke(StrokeCommand { style, shape, .. })
                     if !style.dash_pattern.is_empty() =>
