@@ -4,15 +4,15 @@ use std::fmt;
 
 use cssparser::Parser;
 use style::{
-    parser::{Parse, ParserContext},
-    stylesheets::{CssRuleType, Origin},
+    parser::Parse,
+    stylesheets::CssRuleType,
     values::{
         computed::TimingFunction,
         generics::easing::{BeforeFlag, TimingKeyword},
         specified,
     },
 };
-use style_traits::{ParsingMode, ToCss};
+use style_traits::ToCss;
 
 #[derive(Clone, PartialEq)]
 pub struct Easing(pub(super) TimingFunction);
@@ -25,19 +25,7 @@ impl Easing {
         if text.matches('(').count() > 1 {
             return None;
         }
-        crate::css::enable_features();
-        let url = super::keyframes::url_data(&url::Url::parse("about:blank").ok()?);
-        let context = ParserContext::new(
-            Origin::Author,
-            &url,
-            Some(CssRuleType::Style),
-            ParsingMode::DEFAULT,
-            style::context::QuirksMode::NoQuirks,
-            Default::default(),
-            None,
-            None,
-            Default::default(),
-        );
+        let context = crate::css::parser_context(&crate::css::BLANK_URL, CssRuleType::Style);
         let function =
             Parser::new(text).parse_entirely(|input| specified::TimingFunction::parse(&context, input));
         Some(Self(function.ok()?.to_computed_value_without_context()))

@@ -34,24 +34,28 @@ use style::{
 use stylo_static_prefs::set_pref;
 use url::Url;
 
-static BLANK_URL: LazyLock<UrlExtraData> =
+pub(crate) static BLANK_URL: LazyLock<UrlExtraData> =
     LazyLock::new(|| Url::parse("about:blank").expect("it is a URL").into());
 
-/// <https://drafts.csswg.org/css-conditional/#dom-css-supports-conditiontext>
-pub fn supports(condition: &str) -> bool {
+/// For a page's text that is parsed as if inside such a rule, in standards mode.
+pub(crate) fn parser_context(base: &UrlExtraData, rule: CssRuleType) -> ParserContext<'_> {
     enable_features();
-    let (mode, rule) = (style_traits::ParsingMode::DEFAULT, Some(CssRuleType::Style));
-    let context = ParserContext::new(
+    ParserContext::new(
         Origin::Author,
-        &BLANK_URL,
-        rule,
-        mode,
+        base,
+        Some(rule),
+        style_traits::ParsingMode::DEFAULT,
         QuirksMode::NoQuirks,
         Default::default(),
         None,
         None,
         Default::default(),
-    );
+    )
+}
+
+/// <https://drafts.csswg.org/css-conditional/#dom-css-supports-conditiontext>
+pub fn supports(condition: &str) -> bool {
+    let context = parser_context(&BLANK_URL, CssRuleType::Style);
     let condition = dialect::translate(condition);
     cssparser::Parser::new(&condition)
         .parse_entirely(parse_condition_or_declaration)

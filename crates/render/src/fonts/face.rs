@@ -8,19 +8,17 @@ use style::{
     font_face::{
         self, FontFaceSourceFormat as Format, FontFaceSourceFormatKeyword as Keyword, FontStyleRange,
     },
-    parser::ParserContext,
     properties::{
         PropertyDeclaration,
         font_face::{DescriptorId, Descriptors},
         parse_style_attribute, style_structs,
     },
-    stylesheets::{CssRuleType, Origin},
+    stylesheets::CssRuleType,
     values::{
         computed::{self, font::SingleFontFamily},
         specified,
     },
 };
-use style_traits::ParsingMode;
 use url::Url;
 
 use super::{Font, bundled};
@@ -66,19 +64,8 @@ impl Face {
 
     /// Sets a descriptor, such as `font-weight` or `src`, and returns whether the text was valid.
     pub fn set(&mut self, name: &str, text: &str, base: &Url) -> bool {
-        crate::css::enable_features();
-        let (base, rule, mode) = (base.clone().into(), Some(CssRuleType::FontFace), ParsingMode::DEFAULT);
-        let context = ParserContext::new(
-            Origin::Author,
-            &base,
-            rule,
-            mode,
-            QuirksMode::NoQuirks,
-            Default::default(),
-            None,
-            None,
-            Default::default(),
-        );
+        let base = base.clone().into();
+        let context = crate::css::parser_context(&base, CssRuleType::FontFace);
         let set = |id| self.descriptors.set(id, &context, &mut Parser::new(text)).is_ok();
         let is_valid = descriptor_named(name).is_some_and(set);
         if let Some(list) = self.descriptors.src.as_ref().filter(|_| name == "src") {
