@@ -74,7 +74,7 @@ impl<'a> Browser<'a> {
             listener.running(
                 &mut self.renderers.iter().filter_map(|renderer| renderer.assigned.front().copied()),
             )?;
-            if self.renderers.iter().all(|renderer| renderer.assigned.is_empty()) {
+            if !self.renderers.iter().any(Process::is_busy) {
                 return Ok(());
             }
             let index = next_to_speak(self.renderers.iter().map(Some), listener)?;
@@ -112,13 +112,13 @@ impl<'a> Browser<'a> {
         while !waiting.is_empty() && !self.is_interrupted() {
             // The run that reaches the servers goes alone, since the others replay it.
             let is_first = self.site.network.borrow().needs_first_run();
-            if is_first && self.renderers.iter().any(|renderer| !renderer.assigned.is_empty()) {
+            if is_first && self.renderers.iter().any(Process::is_busy) {
                 break;
             }
             // A test file is long, so no renderer should sit on one while another is idle.
             let most = if is_first || jobs[0].test.is_some() { 1 } else { MOST_JOBS_AT_ONCE };
             let share = (waiting.len() / self.most_renderers / 2).clamp(1, most);
-            match self.renderers.iter().position(|renderer| renderer.assigned.is_empty()) {
+            match self.renderers.iter().position(|renderer| !renderer.is_busy()) {
                 Some(index) => self.renderers[index].assign(waiting.drain(..share).collect(), jobs),
                 None if self.renderers.len() < self.most_renderers => {
                     self.renderers.push(Process::start(self.site, &self.alarm)?)

@@ -1,6 +1,6 @@
 //! One request and its reply, part by part. Redirects, cookies and CORS are the renderer's business.
 
-use std::time::Duration;
+use std::{hash::BuildHasher, time::Duration};
 
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
@@ -49,6 +49,16 @@ pub struct Turn {
     pub of_url: usize,
     /// With the same body too.
     pub of_body: usize,
+}
+
+impl Turn {
+    /// `count` says how often it has been given a key before. `hasher` makes the keys.
+    pub fn of(request: &Request, hasher: impl BuildHasher, count: impl FnMut(u64) -> usize) -> Self {
+        let Request { method, url, body, .. } = request;
+        let [of_url, of_body] =
+            [hasher.hash_one((method, url)), hasher.hash_one((method, url, body))].map(count);
+        Self { of_url, of_body }
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

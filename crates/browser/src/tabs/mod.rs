@@ -2,7 +2,7 @@
 
 mod conductor;
 
-use std::{hash::BuildHasher, io, os::unix::net::UnixStream};
+use std::{io, os::unix::net::UnixStream};
 
 use conductor::Conductor;
 use event_loop::Time;
@@ -159,11 +159,10 @@ impl<'a> Run<'a> {
     }
 
     /// A renderer counts only its own tab's requests, and a recording has those of all.
-    fn turn_of(&mut self, Request { method, url, body, .. }: &Request) -> Turn {
-        let keys = [FxBuildHasher.hash_one((method, url)), FxBuildHasher.hash_one((method, url, body))];
-        let [of_url, of_body] =
-            keys.map(|key| *self.requests.entry(key).and_modify(|count| *count += 1).or_default());
-        Turn { of_url, of_body }
+    fn turn_of(&mut self, request: &Request) -> Turn {
+        Turn::of(request, FxBuildHasher, |key| {
+            *self.requests.entry(key).and_modify(|count| *count += 1).or_default()
+        })
     }
 
     fn route(&mut self, request: &Request) -> io::Result<Option<Answer>> {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use driver::ThreadId;
 use engine::Result;
-use event_loop::{Arrival, TaskSource, Time};
+use event_loop::{Arrival, Chain, TaskSource, Time};
 use protocol::trace::Mark;
 
 use super::{Agent, Label, Origin, Task, agent};
@@ -55,14 +55,18 @@ impl Mail {
     pub fn send(self, to: ThreadId) {
         let agent = agent();
         let Some(now) = agent.sync() else { return };
-        let is_endless =
-            agent.tab.gives_up_on_endless_work() && agent.event_loop().is_endless(self.arrival.chain, now);
+        let is_needed = agent.keeps_the_run_going(self.arrival.chain, now);
         recorder::flush();
-        agent.thread.send(to, self, !is_endless);
+        agent.thread.send(to, self, is_needed);
     }
 }
 
 impl Agent {
+    /// Whether a message to another thread or tab, sent now in this chain, does.
+    pub(super) fn keeps_the_run_going(&self, chain: Chain, now: Time) -> bool {
+        !(self.tab.gives_up_on_endless_work() && self.event_loop().is_endless(chain, now))
+    }
+
     pub(super) fn open_mail(&self, now: Time) {
         let Some(global) = self.principal_global() else { return };
         for Mail { label, arrival, sent, outlives_global, steps } in self.thread.take_mail() {

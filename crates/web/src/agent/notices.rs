@@ -3,8 +3,6 @@
 //! The browser process only puts notices in one order and passes them on. Each tab keeps its own copy of what they
 //! share, as Chromium's renderers do with storage.
 
-use std::sync::Arc;
-
 use driver::{Delivery, Mode, ThreadId};
 use event_loop::{Arrival, TaskSource, Time};
 use protocol::{
@@ -80,7 +78,7 @@ pub fn post(audience: Audience, news: News) {
         return;
     }
     let chain = agent.event_loop().chain(sent);
-    let is_needed = !(tab.gives_up_on_endless_work() && agent.event_loop().is_endless(chain, sent));
+    let is_needed = agent.keeps_the_run_going(chain, sent);
     let mark = recorder::mark_message();
     let notice = Notice { from: tab.job.tab, sent, audience, chain, is_needed, mark, body: None };
     recorder::flush();
@@ -101,7 +99,7 @@ impl Tab {
         !self.job.tabs.is_empty()
     }
 
-    pub(super) fn join_the_others(self: &Arc<Self>) {
+    pub(super) fn join_the_others(&self) {
         let embedder = self.embedder.clone();
         self.driver.join(move |driver::Standing { next, is_needed, admitted }| {
             embedder.tell_tabs(FromTab::Standing { next, is_needed, grants: admitted })

@@ -36,8 +36,7 @@ impl Exchange {
     /// Waits for the reply for up to `wait` in real time.
     pub fn open(mut request: Request, wait: Duration) -> Self {
         request.url.set_fragment(None);
-        let Request { method, url, body, .. } = &request;
-        let turn = Turn { of_url: count((method, url)), of_body: count((method, url, body)) };
+        let turn = Turn::of(&request, FxBuildHasher, count);
         let record = recorder::requesting(&request);
         let exchange = Self::open_in_turn(request, Some(turn), wait);
         record(exchange.sender);
