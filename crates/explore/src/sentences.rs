@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use event_loop::TaskSource;
-use protocol::Change;
+use protocol::{Change, labels};
 use trace::{Graph, Task, TaskId, Words, milliseconds};
 
 use crate::moves::{effects, has_effect, parts};
@@ -37,16 +37,13 @@ impl<'a> Teller<'a> {
     fn name(&self, id: TaskId) -> String {
         let (Self { graph, words }, task) = (self, &self.graph.tasks[id]);
         match task.source {
-            TaskSource::UserInteraction if task.label.starts_with("mouse") => {
-                format!(
-                    "the user's `{}`",
-                    task.detail.strip_prefix('(').and_then(|line| line.strip_suffix(')')).unwrap_or_default()
-                )
+            _ if task.is_mouse_input() => {
+                format!("the user's `{}`", labels::action_line(&task.detail).unwrap_or_default())
             }
             TaskSource::Networking => {
                 let parts = graph.ancestry(id).take_while(|&link| is_same_reply(&graph.tasks[link], task));
                 // The reading of a body goes by the name of its reply.
-                words.task(parts.take(2).last().filter(|_| task.label.ends_with("()")).unwrap_or(id))
+                words.task(parts.take(2).last().filter(|_| task.is_body_read()).unwrap_or(id))
             }
             TaskSource::Parser if !task.detail.is_empty() => format!("the next part of {}", task.detail),
             _ => words.runner(id),
@@ -55,7 +52,7 @@ impl<'a> Teller<'a> {
 
     pub fn early_user(&self) -> String {
         let (start, tasks) = ("the user did not wait for the page", &self.graph.tasks);
-        let is_action = |&id: &TaskId| is_input(&tasks[id]) && &*tasks[id].label != "focus";
+        let is_action = |&id: &TaskId| is_input(&tasks[id]) && !tasks[id].has_label(labels::FOCUS);
         let Some(first) = self.effects().find(is_action) else { return start.into() };
         let mut passed = Vec::new();
         for id in

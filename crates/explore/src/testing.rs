@@ -3,7 +3,7 @@
 use std::{io, time::Duration};
 
 use event_loop::Time;
-use protocol::{Change, Job};
+use protocol::{Change, Job, labels};
 use trace::{Graph, Runner, Task, TaskId, Test};
 
 use crate::{Exploration, Options, explore, moves::moves_among, oracle::failures};
@@ -52,7 +52,7 @@ impl Lenient<'_> {
         let timers = graph.ancestry(graph.tests.last()?.ended_in?).filter(|&id| {
             let task = &graph.tasks[id];
             fired(task)
-                && &*task.label == "setTimeout"
+                && task.has_label(labels::TIMEOUT)
                 && !task.departures.iter().any(|(_, change)| matches!(change, Change::Delay(_)))
         });
         timers.take(MOST_LINKS).find(|&id| is_unusual(&graph.tasks[id]))

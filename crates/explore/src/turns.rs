@@ -3,7 +3,7 @@
 use std::{collections::VecDeque, time::Duration};
 
 use event_loop::{TaskSource, Time, Wait};
-use protocol::{Action, Change, Job, Step, Target, Verb};
+use protocol::{Action, Change, Job, Step, Target, Verb, labels};
 use rustc_hash::{FxHashMap, FxHashSet};
 use trace::{Graph, Task, TaskId, Words};
 
@@ -46,28 +46,29 @@ fn replies(graph: &Graph) -> impl Iterator<Item = &Task> {
 fn is_download(task: &Task) -> bool {
     let is_from_outside = matches!(task.source, TaskSource::Networking | TaskSource::NavigationAndTraversal);
     let is_url = task.detail.starts_with('/') || task.detail.starts_with("http");
-    task.is_arrival() && is_from_outside && is_url && !task.label.ends_with("()")
+    task.is_arrival() && is_from_outside && is_url && !task.is_body_read()
 }
 
 /// The parts of a step, each with the labels of the input tasks that it makes, the first of which starts it.
 fn parts(step: &Step) -> Vec<(Action, Vec<&'static str>)> {
     let labels = match &step.action {
         Action::Wait(_) | Action::Hide | Action::Show { .. } => return Vec::new(),
-        Action::Press(keys) => vec!["keydown"; keys.len()],
-        Action::Resize(_) => vec!["resize"],
-        Action::Wheel(..) | Action::On { verb: Verb::Wheel(..), .. } => vec!["wheel"],
-        Action::On { verb: Verb::ScrollIntoView, .. } => vec!["scroll"],
+        Action::Press(keys) => vec![labels::KEY_DOWN; keys.len()],
+        Action::Resize(_) => vec![labels::RESIZE],
+        Action::Wheel(..) | Action::On { verb: Verb::Wheel(..), .. } => vec![labels::WHEEL],
+        Action::On { verb: Verb::ScrollIntoView, .. } => vec![labels::SCROLL],
         Action::On { selector, verb: Verb::Type(text) } => {
             let typing = |text| Action::On { selector: selector.clone(), verb: Verb::Type(text) };
-            let label = |character| protocol::Key::typing(character).map_or("text input", |_| "keydown");
+            let label =
+                |character| protocol::Key::typing(character).map_or(labels::TEXT_INPUT, |_| labels::KEY_DOWN);
             let keys = text.chars().map(|character| (typing(character.into()), vec![label(character)]));
-            return [(typing(String::new()), vec!["focus"])].into_iter().chain(keys).collect();
+            return [(typing(String::new()), vec![labels::FOCUS])].into_iter().chain(keys).collect();
         }
         Action::On { verb: Verb::Expect(_), .. } => Vec::new(),
-        Action::On { verb: Verb::Select(_), .. } => vec!["selection"],
-        Action::On { verb: Verb::Hover, .. } => vec!["mousemove"],
-        Action::On { verb: Verb::DoubleClick, .. } => vec!["mouseup"; 2],
-        Action::On { verb: Verb::Click | Verb::Check(_), .. } => vec!["mouseup"],
+        Action::On { verb: Verb::Select(_), .. } => vec![labels::SELECTION],
+        Action::On { verb: Verb::Hover, .. } => vec![labels::MOUSE_MOVE],
+        Action::On { verb: Verb::DoubleClick, .. } => vec![labels::MOUSE_UP; 2],
+        Action::On { verb: Verb::Click | Verb::Check(_), .. } => vec![labels::MOUSE_UP],
     };
     vec![(step.action.clone(), labels)]
 }
@@ -82,7 +83,7 @@ fn inputs(graph: &Graph, job: &Job) -> Vec<Timed> {
     }
     let mut inputs = Vec::new();
     for step in &job.actions.steps {
-        let detail = format!("({})", &step.text[..step.text.floor_char_boundary(80)]);
+        let detail = labels::action_detail(&step.text);
         for (action, labels) in parts(step) {
             let start = |label| starts.get_mut(&(label, detail.clone()))?.pop_front();
             inputs.push((action, labels.into_iter().filter_map(start).min()));

@@ -7,6 +7,7 @@ mod channel;
 mod exchange;
 mod job;
 mod keyboard;
+pub mod labels;
 pub mod modules;
 mod network;
 mod rendering;

@@ -9,10 +9,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Change, Place, Rendering, Sender};
 
-/// The labels of the user's tasks that give no input: a search for an action's target, and a pause.
-pub const LOOK: &str = "look";
-pub const WAIT: &str = "wait";
-
 /// Parts of a reply that are due within this of each other came as one.
 pub const TOGETHER: Duration = Duration::from_micros(50);
 
@@ -56,8 +52,12 @@ pub type SiteId = u32;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Event {
-    /// The thread's first event, with its name.
-    Thread(String),
+    /// The thread's first event.
+    Thread {
+        name: String,
+        /// Counts from 0. `None` if the run has only one.
+        tab: Option<u32>,
+    },
     Name(String),
     Site(Box<Site>),
     Marked {

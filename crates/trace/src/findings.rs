@@ -206,7 +206,7 @@ fn long_tasks(words: &Words, found: &mut Findings) {
     // A worker is where long work belongs.
     let mut long: Vec<_> = graph
         .ran()
-        .filter(|&id| graph.tasks[id].duration() >= LONG_TASK && &*graph.tasks[id].thread == "page")
+        .filter(|&id| graph.tasks[id].duration() >= LONG_TASK && !graph.tasks[id].is_in_worker)
         .collect();
     long.sort_by_key(|&id| std::cmp::Reverse(graph.tasks[id].duration()));
     for id in long {

@@ -4,8 +4,8 @@ use std::{ops::Range, rc::Rc, time::Duration};
 
 use event_loop::{Priority, TaskSource, Time, Wait};
 use protocol::{
-    Change, ConsoleLine, Departure, Diagnostic, Sender, TaskName,
-    trace::{self, FrameStep, LOOK, MarkKind, MicrotaskKind, Summary, WAIT},
+    Change, ConsoleLine, Departure, Diagnostic, Sender, TaskName, labels,
+    trace::{self, FrameStep, MarkKind, MicrotaskKind, Summary},
 };
 
 pub type TaskId = usize;
@@ -91,6 +91,9 @@ pub struct Block {
 #[derive(Clone)]
 pub struct Task {
     pub thread: Rc<str>,
+    /// Counts from 0. `None` if the run has only one.
+    pub tab: Option<u32>,
+    pub is_in_worker: bool,
     pub label: Rc<str>,
     pub detail: String,
     pub site: Site,
@@ -184,6 +187,12 @@ pub struct Microtask {
     pub position: u64,
 }
 
+impl SpanKind {
+    pub fn is_frame_callback(&self) -> bool {
+        matches!(self, Self::Callback { api, event: None } if &**api == labels::ANIMATION_FRAME)
+    }
+}
+
 impl Task {
     pub fn start(&self) -> Time {
         self.run.as_ref().map_or(Time::NEVER, |run| run.start)
@@ -212,12 +221,29 @@ impl Task {
 
     /// It comes from the user, and is more than a pause between two actions.
     pub fn is_input(&self) -> bool {
-        self.source == TaskSource::UserInteraction && &*self.label != WAIT
+        self.source == TaskSource::UserInteraction && !self.has_label(labels::WAIT)
     }
 
     /// It only looks for the target of an input. That is where input waits for a busy thread.
     pub fn is_look(&self) -> bool {
-        self.is_input() && &*self.label == LOOK
+        self.is_input() && self.has_label(labels::LOOK)
+    }
+
+    pub fn is_mouse_input(&self) -> bool {
+        self.is_input() && matches!(&*self.label, labels::MOUSE_MOVE | labels::MOUSE_DOWN | labels::MOUSE_UP)
+    }
+
+    pub fn is_body_read(&self) -> bool {
+        labels::is_body_read(&self.label)
+    }
+
+    pub fn has_label(&self, label: &str) -> bool {
+        &*self.label == label
+    }
+
+    /// It runs on the page of a run that has one tab, so its thread goes without saying.
+    pub fn is_on_the_only_page(&self) -> bool {
+        self.tab.is_none() && !self.is_in_worker
     }
 }
 

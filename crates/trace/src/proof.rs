@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use event_loop::{Priority, TaskSource, Timeout, Wait};
-use protocol::trace::FrameStep;
+use protocol::{labels, trace::FrameStep};
 use rustc_hash::FxHashMap;
 
 use crate::{Graph, Point, SpanId, SpanKind, Task, TaskId};
@@ -278,7 +278,7 @@ impl<'a> Prover<'a> {
     }
 
     fn is_later_beat(&self, task: TaskId) -> bool {
-        &*self.graph.tasks[task].label == "setInterval" && self.graph.tasks[task].asked.is_some()
+        self.graph.tasks[task].has_label(labels::INTERVAL) && self.graph.tasks[task].asked.is_some()
     }
 
     /// Whether `task` is always in its queue by the time `rival` could be picked.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use event_loop::{Priority, TaskSource, Wait};
 use protocol::{
-    Place,
+    Place, labels,
     trace::{MarkKind, MicrotaskKind},
 };
 use serde::Serialize;
@@ -26,6 +26,8 @@ const MOST_AHEAD: usize = 1000;
 pub struct Cause {
     pub time_ms: f64,
     pub thread: String,
+    #[serde(skip)]
+    pub is_on_the_only_page: bool,
     /// The way that its task came, if that was from another thread or process.
     pub route: Option<String>,
     pub text: String,
@@ -56,8 +58,8 @@ impl Words<'_> {
             Some(_) => return format!("back in the {} that was running", self.noun(span)),
             None => self.span(point.span),
         };
-        let thread = &self.graph.tasks[span.task].thread;
-        if &**thread == "page" { reason } else { format!("in {thread}: {reason}") }
+        let task = &self.graph.tasks[span.task];
+        if task.is_on_the_only_page() { reason } else { format!("in {}: {reason}", task.thread) }
     }
 
     /// All that led to a line, earliest first. With `most`, only the latest links.
@@ -72,6 +74,7 @@ impl Words<'_> {
             Cause {
                 time_ms: start.as_millis(),
                 thread: graph.tasks[*task].thread.to_string(),
+                is_on_the_only_page: graph.tasks[*task].is_on_the_only_page(),
                 route: self.route_to(id),
                 text: self.span(id),
                 place,
@@ -108,7 +111,7 @@ impl Words<'_> {
         let spans = &self.graph.spans;
         spans[span].outer.is_some_and(|outer| match (&spans[outer].kind, &spans[span].kind) {
             (SpanKind::Task, _) => true,
-            (SpanKind::Microtask(_), SpanKind::Callback { api, .. }) => &**api == "MutationObserver",
+            (SpanKind::Microtask(_), SpanKind::Callback { api, .. }) => &**api == labels::MUTATION_OBSERVER,
             _ => false,
         })
     }
@@ -173,7 +176,7 @@ impl Words<'_> {
                 format!("{} starts, at {}", self.title(span), at(span.start))
             }
             (SpanKind::Callback { api, event: None }, _)
-                if **api == *self.graph.tasks[span.task].label || &**api == "requestAnimationFrame" =>
+                if **api == *self.graph.tasks[span.task].label || span.kind.is_frame_callback() =>
             {
                 bare(self.timing(span.task))
             }
@@ -257,8 +260,10 @@ impl Words<'_> {
         }
         // Only a lock is asked for in one tab and let go in another.
         let asker = self.graph.parent(id).map(|parent| &self.graph.tasks[parent].thread);
-        if let Some(holder) =
-            self.graph.notifier(id).filter(|holder| &*task.label == "lock" && Some(holder) != asker)
+        if let Some(holder) = self
+            .graph
+            .notifier(id)
+            .filter(|holder| task.has_label(labels::LOCK_GRANT) && Some(holder) != asker)
         {
             text += &format!("; it waited for {holder} to let go");
         }

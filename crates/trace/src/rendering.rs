@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use event_loop::{FRAME_INTERVAL, TaskSource, Time, Wait, last_vsync};
-use protocol::Rendering;
+use protocol::{Rendering, labels};
 use rustc_hash::FxHashMap;
 
 use crate::{
@@ -147,7 +147,7 @@ fn gap_before(graph: &Graph, frame: TaskId, earlier: &[TaskId]) -> Option<Gap> {
     let busy = between.iter().map(|&id| graph.tasks[id].duration()).sum();
     let longest = between.iter().copied().max_by_key(|&id| graph.tasks[id].duration())?;
     let is_loading = graph.tasks[longest].source == TaskSource::Parser
-        || matches!(&*graph.tasks[longest].label, "script" | "module");
+        || matches!(&*graph.tasks[longest].label, labels::SCRIPT | labels::MODULE);
     if is_loading && previous.is_none() {
         return None;
     }

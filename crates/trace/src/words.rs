@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use event_loop::{TaskSource, Time, Wait};
-use protocol::{Change, Place, trace::FrameStep};
+use protocol::{Change, Place, labels, trace::FrameStep};
 
 use crate::{Flip, Graph, Order, Site, SpanKind, Task, TaskId, Verdict};
 
@@ -48,7 +48,7 @@ pub struct Words<'a> {
     /// The file whose lines go by their number alone.
     home: &'a str,
     /// The tab that goes without saying.
-    here: Option<&'a str>,
+    here: Option<u32>,
 }
 
 impl<'a> Words<'a> {
@@ -57,14 +57,9 @@ impl<'a> Words<'a> {
         Self { graph, home: target, here: None }
     }
 
-    fn tab_of(&self, task: TaskId) -> Option<&'a str> {
-        let thread = &self.graph.tasks[task].thread;
-        thread.find("tab ").map(|start| &thread[start..])
-    }
-
     /// For a reader who has been told the task's tab.
     pub fn within(&self, task: TaskId) -> Self {
-        Self { here: self.tab_of(task), ..*self }
+        Self { here: self.graph.tasks[task].tab, ..*self }
     }
 
     /// Such as `line 7`, `app.js:7` or `wait.js:7 in some-package`.
@@ -91,11 +86,13 @@ impl<'a> Words<'a> {
 
     /// The name's line is in the tab that issued the task, which need not be the one that runs it.
     fn in_its_tab(&self, id: TaskId, name: String) -> String {
-        let (tab, sender) = (self.tab_of(id), self.graph.parent(id).and_then(|parent| self.tab_of(parent)));
-        match (tab, sender) {
-            (Some(_), Some(other)) if sender != tab && tab == self.here => format!("{name} in {other}"),
-            (Some(tab), Some(sender)) if sender != tab => format!("{name} in {sender} for {tab}"),
-            (Some(tab), _) if !name.contains(tab) && self.here != Some(tab) => format!("{name} in {tab}"),
+        let (tasks, title) = (&self.graph.tasks, |tab: u32| format!("tab {}", tab + 1));
+        let Some(tab) = tasks[id].tab else { return name };
+        let sender = self.graph.parent(id).and_then(|parent| tasks[parent].tab).filter(|&other| other != tab);
+        match (sender, self.here == Some(tab)) {
+            (Some(sender), true) => format!("{name} in {}", title(sender)),
+            (Some(sender), false) => format!("{name} in {} for {}", title(sender), title(tab)),
+            (None, false) if !name.contains(&title(tab)) => format!("{name} in {}", title(tab)),
             _ => name,
         }
     }
@@ -106,8 +103,8 @@ impl<'a> Words<'a> {
         let from = self.located("from", &task.site);
         let posted = task.received.map(|moment| self.located("posted on", &self.graph.moments[moment].site));
         match (&**label, source, wait) {
-            ("setTimeout", ..) => format!("the {detail} timer{from}"),
-            ("setInterval", ..) => format!("the {detail} interval{from}"),
+            (labels::TIMEOUT, ..) => format!("the {detail} timer{from}"),
+            (labels::INTERVAL, ..) => format!("the {detail} interval{from}"),
             _ if let Some(occasion) = &task.occasion => {
                 let started = self.located("(started on", &occasion.site);
                 format!(
@@ -137,8 +134,8 @@ impl<'a> Words<'a> {
             (_, TaskSource::UserInteraction, _) => format!("the user's {label} {detail}").trim_end().into(),
             (_, TaskSource::Networking, _) if !detail.is_empty() => {
                 let what = match &**label {
-                    "script" | "module" | "stylesheet" => label,
-                    _ if label.ends_with("()") => "body of",
+                    labels::SCRIPT | labels::MODULE | labels::STYLESHEET => label,
+                    _ if task.is_body_read() => "body of",
                     _ => "reply for",
                 };
                 format!(
@@ -149,12 +146,16 @@ impl<'a> Words<'a> {
                         .unwrap_or_default()
                 )
             }
-            ("lock", ..) => format!("the grant of the lock `{detail}`{}", self.asked("requested on", task)),
-            ("storage change", ..) => format!("the change to localStorage{}", self.asked("made on", task)),
-            ("message from its owner", ..) => {
+            (labels::LOCK_GRANT, ..) => {
+                format!("the grant of the lock `{detail}`{}", self.asked("requested on", task))
+            }
+            (labels::STORAGE_CHANGE, ..) => {
+                format!("the change to localStorage{}", self.asked("made on", task))
+            }
+            (labels::MESSAGE_TO_WORKER, ..) => {
                 format!("message {} to {}{}", task.nth, task.thread, posted.unwrap_or_default())
             }
-            ("message from", ..) => {
+            (labels::MESSAGE_FROM_WORKER, ..) => {
                 format!("message {} from {detail}{}", task.nth, posted.unwrap_or_default())
             }
             _ if posted.is_some() || detail.starts_with("worker ") => {

@@ -199,7 +199,7 @@ impl Explanation<'_> {
                 paragraph(out, &" ".repeat(digits + 5), NOTABLE, route)?;
             }
             let thread =
-                if cause.thread == "page" { String::new() } else { format!("in {}: ", cause.thread) };
+                if cause.is_on_the_only_page { String::new() } else { format!("in {}: ", cause.thread) };
             paragraph(
                 out,
                 &format!("{DIM}{:>digits$.1} ms{DIM:#}  ", cause.time_ms),

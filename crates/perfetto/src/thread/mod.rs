@@ -148,7 +148,7 @@ impl Thread {
                 Event::Ended => self.end(),
                 Event::Rendering(event) => self.render(event),
                 Event::AnimationStep(_) | Event::FrameStep(_) => {}
-                Event::Thread(_) | Event::Name(_) | Event::Site(_) | Event::Detail(_) => {}
+                Event::Thread { .. } | Event::Name(_) | Event::Site(_) | Event::Detail(_) => {}
             }
         }
     }
@@ -156,7 +156,7 @@ impl Thread {
     /// Returns whether the event does nothing but give something a name.
     fn define(&mut self, event: &Event) -> bool {
         match event {
-            Event::Thread(name) => self.sequence.name_thread(name),
+            Event::Thread { name, .. } => self.sequence.name_thread(name),
             Event::Name(name) => {
                 self.sequence.define(Interned::Name(self.names), name);
                 self.sequence.define(Interned::Scheduled(self.names), &format!("{name} scheduled"));

@@ -10,7 +10,7 @@ use event_loop::Time;
 use protocol::{
     Report,
     testing::TestReport,
-    trace::{Event, Mark, MarkKind},
+    trace::{Event, Mark, MarkKind, THREADS_PER_TAB},
 };
 use rustc_hash::FxHashMap;
 use thread::Thread;
@@ -105,8 +105,9 @@ impl Builder {
 
     fn apply(&mut self, thread: &mut Thread, thread_id: u32, time: Time, event: Event) {
         match event {
-            Event::Thread(name) => {
-                thread.name = name.into();
+            Event::Thread { name, tab } => {
+                (thread.name, thread.tab) = (name.into(), tab);
+                thread.is_worker = !thread_id.is_multiple_of(THREADS_PER_TAB);
                 self.graph.threads.push((thread_id, thread.name.clone()));
             }
             Event::Name(name) => thread.names.push(name.into()),

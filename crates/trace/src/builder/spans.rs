@@ -3,7 +3,10 @@
 use std::hash::BuildHasher;
 
 use event_loop::Time;
-use protocol::trace::{Mark, MicrotaskKind, NameId, SiteId};
+use protocol::{
+    labels,
+    trace::{Mark, MicrotaskKind, NameId, SiteId},
+};
 use rustc_hash::FxBuildHasher;
 
 use super::{Builder, Thread, identity::place, thread::Queued};
@@ -28,7 +31,7 @@ impl Builder {
         site: SiteId,
     ) {
         let (registered, site) = (self.moment(registered), thread.site(site));
-        let requested_at = site.clone().filter(|_| &*thread.name(api) == "requestAnimationFrame");
+        let requested_at = site.clone().filter(|_| &*thread.name(api) == labels::ANIMATION_FRAME);
         match thread.occasion.clone() {
             Some(occasion) => self.enter_occasion(thread, time, occasion, registered),
             None if thread.is_in_step => {}

@@ -30,6 +30,8 @@ impl Builder {
         thread.pending.insert(task, (self.graph.tasks.len(), false));
         self.graph.tasks.push(Task {
             thread: thread.name.clone(),
+            tab: thread.tab,
+            is_in_worker: thread.is_worker,
             label: thread.name(label),
             detail,
             site: thread.site(site),

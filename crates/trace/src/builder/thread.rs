@@ -18,6 +18,8 @@ pub(super) struct Queued {
 #[derive(Default)]
 pub(super) struct Thread {
     pub name: Rc<str>,
+    pub tab: Option<u32>,
+    pub is_worker: bool,
     pub names: Vec<Rc<str>>,
     pub sites: Vec<Rc<trace::Site>>,
     /// Tasks that have not started, and whether each is queued.

@@ -235,7 +235,7 @@ impl Narrator<'_> {
             self.run.tabs.push(first.map_or(next, |&first| first) as Id);
         }
         match event {
-            Event::Thread(name) => self.run.threads[self.current].clone_from(name),
+            Event::Thread { name, .. } => self.run.threads[self.current].clone_from(name),
             Event::Name(name) => self.thread().names.push(name.clone()),
             Event::Site(site) => {
                 let place = self.place(&site.place);

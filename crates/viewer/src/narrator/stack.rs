@@ -135,9 +135,7 @@ impl Narrator<'_> {
         let kept = registered.and_then(|mark| self.thread().registered.get(&mark.index).copied());
         let (name, frame_callback) = match &self.graph.spans[span].kind {
             SpanKind::Script { url } => (trace::file_name(url).into(), None),
-            SpanKind::Callback { api, event: None } if &**api == "requestAnimationFrame" => {
-                ("callback".into(), kept)
-            }
+            kind if kind.is_frame_callback() => ("callback".into(), kept),
             SpanKind::Callback { event: Some(event), .. } => (format!("`{event}` listener"), None),
             _ => ("callback".into(), None),
         };

@@ -8,12 +8,9 @@ use std::{
     collections::BTreeMap,
 };
 
-pub use changes::{
-    Measure, end_turn, is_watching, mark, page_has_scrolled, page_may_have_changed, request_layout,
-    take_cause, viewport_has_changed, watch_for_changes,
-};
 use engine::{Members, Obj, Result, This, Value};
 use event_loop::{Time, last_vsync};
+use protocol::labels;
 
 use super::{
     GlobalScope, focus,
@@ -30,6 +27,11 @@ use crate::{
     intersection_observer, recorder, resize_observer,
     timing::relative_time,
     ui_events::mouse,
+};
+
+pub use changes::{
+    Measure, end_turn, is_watching, mark, page_has_scrolled, page_may_have_changed, request_layout,
+    take_cause, viewport_has_changed, watch_for_changes,
 };
 
 /// <https://html.spec.whatwg.org/#list-of-animation-frame-callbacks>
@@ -167,7 +169,7 @@ fn run_animation_frame_callbacks(global: &Obj<GlobalScope>, frame_time: Time) {
             .map(|entry| entry.remove())
     };
     while let Some(callback) = next().filter(|_| !global.is_discarded.get()) {
-        callback.invoke("requestAnimationFrame", &Value::UNDEFINED, &timestamp);
+        callback.invoke(labels::ANIMATION_FRAME, &Value::UNDEFINED, &timestamp);
         end_turn();
     }
 }

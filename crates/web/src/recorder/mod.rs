@@ -160,7 +160,7 @@ pub fn start(agent: &Agent, thread_name: String) {
         calls: calls::Calls::default(),
         rendering: rendering::Watch::default(),
     };
-    recorder.emit(Event::Thread(thread_name));
+    recorder.emit(Event::Thread { name: thread_name, tab: (!job.tabs.is_empty()).then_some(job.tab as u32) });
     // So that a tab which dies at once is still known.
     if agent.tab.has_company() {
         recorder.flush();

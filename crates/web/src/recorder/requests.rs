@@ -4,10 +4,7 @@ use std::hash::BuildHasher;
 
 use engine::Site;
 use event_loop::{TaskSource, Wait};
-use protocol::{
-    Request, Sender,
-    trace::{Event, LOOK, WAIT},
-};
+use protocol::{Request, Sender, labels, trace::Event};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use url::Url;
 
@@ -55,7 +52,9 @@ impl Senders {
     pub fn of(&mut self, task: &event_loop::Task<Task>) -> Option<Sender> {
         let (Wait::Arrival { channel }, label) = (task.wait, &task.payload.label) else { return None };
         match task.source {
-            TaskSource::UserInteraction => (![LOOK, WAIT].contains(&label.name)).then_some(Sender::User),
+            TaskSource::UserInteraction => {
+                (![labels::LOOK, labels::WAIT].contains(&label.name)).then_some(Sender::User)
+            }
             TaskSource::Networking | TaskSource::NavigationAndTraversal => {
                 let known = self.take(Key::Channel(channel));
                 let sender = known.or_else(|| self.take(key_of(label.detail.as_deref()?)))?;

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use dom::local_name;
 use engine::{Obj, Result};
-use protocol::{Key, Verb, Viewport};
+use protocol::{Key, Verb, Viewport, labels};
 use render::{Point, Vec2};
 
 use super::{
@@ -45,18 +45,18 @@ pub type Gesture = VecDeque<(Pause, Vec<Stroke>)>;
 impl Stroke {
     pub fn name(&self) -> &'static str {
         match self {
-            Self::Move(_) => "mousemove",
-            Self::Down(..) => "mousedown",
-            Self::Up(..) => "mouseup",
-            Self::Wheel(..) => "wheel",
-            Self::ScrollIntoView(_) => "scroll",
-            Self::Resize(_) => "resize",
-            Self::Focus(_) => "focus",
-            Self::KeyDown(_) => "keydown",
-            Self::KeyPress(_) => "keypress",
-            Self::KeyUp(_) => "keyup",
-            Self::Insert(_) => "text input",
-            Self::Choose(..) => "selection",
+            Self::Move(_) => labels::MOUSE_MOVE,
+            Self::Down(..) => labels::MOUSE_DOWN,
+            Self::Up(..) => labels::MOUSE_UP,
+            Self::Wheel(..) => labels::WHEEL,
+            Self::ScrollIntoView(_) => labels::SCROLL,
+            Self::Resize(_) => labels::RESIZE,
+            Self::Focus(_) => labels::FOCUS,
+            Self::KeyDown(_) => labels::KEY_DOWN,
+            Self::KeyPress(_) => labels::KEY_PRESS,
+            Self::KeyUp(_) => labels::KEY_UP,
+            Self::Insert(_) => labels::TEXT_INPUT,
+            Self::Choose(..) => labels::SELECTION,
         }
     }
 

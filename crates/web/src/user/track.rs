@@ -8,7 +8,7 @@ use std::{
 
 use engine::{Obj, Result};
 use event_loop::{Chain, TaskSource, Time};
-use protocol::{Action, Diagnostic, DiagnosticKind, Step, Verb, tabs::Audience};
+use protocol::{Action, Diagnostic, DiagnosticKind, Step, Verb, labels, tabs::Audience};
 
 use super::{
     TAB_SWITCH,
@@ -62,7 +62,7 @@ fn is_expectation(step: &Step) -> bool {
 }
 
 pub fn label(name: &'static str, Step { text, .. }: &Step) -> Label {
-    Label::detailed(name, format!("({})", &text[..text.floor_char_boundary(80)]))
+    Label::detailed(name, labels::action_detail(text))
 }
 
 impl Track {
@@ -163,7 +163,7 @@ impl Track {
             }
             Action::Hide => self.change_tab(pause, true, None),
             Action::Show { tab, hides_the_last } => self.change_tab(pause, hides_the_last, Some(tab)),
-            Action::Wait(length) => self.send("wait", Pause::Of(length), |track| {
+            Action::Wait(length) => self.send(labels::WAIT, Pause::Of(length), |track| {
                 track.finish_step();
                 Ok(())
             }),
@@ -176,7 +176,7 @@ impl Track {
                 self.perform([(pause, vec![Stroke::Wheel(right, down)])].into(), None)
             }
             Action::Resize(size) => self.perform([(pause, vec![Stroke::Resize(size)])].into(), None),
-            Action::On { .. } => self.send("look", pause, Self::look),
+            Action::On { .. } => self.send(labels::LOOK, pause, Self::look),
         }
     }
 
@@ -263,7 +263,11 @@ impl Track {
             if track.state.get() == State::Settling {
                 track.search.borrow_mut().frames_seen += 1;
                 let has_settled = track.search.borrow().frames_seen >= FRAMES_TO_SETTLE;
-                if has_settled { track.send("look", Pause::Aim, Self::look) } else { track.await_frame() }
+                if has_settled {
+                    track.send(labels::LOOK, Pause::Aim, Self::look)
+                } else {
+                    track.await_frame()
+                }
             }
             Ok(())
         });
@@ -272,7 +276,7 @@ impl Track {
     fn look_again(self: &Rc<Self>) {
         let reads = self.step().is_some_and(|step| is_expectation(&step));
         let pause = self.search.borrow_mut().pause_until_next_look(agent().now(), reads);
-        self.send("look", if self.is_eager.get() { Pause::NONE } else { pause }, Self::look);
+        self.send(labels::LOOK, if self.is_eager.get() { Pause::NONE } else { pause }, Self::look);
     }
 
     pub fn page_has_run(self: &Rc<Self>) {
@@ -281,7 +285,7 @@ impl Track {
             // Frames that belong to endless work would not keep the run alive until the target has settled.
             State::Settling if agent().event_loop().is_only_repeating() => {
                 self.search.borrow_mut().frames_seen = FRAMES_TO_SETTLE;
-                self.send("look", Pause::Aim, Self::look);
+                self.send(labels::LOOK, Pause::Aim, Self::look);
             }
             _ => {}
         }

@@ -10,7 +10,7 @@ use std::{
 use driver::ThreadId;
 use event_loop::TaskSource;
 use parking_lot::Mutex;
-use protocol::trace::Mark;
+use protocol::{labels, trace::Mark};
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
@@ -86,7 +86,7 @@ fn answer(
         let label = match answer {
             Answer::Stolen => "stolen lock",
             Answer::Unavailable => "unavailable lock",
-            _ => "lock",
+            _ => labels::LOCK_GRANT,
         };
         hearing.mail(
             ThreadId(claim.thread),

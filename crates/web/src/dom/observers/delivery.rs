@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 
 use engine::{Function, IntoJs, Obj, Result};
+use protocol::labels;
 
 use super::observer::Observer;
 use crate::{
@@ -66,7 +67,7 @@ fn notify() -> Result<()> {
         let records = observer.take_records()?;
         if !records.is_empty() && !observer.global.is_discarded.get() {
             let this = observer.as_value();
-            observer.callback.invoke("MutationObserver", this, &[records.into_js()?, this.clone()]);
+            observer.callback.invoke(labels::MUTATION_OBSERVER, this, &[records.into_js()?, this.clone()]);
         }
     }
     for slot in slots {

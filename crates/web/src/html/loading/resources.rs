@@ -5,7 +5,7 @@ use std::{cell::RefCell, rc::Rc};
 use dom::parser::{Resource, scan_for_resources};
 use engine::{Obj, Result};
 use event_loop::TaskSource;
-use protocol::{Destination, DiagnosticKind, Place, Reply, Request};
+use protocol::{Destination, DiagnosticKind, Place, Reply, Request, labels};
 use rustc_hash::FxHashMap;
 use url::Url;
 
@@ -76,7 +76,7 @@ pub fn fetch(
 ) {
     // Under jsdom an element never loads its resource, and tests count on getting neither `load` nor `error`.
     let is_for_element =
-        matches!(destination, Destination::Image | Destination::Style) || label.name == "script";
+        matches!(destination, Destination::Image | Destination::Style) || label.name == labels::SCRIPT;
     if is_for_element && crate::testing::is_on() {
         return;
     }
@@ -107,11 +107,11 @@ pub(super) fn preload_from_markup(global: &Obj<GlobalScope>, markup: &str) {
                 continue;
             }
             Resource::Script { src, kind } => match ScriptType::named(kind.as_deref(), None) {
-                Some(ScriptType::Classic) => ("script", src, Destination::Script),
-                Some(ScriptType::Module) => ("module", src, Destination::Script),
+                Some(ScriptType::Classic) => (labels::SCRIPT, src, Destination::Script),
+                Some(ScriptType::Module) => (labels::MODULE, src, Destination::Script),
                 _ => continue,
             },
-            Resource::Sheet(href) => ("stylesheet", href, Destination::Style),
+            Resource::Sheet(href) => (labels::STYLESHEET, href, Destination::Style),
             Resource::Image(src) => ("image", src, Destination::Image),
         };
         let Some(url) = base.join(&text).ok().filter(|url| url.scheme().starts_with("http")) else {

@@ -9,7 +9,7 @@ use dom::{NodeId, local_name, ns};
 use encoding_rs::Encoding;
 use engine::{JsString, Members, Obj, Result};
 use event_loop::TaskSource;
-use protocol::{Destination, Reply};
+use protocol::{Destination, Reply, labels};
 use url::Url;
 
 use super::{
@@ -227,7 +227,8 @@ fn fetch(loading: &Loading, element: &Obj<Node>, kind: ScriptType, turn: Turn, s
             .queue(TaskSource::DomManipulation);
         return Ok(());
     };
-    let label = Label::detailed(if kind == ScriptType::Module { "module" } else { "script" }, &url);
+    let label =
+        Label::detailed(if kind == ScriptType::Module { labels::MODULE } else { labels::SCRIPT }, &url);
     let script = PendingScript::enter(loading, element, label.clone(), turn)?;
     if kind == ScriptType::Module {
         scripting::fetch_module_graph(global, (url, ModuleType::JavaScript), on_module(script));

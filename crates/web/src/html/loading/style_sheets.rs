@@ -10,7 +10,7 @@ use dom::{LocalName, QuirksMode, local_name, style::matches_media};
 use encoding_rs::Encoding;
 use engine::{Members, Obj, Result};
 use event_loop::TaskSource;
-use protocol::{Destination, Reply, Request};
+use protocol::{Destination, Reply, Request, labels};
 use render::css::leading_imports;
 use url::Url;
 
@@ -18,8 +18,10 @@ use super::{Hold, Loading, encodings, resources};
 use crate::{
     agent::{Label, Origin, Task},
     cssom,
-    dom::collections::TokenList,
-    dom::nodes::{Node, receiver, with_tree},
+    dom::{
+        collections::TokenList,
+        nodes::{Node, receiver, with_tree},
+    },
     fetch::loader,
     html::{
         elements::steps::Steps,
@@ -165,7 +167,7 @@ impl Update {
             return self.finish_unless_waiting();
         }
         self.missing.update(|missing| missing + 1);
-        let (update, label) = (self.clone(), Label::detailed("stylesheet", &url));
+        let (update, label) = (self.clone(), Label::detailed(labels::STYLESHEET, &url));
         resources::fetch(&self.loading.global, label, url.clone(), Destination::Style, move |reply| {
             if update.is_current() {
                 update.read(url, reply, environment);

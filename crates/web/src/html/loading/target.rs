@@ -10,7 +10,7 @@ use std::{
 
 use engine::{Obj, Result};
 use event_loop::TaskSource;
-use protocol::{Destination, Request, Target};
+use protocol::{Destination, Request, Target, labels};
 use url::Url;
 
 use super::{Loading, lifecycle::Stage, parser::Parser, parser_host::Source, script_element};
@@ -62,7 +62,7 @@ pub fn script_of(page: &Url) -> Option<Url> {
 }
 
 pub fn load_script(loading: Rc<Loading>, url: Url) {
-    let (global, label) = (loading.global.clone(), Label::detailed("script", &url));
+    let (global, label) = (loading.global.clone(), Label::detailed(labels::SCRIPT, &url));
     let target = global.state::<TargetScript>();
     target.url.get_or_init(|| url.clone());
     loader::load(&global, label, Request::get(url.clone(), Destination::Script), move |reply| {

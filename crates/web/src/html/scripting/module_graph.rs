@@ -7,7 +7,7 @@ use std::{
 
 use engine::{Deferred, Import, Obj, PromiseState, Result, Site, Thrown, Value};
 use event_loop::TaskSource;
-use protocol::{Destination, DiagnosticKind};
+use protocol::{Destination, DiagnosticKind, labels};
 use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
 
@@ -34,7 +34,8 @@ enum Entry {
 struct ModuleMap(RefCell<FxHashMap<ModuleKey, Entry>>);
 
 fn notify(global: &Obj<GlobalScope>, url: &Url, client: OnFetched, fetched: Fetched) {
-    Task::new(global, Label::detailed("module", url), move || client(fetched)).queue(TaskSource::Networking);
+    Task::new(global, Label::detailed(labels::MODULE, url), move || client(fetched))
+        .queue(TaskSource::Networking);
 }
 
 impl ModuleMap {
@@ -82,7 +83,7 @@ pub fn fetch_single(global: &Obj<GlobalScope>, key: ModuleKey, client: OnFetched
     map.0.borrow_mut().insert(key.clone(), Entry::Fetching(vec![client]));
     resources::fetch(
         global,
-        Label::detailed("module", &key.0),
+        Label::detailed(labels::MODULE, &key.0),
         key.0.clone(),
         Destination::Script,
         move |reply| {

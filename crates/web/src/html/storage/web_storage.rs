@@ -13,7 +13,7 @@ use engine::{
 };
 use event_loop::TaskSource;
 use indexmap::IndexMap;
-use protocol::tabs::Audience;
+use protocol::{labels, tabs::Audience};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
@@ -123,7 +123,7 @@ pub struct Change {
 impl Change {
     pub fn hear(self, hearing: &mut Hearing) {
         let (label, way) =
-            (Label::detailed("storage change", &self.key), TaskSource::Port(IN_BROWSERS_ORDER));
+            (Label::detailed(labels::STORAGE_CHANGE, &self.key), TaskSource::Port(IN_BROWSERS_ORDER));
         hearing.mail(ThreadId(0), label, (IN_BROWSERS_ORDER, way), hearing.notice.mark, move || self.apply());
     }
 

@@ -2,7 +2,7 @@
 
 use engine::{Interface, Obj, Opt, Rest, Result, This, Thrown, Value, interface, native};
 use event_loop::TaskSource;
-use protocol::{Destination, Request, Response, trace::Mark};
+use protocol::{Destination, Request, Response, labels, trace::Mark};
 
 use super::worker::{self, Fault, Owner, WorkerType};
 use crate::{
@@ -161,7 +161,7 @@ interface!(DEDICATED_WORKER_GLOBAL_SCOPE: "DedicatedWorkerGlobalScope" extends W
     members.replaceable("name", |this: This<WorkerScope>| this.name.clone());
     members.method("postMessage", |this: This<WorkerScope>, value: Value, Opt(options)| {
         let message: Serialized = Serialized::message(&value, &transfer_list(options)?)?;
-        this.owner.send("message from", move |worker| deliver(&message, &worker.upcast(), Ok));
+        this.owner.send(labels::MESSAGE_FROM_WORKER, move |worker| deliver(&message, &worker.upcast(), Ok));
         Ok(())
     });
     members.method("close", || agent().is_closing.set(true));

@@ -11,7 +11,7 @@ use std::{
 
 use driver::ThreadId;
 use engine::{Dictionary, New, Obj, Opt, Result, This, Thrown, Value, enumeration, interface, native};
-use protocol::{Destination, Diagnostic, DiagnosticKind, Reply, Request, Response};
+use protocol::{Destination, Diagnostic, DiagnosticKind, Reply, Request, Response, labels};
 use url::Url;
 
 use super::{
@@ -102,7 +102,7 @@ impl Worker {
         if let Some(early) = &mut *self.early_messages.borrow_mut() {
             early.push(message);
         } else if let Some(thread) = self.thread.get() {
-            Mail::new("message from its owner", self.id, move || scope::receive(&message)).send(thread);
+            Mail::new(labels::MESSAGE_TO_WORKER, self.id, move || scope::receive(&message)).send(thread);
         }
     }
 }

@@ -4,7 +4,10 @@ use std::time::Duration;
 
 use engine::{Deferred, IntoJs, Members, Result, Site, Thrown, Value};
 use event_loop::TaskSource;
-use protocol::modules::{Found, Query, Syntax};
+use protocol::{
+    labels,
+    modules::{Found, Query, Syntax},
+};
 use url::Url;
 
 use super::{applies_to, common_js, compile::compile_mockable, find, look_up, not_found, read_existing};
@@ -64,7 +67,7 @@ fn answer(query: Query) -> Result<Value> {
 /// A module takes no time to come, but may take any.
 fn wait_for(url: String) -> Result<Value> {
     let (promise, arrived) = Deferred::promise()?;
-    let task = Task::new(&GlobalScope::current(), Label::detailed("module", url), move || {
+    let task = Task::new(&GlobalScope::current(), Label::detailed(labels::MODULE, url), move || {
         arrived.settle(());
         Ok(())
     });
