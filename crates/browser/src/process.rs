@@ -7,17 +7,12 @@ use std::{
     os::{fd::AsRawFd, unix::net::UnixStream},
 };
 
-use protocol::{
-    Answer, Diagnostic, DiagnosticKind, Job, Report, ToBrowser,
-    modules::{Found, Query},
-    tabs::ToTab,
-};
+use protocol::{Answer, Diagnostic, DiagnosticKind, Job, Report, ToBrowser, modules::Found, tabs::ToTab};
 use rustix::{
     event::{PollFd, PollFlags, poll},
     process::{Pid, Signal, WaitOptions, kill_process, waitpid},
 };
 use signal_hook::low_level::signal_name;
-use url::Url;
 
 use crate::{Listener, Site, fork::fork, memory, project::Tickets, renderer};
 
@@ -28,6 +23,7 @@ pub(crate) struct Process {
     link: Option<UnixStream>,
     /// The positions of the jobs that it has been given and has not finished.
     pub assigned: VecDeque<usize>,
+    awaits_answer: bool,
     tickets: Tickets,
 }
 
@@ -70,6 +66,7 @@ impl Process {
             channel: BufReader::with_capacity(1 << 16, channel),
             link: None,
             assigned: VecDeque::new(),
+            awaits_answer: false,
             tickets: Tickets::default(),
         })
     }
@@ -89,26 +86,32 @@ impl Process {
         self.assigned.extend(positions);
     }
 
-    /// `None` if it has gone.
-    pub fn receive(&mut self) -> Option<ToBrowser> {
-        protocol::receive(&mut self.channel).ok()
+    /// Takes one message. `None` if it was about the site's modules, and has been dealt with. An error if the
+    /// renderer has gone. Give each [`ToBrowser::Ask`] an [`answer`](Self::answer).
+    pub fn receive(&mut self, site: &Site) -> io::Result<Option<ToBrowser>> {
+        match protocol::receive(&mut self.channel)? {
+            ToBrowser::Query(query) if !site.is_helpers_input(&query) => {
+                let found = site.answer(query, &mut self.tickets);
+                self.tell_found(&found);
+            }
+            ToBrowser::Keep(module, compiled) => site.keep(&module, &compiled, &mut self.tickets),
+            message => {
+                self.awaits_answer = matches!(&message, ToBrowser::Ask(ask) if ask.is_answered());
+                return Ok(Some(message));
+            }
+        }
+        Ok(None)
     }
 
+    /// It is left unsent if the renderer does not wait for it.
     pub fn answer(&self, answer: &Answer) {
-        let _ = protocol::send(&mut self.socket(), answer);
-    }
-
-    pub fn find(&mut self, site: &Site, query: Query) {
-        let found = site.answer(query, &mut self.tickets);
-        self.tell_found(&found);
+        if self.awaits_answer {
+            let _ = protocol::send(&mut self.socket(), answer);
+        }
     }
 
     pub fn tell_found(&self, found: &Found) {
         let _ = protocol::send(&mut self.socket(), found);
-    }
-
-    pub fn keep(&mut self, site: &Site, module: &Url, compiled: &[u8]) {
-        site.keep(module, compiled, &mut self.tickets);
     }
 
     pub fn tell(&self, message: &ToTab) {

@@ -80,16 +80,10 @@ impl<'a> Browser<'a> {
             let index = next_to_speak(self.renderers.iter().map(Some), listener)?;
             let renderer = &mut self.renderers[index];
             let job = renderer.assigned.front().copied().unwrap_or_default();
-            match renderer.receive() {
-                Some(ToBrowser::Ask(ask)) => {
-                    let (is_answered, answer) = (ask.is_answered(), self.site.ask(ask, &self.alarm));
-                    if is_answered {
-                        renderer.answer(&answer);
-                    }
-                }
-                Some(ToBrowser::Query(query)) => renderer.find(self.site, query),
-                Some(ToBrowser::Keep(module, compiled)) => renderer.keep(self.site, &module, &compiled),
-                Some(ToBrowser::Report(report)) => {
+            match renderer.receive(self.site) {
+                Ok(None) => {}
+                Ok(Some(ToBrowser::Ask(ask))) => renderer.answer(&self.site.ask(ask, &self.alarm)),
+                Ok(Some(ToBrowser::Report(report))) => {
                     if matches!(report, Report::Finished { .. }) {
                         renderer.assigned.pop_front();
                         self.site.network.borrow_mut().end_run();

@@ -2,10 +2,7 @@
 
 use std::{os::unix::net::UnixStream, path::Path, time::Duration};
 
-use protocol::{
-    Answer, Ask, Clock, Diagnostic, DiagnosticKind, Job, Report, ToBrowser,
-    modules::{Found, Query},
-};
+use protocol::{Answer, Ask, Clock, Diagnostic, DiagnosticKind, Job, Report, ToBrowser, modules::Found};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -56,18 +53,16 @@ impl Helper {
                 self.is_waiting = false;
                 process.tell_found(&input);
             }
-            match process.receive() {
-                Some(ToBrowser::Query(Query::Work(_))) if input.is_some() => self.is_waiting = true,
-                Some(ToBrowser::Query(query)) => process.find(&self.site, query),
-                Some(ToBrowser::Keep(module, compiled)) => process.keep(&self.site, &module, &compiled),
+            let Ok(message) = process.receive(&self.site) else { break };
+            match message {
+                Some(ToBrowser::Query(_)) if input.is_some() => self.is_waiting = true,
+                Some(ToBrowser::Query(_)) => process.tell_found(&Found::Nothing),
                 Some(ToBrowser::Ask(Ask::Open { request, .. }))
                     if self.site.path_of(&request.url).is_some() =>
                 {
                     process.answer(&self.site.fetch(request).into());
                 }
-                Some(ToBrowser::Ask(ask)) if ask.is_answered() => {
-                    process.answer(&Answer::failed("there is no network here"))
-                }
+                Some(ToBrowser::Ask(_)) => process.answer(&Answer::failed("there is no network here")),
                 Some(ToBrowser::Report(Report::Console(line))) if line.text.starts_with(MARK) => {
                     return serde_json::from_str(&line.text[MARK.len()..])
                         .map_err(|error| failure(error.to_string()));
@@ -77,8 +72,8 @@ impl Helper {
                 {
                     return Err(found);
                 }
-                Some(ToBrowser::Report(Report::Finished { .. })) | None => break,
-                Some(_) => {}
+                Some(ToBrowser::Report(Report::Finished { .. })) => break,
+                _ => {}
             }
         }
         Err(failure("it never finished".into()))

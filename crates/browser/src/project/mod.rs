@@ -106,6 +106,12 @@ impl Project {
 }
 
 impl Site {
+    /// Whoever has called the helper answers that, and not the site.
+    pub(crate) fn is_helpers_input(&self, query: &Query) -> bool {
+        let is_helper = |project: &Project| matches!(project.purpose, Purpose::Helper { .. });
+        matches!(query, Query::Work(_)) && self.project.as_ref().is_some_and(is_helper)
+    }
+
     /// `tickets` are those of the renderer that asks.
     pub(crate) fn answer(&self, query: Query, tickets: &mut Tickets) -> Found {
         let Some(project) = &self.project else { return Found::Nothing };

@@ -96,19 +96,15 @@ impl<'a> Run<'a> {
     /// Takes one message from a renderer. Returns it if it is the routes' answer.
     fn listen(&mut self, index: usize) -> io::Result<Option<Option<Answer>>> {
         let is_tab = index < self.tabs();
-        match self.renderers[index].as_mut().and_then(Process::receive) {
-            Some(ToBrowser::Tabs(message)) if is_tab => self.conductor.hear(index, message),
-            Some(ToBrowser::Routed(answer)) => return Ok(Some(answer)),
-            Some(ToBrowser::Report(report)) => self.report(index, report)?,
-            Some(ToBrowser::Query(query)) if let Some(asker) = &mut self.renderers[index] => {
-                asker.find(self.site.tab(index), query)
-            }
-            Some(ToBrowser::Keep(module, compiled)) if let Some(asker) = &mut self.renderers[index] => {
-                asker.keep(self.site.tab(index), &module, &compiled)
-            }
-            Some(ToBrowser::Ask(ask)) if is_tab => {
-                let (is_answered, answer) = (ask.is_answered(), self.answer(index, ask)?);
-                self.renderers[index].iter().filter(|_| is_answered).for_each(|asker| asker.answer(&answer));
+        let Some(renderer) = &mut self.renderers[index] else { return Ok(None) };
+        match renderer.receive(self.site.tab(index)) {
+            Ok(None) => {}
+            Ok(Some(ToBrowser::Tabs(message))) if is_tab => self.conductor.hear(index, message),
+            Ok(Some(ToBrowser::Routed(answer))) => return Ok(Some(answer)),
+            Ok(Some(ToBrowser::Report(report))) => self.report(index, report)?,
+            Ok(Some(ToBrowser::Ask(ask))) if is_tab => {
+                let answer = self.answer(index, ask)?;
+                self.renderers[index].iter().for_each(|asker| asker.answer(&answer));
             }
             _ => {
                 if is_tab {
