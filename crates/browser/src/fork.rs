@@ -90,7 +90,7 @@ static ALLOCATOR: Allocator = Allocator;
 #[inline]
 fn granted(memory: *mut u8) -> *mut u8 {
     if memory.is_null() {
-        crate::memory::ran_out();
+        crate::renderer::memory::ran_out();
     }
     memory
 }

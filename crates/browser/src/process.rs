@@ -14,7 +14,12 @@ use rustix::{
 };
 use signal_hook::low_level::signal_name;
 
-use crate::{Listener, Site, fork::fork, memory, project::Tickets, renderer};
+use crate::{
+    Listener, Site,
+    fork::fork,
+    project::Tickets,
+    renderer::{self, memory},
+};
 
 pub(crate) struct Process {
     pid: Pid,

@@ -1,17 +1,12 @@
 //! The command line.
 
-mod diagnostics;
 mod examples;
 mod explore;
-mod inputs;
-mod network;
 mod options;
-mod pictures;
+mod output;
 mod reruns;
 mod run;
-mod terminal;
 mod test;
-mod trace_file;
 mod view;
 mod why;
 
@@ -19,6 +14,7 @@ use std::{io, process::ExitCode};
 
 use browser::InputError;
 use clap::{CommandFactory, Parser, Subcommand};
+use output::diagnostics;
 
 /// The browser's event loop as a program: runs scripts and pages in Chromium's order.
 #[derive(Parser)]

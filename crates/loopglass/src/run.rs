@@ -8,7 +8,9 @@ use protocol::{ConsoleLine, Diagnostic, Level, Report, Snapshot, SnapshotKind};
 use serde::Serialize;
 
 use crate::{
-    Error, Status, diagnostics, options::JobOptions, pictures::Pictures, terminal, trace_file::TraceFile,
+    Error, Status,
+    options::JobOptions,
+    output::{diagnostics, pictures::Pictures, terminal, trace_file::TraceFile},
 };
 
 #[derive(Args)]

@@ -19,8 +19,9 @@ use trace::{Graph, Words};
 use viewer::{Launch, Picture, Recording, Run, Server, Stamps, Trace, Verdict};
 
 use crate::{
-    Error, Status, diagnostics,
+    Error, Status,
     options::JobOptions,
+    output::diagnostics,
     reruns::{Reruns, cores},
 };
 

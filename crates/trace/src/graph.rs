@@ -25,7 +25,7 @@ pub struct Graph {
     pub requests: Vec<Request>,
     /// Synchronous requests.
     pub blocks: Vec<Block>,
-    pub(crate) rendering: crate::rendering::Notes,
+    pub(crate) rendering: crate::findings::rendering::Notes,
     pub diagnostics: Vec<Diagnostic>,
     /// Of a test file: those that started.
     pub tests: Vec<Test>,

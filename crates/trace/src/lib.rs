@@ -7,21 +7,17 @@
 mod builder;
 mod findings;
 mod graph;
-mod matching;
-mod probes;
 mod processes;
-mod proof;
-mod reasons;
-mod rendering;
 mod verdicts;
 mod words;
 
 pub use builder::Builder;
 pub use findings::{Finding, FindingKind, findings};
 pub use graph::{Graph, Line, Moment, Point, Site, Span, SpanId, SpanKind, Task, TaskId, Test};
-pub use matching::Matching;
-pub use probes::{Runner, chromium_can, random_departures};
 pub use processes::{Message, MessageKind, Party, Process};
-pub use reasons::Cause;
-pub use verdicts::{Flip, Judgement, Order, Verdict, judge};
-pub use words::{Words, counted, file_name, milliseconds};
+pub use verdicts::{
+    Flip, Judgement, Order, Verdict, judge,
+    matching::Matching,
+    probes::{Runner, chromium_can, random_departures},
+};
+pub use words::{Words, counted, file_name, milliseconds, reasons::Cause};

@@ -16,16 +16,16 @@ use clap::{Args, ValueEnum};
 use explore::{Exploration, Finding, Turn};
 use indicatif::{ProgressBar, ProgressStyle};
 use protocol::Job;
-pub use report::print_who_can;
 use trace::counted;
 
 use crate::{
-    Error, Status, diagnostics,
-    network::recording_of,
-    options::JobOptions,
+    Error, Status,
+    options::{JobOptions, network::recording_of},
+    output::{diagnostics, terminal},
     reruns::{Reruns, cores},
-    terminal,
 };
+
+pub use report::print_who_can;
 
 const DEFAULT_RUNS: u64 = 3000;
 const DEFAULT_TIME: Duration = Duration::from_secs(30);

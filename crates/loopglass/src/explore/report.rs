@@ -13,9 +13,11 @@ use trace::{counted, milliseconds};
 
 use super::{Results, Saved};
 use crate::{
-    diagnostics,
     options::shell_word,
-    terminal::{self, BAD, BOLD, DIM, GOOD, RISKY, defuse, paragraph},
+    output::{
+        diagnostics,
+        terminal::{self, BAD, BOLD, DIM, GOOD, RISKY, defuse, paragraph},
+    },
 };
 
 const MOST_SHOWN_CHARACTERS: usize = 160;

@@ -10,7 +10,7 @@ use clap::builder::styling::{AnsiColor, Style};
 use protocol::{Diagnostic, Place};
 use test_runner::Failure;
 
-use crate::terminal::{BOLD, DIM, GOOD, defuse};
+use crate::output::terminal::{BOLD, DIM, GOOD, defuse};
 
 const INDENT: &str = "  ";
 const LINES_AROUND: usize = 2;

@@ -21,10 +21,11 @@ use std::{
 use browser::{AllowedHost, InputError, Schedule, parse_duration};
 use clap::Args;
 use project::Project;
-pub use project::open_saved_test;
 use round::Round;
 
-use crate::{Error, Status, inputs::Inputs, terminal};
+use crate::{Error, Status, options::inputs::Inputs, output::terminal};
+
+pub use project::open_saved_test;
 
 pub const NEEDS_ITS_FILE: &str = "this schedule is of a test; give the path of its file, and no other";
 
@@ -175,7 +176,7 @@ fn list(projects: &[Project]) -> Result<Status, Error> {
         }
     }
     if projects.iter().all(|project| project.files.is_empty()) {
-        crate::diagnostics::print(&project::no_files(projects))?;
+        crate::output::diagnostics::print(&project::no_files(projects))?;
         return Ok(Status::PageFailed);
     }
     Ok(Status::Fine)

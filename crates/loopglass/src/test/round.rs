@@ -24,7 +24,12 @@ use super::{
     races, snapshots,
     text::Printer,
 };
-use crate::{Error, Status, diagnostics, inputs::Pinned, reruns::cores, terminal};
+use crate::{
+    Error, Status,
+    options::inputs::Pinned,
+    output::{diagnostics, terminal},
+    reruns::cores,
+};
 
 /// As in jsdom and happy-dom.
 const VIEWPORT: Viewport = Viewport { width: 1024, height: 768 };

@@ -17,9 +17,11 @@ use super::{
     round::Document,
 };
 use crate::{
-    diagnostics,
     options::shell_word,
-    terminal::{self, BAD, BOLD, DIM, GOOD, RISKY, defuse, paragraph},
+    output::{
+        diagnostics,
+        terminal::{self, BAD, BOLD, DIM, GOOD, RISKY, defuse, paragraph},
+    },
 };
 
 const MOST_LEAKS: usize = 5;

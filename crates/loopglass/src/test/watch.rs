@@ -13,8 +13,11 @@ use viewer::Stamps;
 
 use super::{Test, project::Project, round::Round, snapshots};
 use crate::{
-    Error, Status, diagnostics,
-    terminal::{self, DIM, paragraph},
+    Error, Status,
+    output::{
+        diagnostics,
+        terminal::{self, DIM, paragraph},
+    },
 };
 
 const PERIOD: Duration = Duration::from_millis(100);

@@ -12,11 +12,10 @@ use protocol::{Clock, Diagnostic, Job, Painting, Report, trace::Level};
 use trace::{Builder, Finding, Graph, Judgement, Words};
 
 use crate::{
-    Error, Status, diagnostics,
+    Error, Status,
     options::JobOptions,
+    output::{diagnostics, terminal, trace_file::TraceFile},
     reruns::{Reruns, cores},
-    terminal,
-    trace_file::TraceFile,
 };
 
 #[derive(Args)]

@@ -7,7 +7,7 @@ use textwrap::core::display_width;
 use trace::{Message, MessageKind, counted};
 
 use super::Explanation;
-use crate::terminal::{self, BOLD, DIM, paragraph};
+use crate::output::terminal::{self, BOLD, DIM, paragraph};
 
 const MOST_ROWS: usize = 20;
 const MOST_MESSAGES: usize = 500;

@@ -8,7 +8,7 @@ use textwrap::core::display_width;
 use trace::{Order, counted, milliseconds};
 
 use super::Explanation;
-use crate::{
+use crate::output::{
     diagnostics,
     terminal::{self, BAD, BOLD, DIM, GOOD, NOTABLE, RISKY, paragraph, wrap},
 };

@@ -4,9 +4,8 @@ use engine::{Opt, Result, This, Thrown};
 
 use super::{
     Payload, Rules,
-    body_init::BodyInit,
+    api::{body_init::BodyInit, request::RequestMode},
     header_list::{HeaderList, is_safe_without_cors},
-    request::RequestMode,
     transfer::{Address, Asked},
 };
 use crate::html::navigator::Navigator;

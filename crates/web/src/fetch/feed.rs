@@ -10,7 +10,7 @@ use bytes::{Buf, Bytes};
 use engine::{Native, Obj, Result, Thrown, Value};
 use event_loop::TaskSource;
 
-use super::consume::Consumer;
+use super::api::consume::Consumer;
 use crate::{
     agent::{Task, agent},
     file_api::READ_LATENCY,

@@ -7,10 +7,10 @@ use protocol::{Destination, Head, Part, Request};
 use url::{Origin, Url};
 
 use super::{
+    api::request::{ReferrerPolicy, RequestCredentials, RequestMode, RequestRedirect},
     cors::{self, Client},
     exchange::Exchange,
     referrer,
-    request::{ReferrerPolicy, RequestCredentials, RequestMode, RequestRedirect},
 };
 use crate::{
     agent::agent,

@@ -2,7 +2,7 @@
 
 use url::{Position, Url};
 
-use super::request::ReferrerPolicy;
+use super::api::request::ReferrerPolicy;
 
 const LONGEST: usize = 4096;
 

@@ -3,17 +3,23 @@
 use dom::{LocalName, NodeId, Tree, local_name};
 use engine::{Interface, Members, Obj, Result};
 
-use super::{InputType, association, constraints, form, form_owner, is_disabled, label, submission, tag};
+use super::{
+    InputType, association, form, form_owner, is_disabled, label, submission, tag, validation::constraints,
+};
 use crate::{
-    dom::events::Event,
-    dom::nodes::{Node, attributes, find, receiver, with_tree},
-    html::elements::{
-        html_interface,
-        reactions::CeReactions,
-        reflection::{Unchecked, boolean, enumerated, keyword, reflect, string},
-        steps::{self, Steps},
+    dom::{
+        events::Event,
+        nodes::{Node, attributes, find, receiver, with_tree},
     },
-    html::interactive::invokers,
+    html::{
+        elements::{
+            html_interface,
+            reactions::CeReactions,
+            reflection::{Unchecked, boolean, enumerated, keyword, reflect, string},
+            steps::{self, Steps},
+        },
+        interactive::invokers,
+    },
     ui_events::flat_ancestors,
 };
 

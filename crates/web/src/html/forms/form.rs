@@ -7,9 +7,11 @@ use engine::{Obj, Opt, Result};
 
 use super::{
     association::{self, controls_of, is_listed},
-    button, collections, constraints, form_owner, input, output, pseudo_classes, selectedness,
+    button, collections, form_owner, input, output,
+    select::selectedness,
     submission::{self, ENCODINGS, METHODS},
     tag, text_control,
+    validation::{constraints, pseudo_classes},
 };
 use crate::{
     dom::{

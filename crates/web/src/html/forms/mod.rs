@@ -5,29 +5,23 @@
 mod association;
 mod button;
 mod collections;
-mod constraints;
 mod entry_list;
 mod form;
 mod gauges;
 mod input;
 mod keys;
 mod label;
-mod messages;
-mod option;
 mod output;
-mod pseudo_classes;
 mod select;
-mod selectedness;
 mod selection;
 mod submission;
 mod text_control;
 mod textarea;
-mod validity;
+mod validation;
 
 use std::time::Duration;
 
 pub use association::{associate_by_parser, form_owner, is_disabled, is_listed};
-pub use constraints::{validate, validity_of};
 use dom::{LocalName, NodeId, Tree, local_name};
 use engine::{Interface, Properties};
 pub use entry_list::entries_of_form;
@@ -35,15 +29,20 @@ pub use form::stops_at;
 pub use input::{InputType, radio_group, rewind_segments};
 pub use keys::{handle_character, handle_enter, handle_key};
 pub use label::{labeled_control, labels_of};
-pub use messages::validation_message;
-pub use option::OPTION_CONSTRUCTOR;
-pub use pseudo_classes::{refresh_all_states, refresh_states};
-pub use selectedness::{choose_as_user, options_of, selected_options};
+use select::{option, selectedness};
+pub use select::{
+    option::{OPTION_CONSTRUCTOR, label_of, option_value},
+    selectedness::{choose_as_user, options_of, selected_options},
+};
 pub use selection::{Direction, Selection, announce_selection, select_all, select_range, selection};
 pub use text_control::{commit_edit, is_text_control, length_limit, set_text_as_user, shown_text, value_of};
-pub use validity::{Faults, state_validity, will_validate};
+pub use validation::{
+    constraints::{validate, validity_of},
+    messages::validation_message,
+    pseudo_classes::{refresh_all_states, refresh_states},
+    validity::{Faults, state_validity, will_validate},
+};
 
-pub use self::option::{label_of, option_value};
 use super::elements::{interfaces::ElementTable, steps::Steps};
 
 /// Of each node that a search for controls passes.
@@ -69,7 +68,7 @@ pub const ELEMENTS: ElementTable = &[
 pub const EXPOSED: &[&Interface] = &[
     &collections::HTML_FORM_CONTROLS_COLLECTION,
     &collections::RADIO_NODE_LIST,
-    &constraints::VALIDITY_STATE,
+    &validation::constraints::VALIDITY_STATE,
     &entry_list::FORM_DATA_EVENT.interface,
     &select::HTML_OPTIONS_COLLECTION,
     &submission::SUBMIT_EVENT.interface,

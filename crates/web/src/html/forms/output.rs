@@ -4,10 +4,12 @@ use std::cell::RefCell;
 
 use engine::Result;
 
-use super::{association, constraints, label};
+use super::{association, label, validation::constraints};
 use crate::{
-    dom::collections::TokenList,
-    dom::nodes::{Node, mutation, receiver, with_tree},
+    dom::{
+        collections::TokenList,
+        nodes::{Node, mutation, receiver, with_tree},
+    },
     html::elements::{html_interface, reactions::CeReactions, reflection::string},
 };
 

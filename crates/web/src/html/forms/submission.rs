@@ -8,10 +8,11 @@ use event_loop::{TaskId, TaskSource};
 use protocol::{Destination, Request};
 
 use super::{
-    button, constraints, entry_list,
+    button, entry_list,
     form::{Locks, locked, wrapped_controls},
-    form_owner, pseudo_classes,
+    form_owner,
     text_control::normalize_newlines,
+    validation::{constraints, pseudo_classes},
 };
 use crate::{
     agent::{Label, Task, cancel},

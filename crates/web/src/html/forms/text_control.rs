@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use dom::{LocalName, local_name, utf16};
 use engine::{Obj, Result};
 
-use super::{InputType, Selection, input::ValueMode, pseudo_classes, selection};
+use super::{InputType, Selection, input::ValueMode, selection, validation::pseudo_classes};
 use crate::{
     agent::spend_on_bytes,
     dom::nodes::{Node, with_tree},

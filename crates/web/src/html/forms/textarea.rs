@@ -2,7 +2,11 @@
 
 use dom::utf16;
 
-use super::{association, constraints, label, pseudo_classes, selection, text_control, value_of};
+use super::{
+    association, label, selection, text_control,
+    validation::{constraints, pseudo_classes},
+    value_of,
+};
 use crate::{
     dom::nodes::{NullAsEmpty, mutation, receiver, with_tree},
     html::elements::{

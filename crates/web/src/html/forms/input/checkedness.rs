@@ -10,7 +10,7 @@ use super::{InputType, type_of};
 use crate::{
     agent::{agent, spend},
     dom::nodes::{Node, find, with_tree, with_tree_mut},
-    html::forms::{VISIT_COST, form_owner, pseudo_classes, text_control::announce_change},
+    html::forms::{VISIT_COST, form_owner, text_control::announce_change, validation::pseudo_classes},
 };
 
 #[derive(Default)]

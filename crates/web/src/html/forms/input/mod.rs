@@ -12,12 +12,11 @@ use std::cell::RefCell;
 
 use dom::{ElementState, local_name};
 use engine::{Class, IntoJs, Obj, Object, Opt, Result, Thrown, Value};
-pub use kind::{InputType, ValueMode};
-pub use segments::{rewind_segments, type_into_segment};
 
 use super::{
-    association, button, constraints, label, selection,
+    association, button, label, selection,
     text_control::{self, Text, set_value},
+    validation::constraints,
     value_of,
 };
 use crate::{
@@ -34,6 +33,9 @@ use crate::{
         steps::Steps,
     },
 };
+
+pub use kind::{InputType, ValueMode};
+pub use segments::{rewind_segments, type_into_segment};
 
 receiver!(ThisInput: html "input");
 

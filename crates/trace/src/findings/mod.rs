@@ -1,0 +1,318 @@
+//! What is worth fixing in a run, each with its line and a remedy.
+
+pub mod rendering;
+
+use std::time::Duration;
+
+use event_loop::{TaskSource, Wait};
+use protocol::{Diagnostic, DiagnosticKind, Place, StackFrame, trace::MarkKind};
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use crate::{
+    Site, SpanKind, TaskId, Words,
+    words::{at, counted, milliseconds},
+};
+
+/// <https://w3c.github.io/longtasks/#long-task>
+const LONG_TASK: Duration = Duration::from_millis(50);
+const MANY_MICROTASKS: u64 = 1000;
+const FLOOD: usize = 1000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum FindingKind {
+    LongTask,
+    MicrotaskStarvation,
+    ClampedTimer,
+    SynchronousRequest,
+    StackOverflow,
+    FloodedQueue,
+    UnhandledRejection,
+    AwaitNeverResumed,
+    ForcedLayout,
+    LayoutThrashing,
+    DroppedFrames,
+    UnseenChange,
+}
+
+impl FindingKind {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::LongTask => "long task",
+            Self::MicrotaskStarvation => "microtasks starve the loop",
+            Self::ClampedTimer => "clamped timer",
+            Self::SynchronousRequest => "synchronous request",
+            Self::StackOverflow => "stack overflow",
+            Self::FloodedQueue => "flooded queue",
+            Self::UnhandledRejection => "unhandled rejection",
+            Self::AwaitNeverResumed => "`await` never resumed",
+            Self::ForcedLayout => "forced layout",
+            Self::LayoutThrashing => "layout thrashing",
+            Self::DroppedFrames => "dropped frames",
+            Self::UnseenChange => "unseen change",
+        }
+    }
+
+    fn remedy(self) -> &'static str {
+        match self {
+            Self::LongTask => "Split the work with `await scheduler.yield()`, or move it to a worker.",
+            Self::MicrotaskStarvation => {
+                "A promise does not yield to the loop. Use `await scheduler.yield()` or a timer now and then."
+            }
+            Self::ClampedTimer => {
+                "To yield without the 4 ms wait, use `scheduler.yield()` or a `MessageChannel`."
+            }
+            Self::SynchronousRequest => "Use `fetch` or `import()`, and await the reply.",
+            Self::StackOverflow => "Give the recursion a base case, or turn it into a loop.",
+            Self::FloodedQueue => "Do the work in batches, or queue the next piece when the last is done.",
+            Self::UnhandledRejection => "Await the promise inside `try`, or give it a `catch`.",
+            Self::AwaitNeverResumed => "Settle the promise on every path, or give it a timeout.",
+            Self::ForcedLayout => {
+                "Unless you need the result of the change, measure first and change afterwards."
+            }
+            Self::LayoutThrashing => {
+                "Take all the measurements in one loop, and make the changes in a second."
+            }
+            Self::DroppedFrames => {
+                "A frame has 16 ms. Split the work into shorter tasks, or move it to a worker."
+            }
+            Self::UnseenChange => {
+                "To let it be painted, go on in `requestAnimationFrame(() => setTimeout(...))`."
+            }
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Finding {
+    pub kind: FindingKind,
+    pub message: String,
+    pub place: Option<Place>,
+    pub remedy: &'static str,
+    /// How often it happened there. The message describes the worst, or else the first.
+    pub count: u64,
+}
+
+#[derive(Default)]
+pub(crate) struct Findings {
+    list: Vec<Finding>,
+    positions: FxHashMap<(FindingKind, Option<(String, u32)>), usize>,
+}
+
+impl Findings {
+    pub fn add(&mut self, kind: FindingKind, place: Option<&Place>, message: impl FnOnce() -> String) {
+        self.add_times(kind, place, 1, message);
+    }
+
+    pub fn add_times(
+        &mut self,
+        kind: FindingKind,
+        place: Option<&Place>,
+        times: u64,
+        message: impl FnOnce() -> String,
+    ) {
+        let position = *self
+            .positions
+            .entry((kind, place.map(|place| (place.file.clone(), place.line))))
+            .or_insert_with(|| {
+                self.list.push(Finding {
+                    kind,
+                    message: message(),
+                    place: place.cloned(),
+                    remedy: kind.remedy(),
+                    count: 0,
+                });
+                self.list.len() - 1
+            });
+        self.list[position].count += times;
+    }
+}
+
+pub(crate) fn place(site: &Site) -> Option<&Place> {
+    site.as_ref().map(|site| &site.place)
+}
+
+pub fn findings(words: &Words) -> Vec<Finding> {
+    let (graph, mut found) = (words.graph, Findings::default());
+    long_tasks(words, &mut found);
+    rendering::find(words, &mut found);
+    for (id, task) in graph.tasks.iter().enumerate() {
+        let clamp = task
+            .wait
+            .timeout()
+            .zip(task.requested_ms)
+            .filter(|(timeout, ms)| timeout.duration.as_millis() > (*ms).into());
+        if let Some((timeout, _)) = clamp.filter(|_| task.run.is_some()) {
+            let message = || {
+                format!(
+                    "{} was clamped to {}, as it was nested more than six deep",
+                    words.task(id),
+                    milliseconds(timeout.duration)
+                )
+            };
+            found.add(FindingKind::ClampedTimer, place(&task.site), message);
+        }
+    }
+    if let Some((id, task)) = graph
+        .tasks
+        .iter()
+        .enumerate()
+        .filter(|(_, task)| task.site.is_some() || task.received.is_some())
+        .max_by_key(|(_, task)| task.queue_length)
+        .filter(|(_, task)| task.queue_length >= FLOOD)
+    {
+        let site = task.received.map_or(&task.site, |moment| &graph.moments[moment].site);
+        let message = || {
+            format!(
+                "{} were waiting at once, the last of them {}",
+                counted(task.queue_length as u64, "task"),
+                words.task(id)
+            )
+        };
+        found.add(FindingKind::FloodedQueue, place(site), message);
+    }
+    for block in &graph.blocks {
+        let message = || {
+            format!(
+                "the thread stood still for {} while it waited for {}",
+                milliseconds(block.duration),
+                block.url
+            )
+        };
+        found.add(FindingKind::SynchronousRequest, place(&block.site), message);
+    }
+    graph.diagnostics.iter().for_each(|diagnostic| from_diagnostic(words, diagnostic, &mut found));
+    // In a run that was cut short, any `await` might yet have resumed.
+    let is_complete = graph.end.is_some()
+        && !graph.is_truncated
+        && graph.tasks.iter().all(|task| task.run.is_some() || task.is_cancelled);
+    if is_complete && graph.diagnostics.iter().all(|diagnostic| diagnostic.kind != DiagnosticKind::Limit) {
+        for moment in
+            graph.moments.iter().filter(|moment| moment.kind == MarkKind::Await && !moment.was_answered)
+        {
+            let message = || {
+                format!(
+                    "the `await`{} never resumed: nothing settled its promise",
+                    words.located("on", &moment.site)
+                )
+            };
+            found.add(FindingKind::AwaitNeverResumed, place(&moment.site), message);
+        }
+    }
+    found.list
+}
+
+fn long_tasks(words: &Words, found: &mut Findings) {
+    let graph = words.graph;
+    // A worker is where long work belongs.
+    let mut long: Vec<_> = graph
+        .ran()
+        .filter(|&id| graph.tasks[id].duration() >= LONG_TASK && !graph.tasks[id].is_in_worker)
+        .collect();
+    long.sort_by_key(|&id| std::cmp::Reverse(graph.tasks[id].duration()));
+    for id in long {
+        let (task, name) = (&graph.tasks[id], words.runner(id));
+        let Some(run) = task.run.as_ref().filter(|run| run.summary.ran_script) else { continue };
+        let inside = || {
+            graph.spans[run.span..]
+                .iter()
+                .take_while(|span| span.start <= run.end)
+                .filter(|span| graph.whole(span.task) == id)
+        };
+        let first_microtask = inside().find(|span| matches!(span.kind, SpanKind::Microtask(_)));
+        let length = format!("{} from {}", milliseconds(task.duration()), at(run.start));
+        if run.microtasks >= MANY_MICROTASKS
+            && first_microtask.is_some_and(|first| (run.end - first.start) * 2 >= task.duration())
+        {
+            let site = inside()
+                .nth(run.microtasks as usize / 2)
+                .map_or(&run.busiest, |span| if span.site.is_some() { &span.site } else { &run.busiest });
+            let message = || {
+                format!(
+                    "{} after {name} kept the loop waiting for {length}{}",
+                    counted(run.microtasks, "microtask"),
+                    delayed_by(words, id)
+                )
+            };
+            found.add(FindingKind::MicrotaskStarvation, place(site), message);
+        } else {
+            let message =
+                || format!("the task of {name} held the thread for {length}{}", delayed_by(words, id));
+            found.add(FindingKind::LongTask, place(&run.busiest).or(place(&task.site)), message);
+        }
+    }
+}
+
+/// Such as `, and delayed 1 input by 80 ms and 2 timers by up to 590 ms`.
+fn delayed_by(words: &Words, long: TaskId) -> String {
+    let (tasks, start) = (&words.graph.tasks, words.graph.tasks[long].start());
+    let end = start + tasks[long].duration();
+    let describe = |noun: &str, belongs: fn(&crate::Task) -> bool| {
+        let waiting = tasks
+            .iter()
+            .filter(|task| task.thread == tasks[long].thread && task.part_of.is_none() && !task.is_cancelled);
+        let delays: Vec<_> = waiting
+            .filter(|task| belongs(task) && task.due < end && task.start() >= end)
+            .map(|task| end - task.due.max(start))
+            .collect();
+        let most = delays.iter().max().filter(|&&most| most >= Duration::from_millis(1))?;
+        Some(format!(
+            "{} by {}{}",
+            counted(delays.len() as u64, noun),
+            if delays.len() > 1 { "up to " } else { "" },
+            milliseconds(*most)
+        ))
+    };
+    let parts = [
+        describe("input", crate::Task::is_input),
+        describe("timer", |task| task.source == TaskSource::Timer),
+        describe("frame", |task| task.wait == Wait::Frame),
+    ];
+    let parts: Vec<_> = parts.into_iter().flatten().collect();
+    if parts.is_empty() { String::new() } else { format!(", and delayed {}", parts.join(", ")) }
+}
+
+fn from_diagnostic(words: &Words, diagnostic: &Diagnostic, found: &mut Findings) {
+    if diagnostic.message.ends_with("RangeError: Maximum call stack size exceeded") {
+        let cycle = repeating_frames(&diagnostic.stack);
+        let name = |frame: &StackFrame| {
+            format!(
+                "{} ({})",
+                if frame.function.is_empty() { "a function" } else { &frame.function },
+                words.place(&frame.place)
+            )
+        };
+        let calls = cycle.iter().rev().map(name).collect::<Vec<_>>().join(" calls ");
+        let message = || {
+            if cycle.is_empty() {
+                "the stack overflowed".into()
+            } else {
+                format!("the stack overflowed; this repeats: {calls}")
+            }
+        };
+        found.add(
+            FindingKind::StackOverflow,
+            cycle.first().map(|frame| &frame.place).or(diagnostic.place.as_ref()),
+            message,
+        );
+    }
+    if diagnostic.kind == DiagnosticKind::UnhandledRejection {
+        let reason = diagnostic.message.trim_start_matches("Uncaught (in promise) ");
+        found.add(FindingKind::UnhandledRejection, diagnostic.place.as_ref(), || {
+            format!("a promise was rejected and nobody handled it: {reason}")
+        });
+    }
+}
+
+/// The shortest run of frames that the outer end of the stack repeats. The innermost frame stops anywhere.
+fn repeating_frames(stack: &[StackFrame]) -> &[StackFrame] {
+    let cycle_from = |skipped: usize| {
+        let frames = stack.get(skipped..)?;
+        let period = (1..frames.len()).find(|&period| {
+            frames.len() - period >= 2 && frames.iter().zip(&frames[period..]).all(|(a, b)| a == b)
+        })?;
+        Some(&frames[..period])
+    };
+    (1..4).find_map(cycle_from).unwrap_or_default()
+}
