@@ -7,7 +7,9 @@
 //! The format is Perfetto's protobuf and not Chrome's JSON. It names a string once, keeps nanoseconds, and has no
 //! closing bracket, so a file that is cut short still opens.
 
+mod field;
 mod packets;
+mod protobuf;
 mod reactions;
 mod requests;
 mod thread;

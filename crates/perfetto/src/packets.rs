@@ -1,53 +1,14 @@
-//! The few messages of Perfetto's format that we write, straight into bytes: a long run has many millions.
+//! The few messages of Perfetto's format that we write.
 //! <https://perfetto.dev/docs/reference/synthetic-track-event>
 
 use event_loop::Time;
 use protocol::trace::{Mark, SiteId, THREADS_PER_TAB, tab_of};
 
-use crate::words::{Interned, WORDS, Word};
-
-/// Field numbers, from <https://perfetto.dev/docs/reference/trace-packet-proto>.
-#[rustfmt::skip]
-mod field {
-    pub const PACKET: u64 = 1;
-    // TracePacket
-    pub const TIMESTAMP: u64 = 8;
-    pub const SEQUENCE: u64 = 10;
-    pub const TRACK_EVENT: u64 = 11;
-    pub const INTERNED_DATA: u64 = 12;
-    pub const SEQUENCE_FLAGS: u64 = 13;
-    pub const DEFAULTS: u64 = 59;
-    pub const TRACK_DESCRIPTOR: u64 = 60;
-    // TrackDescriptor, and the descriptors inside it
-    pub const UUID: u64 = 1;
-    pub const TRACK_NAME: u64 = 2;
-    pub const PROCESS: u64 = 3;
-    pub const THREAD: u64 = 4;
-    pub const PARENT: u64 = 5;
-    pub const PID: u64 = 1;
-    pub const TID: u64 = 2;
-    pub const THREAD_NAME: u64 = 5;
-    pub const PROCESS_NAME: u64 = 6;
-    // InternedData, and each of its entries
-    pub const EVENT_NAMES: u64 = 2;
-    pub const ARGUMENT_NAMES: u64 = 3;
-    pub const ARGUMENT_VALUES: u64 = 29;
-    pub const IID: u64 = 1;
-    pub const TEXT: u64 = 2;
-    // TrackEvent
-    pub const ARGUMENT: u64 = 4;
-    pub const TYPE: u64 = 9;
-    pub const NAME_IID: u64 = 10;
-    pub const TRACK: u64 = 11;
-    pub const NAME: u64 = 23;
-    pub const FLOW: u64 = 47;
-    pub const TERMINATING_FLOW: u64 = 48;
-    // DebugAnnotation
-    pub const UNSIGNED: u64 = 3;
-    pub const DOUBLE: u64 = 5;
-    pub const STRING: u64 = 6;
-    pub const STRING_IID: u64 = 17;
-}
+use crate::{
+    field,
+    protobuf::Message,
+    words::{Interned, WORDS, Word},
+};
 
 const STATE_CLEARED: u64 = 1;
 /// Workers' ids start here, above those of all processes.
@@ -67,58 +28,6 @@ pub enum Process {
 /// A thread's number in 22 bits.
 fn shorten(thread: u64) -> u64 {
     u64::from(tab_of(thread as u32) * THREADS_TOLD_APART + thread as u32 % THREADS_TOLD_APART)
-}
-
-/// <https://protobuf.dev/programming-guides/encoding/>
-struct Message<'a>(&'a mut Vec<u8>);
-
-impl Message<'_> {
-    #[inline]
-    fn varint(&mut self, mut value: u64) {
-        while value >= 0x80 {
-            self.0.push(value as u8 | 0x80);
-            value >>= 7;
-        }
-        self.0.push(value as u8);
-    }
-
-    #[inline]
-    fn number(&mut self, field: u64, value: u64) {
-        self.varint(field << 3);
-        self.varint(value);
-    }
-
-    #[inline]
-    fn fixed(&mut self, field: u64, bits: u64) {
-        self.varint(field << 3 | 1);
-        self.0.extend_from_slice(&bits.to_le_bytes());
-    }
-
-    #[inline]
-    fn text(&mut self, field: u64, text: &str) {
-        self.nest(field, |message| message.0.extend_from_slice(text.as_bytes()));
-    }
-
-    /// Leaves one byte for the length, which is nearly always enough.
-    #[inline]
-    fn nest(&mut self, field: u64, fill: impl FnOnce(&mut Message)) {
-        self.varint(field << 3 | 2);
-        self.0.push(0);
-        let start = self.0.len();
-        fill(self);
-        match self.0.len() - start {
-            length @ ..0x80 => self.0[start - 1] = length as u8,
-            _ => self.widen_length(start),
-        }
-    }
-
-    #[cold]
-    fn widen_length(&mut self, start: usize) {
-        let content = self.0.split_off(start);
-        self.0.pop();
-        self.varint(content.len() as u64);
-        self.0.extend(content);
-    }
 }
 
 #[derive(Clone, Copy)]

@@ -1,22 +1,18 @@
 //! What is worth fixing in a run, each with its line and a remedy.
 
+mod errors;
+mod long_tasks;
 pub mod rendering;
 
-use std::time::Duration;
-
-use event_loop::{TaskSource, Wait};
-use protocol::{Diagnostic, DiagnosticKind, Place, StackFrame, trace::MarkKind};
+use protocol::{DiagnosticKind, Place, trace::MarkKind};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::{
-    Site, SpanKind, TaskId, Words,
-    words::{at, counted, milliseconds},
+    Site, Words,
+    words::{counted, milliseconds},
 };
 
-/// <https://w3c.github.io/longtasks/#long-task>
-const LONG_TASK: Duration = Duration::from_millis(50);
-const MANY_MICROTASKS: u64 = 1000;
 const FLOOD: usize = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -135,7 +131,7 @@ pub(crate) fn place(site: &Site) -> Option<&Place> {
 
 pub fn findings(words: &Words) -> Vec<Finding> {
     let (graph, mut found) = (words.graph, Findings::default());
-    long_tasks(words, &mut found);
+    long_tasks::find(words, &mut found);
     rendering::find(words, &mut found);
     for (id, task) in graph.tasks.iter().enumerate() {
         let clamp = task
@@ -182,7 +178,7 @@ pub fn findings(words: &Words) -> Vec<Finding> {
         };
         found.add(FindingKind::SynchronousRequest, place(&block.site), message);
     }
-    graph.diagnostics.iter().for_each(|diagnostic| from_diagnostic(words, diagnostic, &mut found));
+    graph.diagnostics.iter().for_each(|diagnostic| errors::find(words, diagnostic, &mut found));
     // In a run that was cut short, any `await` might yet have resumed.
     let is_complete = graph.end.is_some()
         && !graph.is_truncated
@@ -201,118 +197,4 @@ pub fn findings(words: &Words) -> Vec<Finding> {
         }
     }
     found.list
-}
-
-fn long_tasks(words: &Words, found: &mut Findings) {
-    let graph = words.graph;
-    // A worker is where long work belongs.
-    let mut long: Vec<_> = graph
-        .ran()
-        .filter(|&id| graph.tasks[id].duration() >= LONG_TASK && !graph.tasks[id].is_in_worker)
-        .collect();
-    long.sort_by_key(|&id| std::cmp::Reverse(graph.tasks[id].duration()));
-    for id in long {
-        let (task, name) = (&graph.tasks[id], words.runner(id));
-        let Some(run) = task.run.as_ref().filter(|run| run.summary.ran_script) else { continue };
-        let inside = || {
-            graph.spans[run.span..]
-                .iter()
-                .take_while(|span| span.start <= run.end)
-                .filter(|span| graph.whole(span.task) == id)
-        };
-        let first_microtask = inside().find(|span| matches!(span.kind, SpanKind::Microtask(_)));
-        let length = format!("{} from {}", milliseconds(task.duration()), at(run.start));
-        if run.microtasks >= MANY_MICROTASKS
-            && first_microtask.is_some_and(|first| (run.end - first.start) * 2 >= task.duration())
-        {
-            let site = inside()
-                .nth(run.microtasks as usize / 2)
-                .map_or(&run.busiest, |span| if span.site.is_some() { &span.site } else { &run.busiest });
-            let message = || {
-                format!(
-                    "{} after {name} kept the loop waiting for {length}{}",
-                    counted(run.microtasks, "microtask"),
-                    delayed_by(words, id)
-                )
-            };
-            found.add(FindingKind::MicrotaskStarvation, place(site), message);
-        } else {
-            let message =
-                || format!("the task of {name} held the thread for {length}{}", delayed_by(words, id));
-            found.add(FindingKind::LongTask, place(&run.busiest).or(place(&task.site)), message);
-        }
-    }
-}
-
-/// Such as `, and delayed 1 input by 80 ms and 2 timers by up to 590 ms`.
-fn delayed_by(words: &Words, long: TaskId) -> String {
-    let (tasks, start) = (&words.graph.tasks, words.graph.tasks[long].start());
-    let end = start + tasks[long].duration();
-    let describe = |noun: &str, belongs: fn(&crate::Task) -> bool| {
-        let waiting = tasks
-            .iter()
-            .filter(|task| task.thread == tasks[long].thread && task.part_of.is_none() && !task.is_cancelled);
-        let delays: Vec<_> = waiting
-            .filter(|task| belongs(task) && task.due < end && task.start() >= end)
-            .map(|task| end - task.due.max(start))
-            .collect();
-        let most = delays.iter().max().filter(|&&most| most >= Duration::from_millis(1))?;
-        Some(format!(
-            "{} by {}{}",
-            counted(delays.len() as u64, noun),
-            if delays.len() > 1 { "up to " } else { "" },
-            milliseconds(*most)
-        ))
-    };
-    let parts = [
-        describe("input", crate::Task::is_input),
-        describe("timer", |task| task.source == TaskSource::Timer),
-        describe("frame", |task| task.wait == Wait::Frame),
-    ];
-    let parts: Vec<_> = parts.into_iter().flatten().collect();
-    if parts.is_empty() { String::new() } else { format!(", and delayed {}", parts.join(", ")) }
-}
-
-fn from_diagnostic(words: &Words, diagnostic: &Diagnostic, found: &mut Findings) {
-    if diagnostic.message.ends_with("RangeError: Maximum call stack size exceeded") {
-        let cycle = repeating_frames(&diagnostic.stack);
-        let name = |frame: &StackFrame| {
-            format!(
-                "{} ({})",
-                if frame.function.is_empty() { "a function" } else { &frame.function },
-                words.place(&frame.place)
-            )
-        };
-        let calls = cycle.iter().rev().map(name).collect::<Vec<_>>().join(" calls ");
-        let message = || {
-            if cycle.is_empty() {
-                "the stack overflowed".into()
-            } else {
-                format!("the stack overflowed; this repeats: {calls}")
-            }
-        };
-        found.add(
-            FindingKind::StackOverflow,
-            cycle.first().map(|frame| &frame.place).or(diagnostic.place.as_ref()),
-            message,
-        );
-    }
-    if diagnostic.kind == DiagnosticKind::UnhandledRejection {
-        let reason = diagnostic.message.trim_start_matches("Uncaught (in promise) ");
-        found.add(FindingKind::UnhandledRejection, diagnostic.place.as_ref(), || {
-            format!("a promise was rejected and nobody handled it: {reason}")
-        });
-    }
-}
-
-/// The shortest run of frames that the outer end of the stack repeats. The innermost frame stops anywhere.
-fn repeating_frames(stack: &[StackFrame]) -> &[StackFrame] {
-    let cycle_from = |skipped: usize| {
-        let frames = stack.get(skipped..)?;
-        let period = (1..frames.len()).find(|&period| {
-            frames.len() - period >= 2 && frames.iter().zip(&frames[period..]).all(|(a, b)| a == b)
-        })?;
-        Some(&frames[..period])
-    };
-    (1..4).find_map(cycle_from).unwrap_or_default()
 }

@@ -6,7 +6,7 @@ use super::{
     reflection::{CROSS_ORIGIN, Reflected, boolean, enumerated, null_as_empty, string, unsigned, url},
 };
 use crate::html::{
-    loading::{image, script_element, style_sheets},
+    loading::{image, link_element, script_element},
     navigation::{hyperlink, iframe},
 };
 
@@ -60,7 +60,7 @@ html_interface!(pub HTML_LINK_ELEMENT: "HTMLLinkElement", [
     enumerated("as", &["script", "style", "image", "video", "audio", "track", "font", "fetch"], "", ""), REFERRER_POLICY,
     FETCH_PRIORITY, string("imageSrcset"), string("imageSizes"), string("integrity"), string("charset"), string("rev"),
     string("target"),
-], style_sheets::define_link);
+], link_element::define_link);
 
 html_interface!(pub HTML_SCRIPT_ELEMENT: "HTMLScriptElement", [
     url("src"), string("type"), boolean("noModule"), string("charset"), boolean("defer"), CROSS_ORIGIN, REFERRER_POLICY,

@@ -11,7 +11,7 @@ use crate::dom::{
 use crate::html::focus;
 use crate::html::interactive::{details, dialog, popover};
 use crate::html::{
-    loading::{image, script_element, style_sheets},
+    loading::{image, link_element, script_element, style_sheets},
     navigation::{hyperlink, iframe, refresh},
     window::named_access,
 };
@@ -90,7 +90,7 @@ pub fn steps_for(name: &QualName) -> &'static [&'static Steps] {
         local_name!("a") | local_name!("area") => row!(hyperlink::STEPS),
         local_name!("iframe") => row!(iframe::STEPS),
         local_name!("img") => row!(image::STEPS),
-        local_name!("link") => row!(style_sheets::LINK_STEPS),
+        local_name!("link") => row!(link_element::LINK_STEPS),
         local_name!("meta") => row!(refresh::STEPS),
         local_name!("script") => row!(script_element::STEPS),
         local_name!("style") => row!(crate::cssom::STYLE_STEPS, style_sheets::STYLE_STEPS),

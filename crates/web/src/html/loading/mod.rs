@@ -11,6 +11,7 @@ mod encodings;
 pub mod image;
 pub mod lazy_loading;
 mod lifecycle;
+pub mod link_element;
 mod pacing;
 mod parser;
 mod parser_host;

@@ -1,4 +1,4 @@
-//! When `link` and `style` elements load, and what waits for them.
+//! When the sheets of `link` and `style` elements load, and what waits for them.
 //! <https://html.spec.whatwg.org/#interactions-of-styling-and-scripting>
 
 use std::{
@@ -8,7 +8,7 @@ use std::{
 
 use dom::{LocalName, QuirksMode, local_name, style::matches_media};
 use encoding_rs::Encoding;
-use engine::{Members, Obj, Result};
+use engine::{Obj, Result};
 use event_loop::TaskSource;
 use protocol::{Destination, Reply, Request, labels};
 use render::css::leading_imports;
@@ -18,35 +18,10 @@ use super::{Hold, Loading, encodings, resources};
 use crate::{
     agent::{Label, Origin, Task},
     cssom,
-    dom::{
-        collections::TokenList,
-        nodes::{Node, receiver, with_tree},
-    },
+    dom::nodes::{Node, with_tree},
     fetch::loader,
-    html::{
-        elements::steps::Steps,
-        scripting::{self, LoadFailure, ModuleType},
-    },
+    html::{elements::steps::Steps, scripting::LoadFailure},
 };
-
-/// What `relList.supports` knows.
-const LINK_TYPES: &[&str] = &[
-    "alternate",
-    "apple-touch-icon",
-    "apple-touch-icon-precomposed",
-    "canonical",
-    "compression-dictionary",
-    "dns-prefetch",
-    "icon",
-    "manifest",
-    "modulepreload",
-    "next",
-    "preconnect",
-    "prefetch",
-    "preload",
-    "prerender",
-    "stylesheet",
-];
 
 #[derive(Default)]
 struct SheetState {
@@ -60,26 +35,6 @@ struct SheetState {
 
 engine::trace!(SheetState {});
 
-pub static LINK_STEPS: Steps = Steps {
-    inserted: Some(update_link),
-    removed: Some(|link, _| update_link(link)),
-    attribute_changed: Some(|link, change| {
-        let names = [
-            local_name!("href"),
-            local_name!("rel"),
-            local_name!("disabled"),
-            local_name!("type"),
-            local_name!("as"),
-        ];
-        if change.is(&local_name!("media")) {
-            cssom::media_changed(link);
-        }
-        let matters = change.old != change.new && names.iter().any(|name| change.is(name));
-        if matters && link.is_connected() { update_link(link) } else { Ok(()) }
-    }),
-    ..Steps::NONE
-};
-
 pub static STYLE_STEPS: Steps = Steps {
     inserted: Some(update_style),
     removed: Some(|style, _| update_style(style)),
@@ -92,9 +47,9 @@ pub(super) fn created_by_parser(element: &Node, parser: &Hold) {
 }
 
 /// One element's attempt to load its sheet and all that it imports.
-struct Update {
+pub(super) struct Update {
     element: Obj<Node>,
-    loading: Rc<Loading>,
+    pub loading: Rc<Loading>,
     number: u32,
     origin: Origin,
     missing: Cell<usize>,
@@ -118,7 +73,7 @@ fn release(element: &Node) {
 
 impl Update {
     /// Ends any earlier one. `None` if the element is in no window.
-    fn begin(element: &Obj<Node>) -> Option<Rc<Self>> {
+    pub(super) fn begin(element: &Obj<Node>) -> Option<Rc<Self>> {
         release(element);
         let state = element.state::<SheetState>();
         state.update.update(|number| number.wrapping_add(1));
@@ -140,7 +95,7 @@ impl Update {
     }
 
     /// <https://html.spec.whatwg.org/#contributes-a-script-blocking-style-sheet>
-    fn block(&self, parser: Option<Hold>) {
+    pub(super) fn block(&self, parser: Option<Hold>) {
         let applies = self
             .element
             .attribute(&local_name!("media"))
@@ -153,7 +108,7 @@ impl Update {
     }
 
     /// `environment` is the encoding of what refers to the sheet.
-    fn fetch(self: &Rc<Self>, url: Url, environment: &'static Encoding) {
+    pub(super) fn fetch(self: &Rc<Self>, url: Url, environment: &'static Encoding) {
         if self.imported.borrow().contains(&url) {
             return;
         }
@@ -231,18 +186,18 @@ impl Update {
     }
 }
 
-fn keyword(element: &Node, name: LocalName) -> String {
+pub(super) fn keyword(element: &Node, name: LocalName) -> String {
     element.attribute(&name).unwrap_or_default().to_ascii_lowercase()
 }
 
-fn is_css(element: &Node) -> bool {
+pub(super) fn is_css(element: &Node) -> bool {
     matches!(
         keyword(element, local_name!("type")).split(';').next().map(str::trim_ascii),
         Some("" | "text/css")
     )
 }
 
-fn take_parser(element: &Node) -> Option<Hold> {
+pub(super) fn take_parser(element: &Node) -> Option<Hold> {
     Hold::upgrade(&element.state::<SheetState>().parser.take()?)
 }
 
@@ -265,67 +220,4 @@ pub(super) fn finished_parsing(style: &Obj<Node>) -> Result<()> {
     update.block(parser.filter(|_| update.missing.get() > 0));
     update.finish_unless_waiting();
     Ok(())
-}
-
-/// <https://html.spec.whatwg.org/#fetch-and-process-the-linked-resource>
-fn update_link(link: &Obj<Node>) -> Result<()> {
-    let parser = take_parser(link);
-    cssom::set_linked(link, None);
-    let href = link.attribute(&local_name!("href")).filter(|href| !href.trim_ascii().is_empty());
-    let Some((update, url)) = Update::begin(link).zip(href.and_then(|href| link.base_url().join(&href).ok()))
-    else {
-        return Ok(());
-    };
-    let rel = keyword(link, local_name!("rel"));
-    let has = |wanted| rel.split_ascii_whitespace().any(|token| token == wanted);
-    if has("stylesheet") && is_css(link) && !link.has_attribute(&local_name!("disabled")) {
-        update.block(parser.filter(|_| !has("alternate")));
-        update.fetch(url, encodings::for_element(link));
-    } else if has("modulepreload") {
-        preload_module(link.clone(), &update.loading, url);
-    } else if has("preload") || has("prefetch") {
-        let destination = match keyword(link, local_name!("as")).as_str() {
-            "script" => Destination::Script,
-            "style" => Destination::Style,
-            "image" => Destination::Image,
-            other if matches!(other, "fetch" | "font" | "track") || has("prefetch") => Destination::Empty,
-            _ => return Ok(()),
-        };
-        preload(link.clone(), &update.loading, url, destination);
-    }
-    Ok(())
-}
-
-fn announce_preload(link: &Obj<Node>, origin: &Origin, failure: Option<LoadFailure>) -> Result<()> {
-    failure.iter().for_each(|failure| resources::warn(link, origin, failure));
-    resources::fire(link, if failure.is_some() { "error" } else { "load" })
-}
-
-/// <https://html.spec.whatwg.org/#link-type-modulepreload>
-fn preload_module(link: Obj<Node>, loading: &Loading, url: Url) {
-    let origin = Origin::here();
-    let announce = move |module: scripting::Fetched| announce_preload(&link, &origin, module.err());
-    scripting::fetch_single(&loading.global, (url, ModuleType::JavaScript), Box::new(announce));
-}
-
-/// <https://html.spec.whatwg.org/#link-type-preload>
-fn preload(link: Obj<Node>, loading: &Loading, url: Url, destination: Destination) {
-    let (origin, label) = (Origin::here(), Label::detailed("preload", &url));
-    resources::fetch(&loading.global, label, url.clone(), destination, move |reply| {
-        resources::keep_for_later(&link.global(), url.clone(), destination, reply.clone());
-        announce_preload(
-            &link,
-            &origin,
-            loader::successful(reply).err().map(|reason| LoadFailure { url, reason }),
-        )
-    });
-}
-
-receiver!(ThisLink: html "link");
-
-/// What `HTMLLinkElement` has beyond reflection.
-pub fn define_link(members: &mut Members) {
-    members.forwarding("relList", "value", |this: ThisLink| TokenList::of(&this, "rel", Some(LINK_TYPES)));
-    members.forwarding("sizes", "value", |this: ThisLink| TokenList::of(&this, "sizes", None));
-    members.getter("sheet", |this: ThisLink| cssom::sheet_of(&this));
 }
