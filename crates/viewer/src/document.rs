@@ -21,9 +21,13 @@ fn json(value: &impl Serialize) -> io::Result<String> {
 }
 
 /// Each module is a `data:` URL. Those have no neighbours, so the modules find each other through this map.
+/// Folders go one deep.
 fn import_map() -> io::Result<String> {
     let module = |(name, text): &(&str, &str)| {
-        let text = text.replace("from \"./", "from \"viewer/");
+        let folder = &name[..name.rfind('/').map_or(0, |slash| slash + 1)];
+        let text = text
+            .replace("from \"./", &format!("from \"viewer/{folder}"))
+            .replace("from \"../", "from \"viewer/");
         (
             format!("viewer/{name}"),
             format!("data:text/javascript,{}", utf8_percent_encode(&text, ESCAPED_IN_URL)),

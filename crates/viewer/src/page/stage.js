@@ -1,17 +1,17 @@
 // All the panels for one run.
 
 /** @import { Run, Verdict } from "./types.js" */
-import { showCauses } from "./causes.js";
-import { ConsolePanel } from "./console.js";
-import { drawContent } from "./content.js";
+import { showCauses } from "./panels/causes.js";
+import { ConsolePanel } from "./panels/console.js";
+import { drawContent } from "./panels/content.js";
 import { button, element, milliseconds, panel, prose } from "./dom.js";
 import { withFlights } from "./flight.js";
-import { Outline } from "./outline.js";
-import { Queues } from "./queues.js";
+import { Outline } from "./panels/outline.js";
+import { Queues } from "./panels/queues.js";
 import { Reader } from "./reader.js";
-import { ScreenPanel } from "./screen.js";
-import { SourcePanel } from "./source.js";
-import { Timeline } from "./timeline.js";
+import { ScreenPanel } from "./panels/screen.js";
+import { SourcePanel } from "./panels/source.js";
+import { Timeline } from "./panels/timeline.js";
 import { NONE } from "./types.js";
 
 export class Stage {

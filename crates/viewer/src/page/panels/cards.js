@@ -1,8 +1,8 @@
 // The cards that stand for callbacks and for frames of the stack.
 
-/** @import { Reader, ThreadState } from "./reader.js" */
-import { element, milliseconds, number, prose } from "./dom.js";
-import { NONE } from "./types.js";
+/** @import { Reader, ThreadState } from "../reader.js" */
+import { element, milliseconds, number, prose } from "../dom.js";
+import { NONE } from "../types.js";
 
 const MOST_CARDS = 16;
 

@@ -1,6 +1,6 @@
 // Colours one line at a time, so a long file costs no more than a short one.
 
-import { element } from "./dom.js";
+import { element } from "../dom.js";
 
 const LONGEST_COLOURED = 500;
 const LONGEST_SHOWN = 5000;

@@ -1,7 +1,7 @@
 // Draws the page's outline with elements of our own. None of the page's tags, attributes or styles is used.
 
-/** @import { PageNode } from "./types.js" */
-import { element } from "./dom.js";
+/** @import { PageNode } from "../types.js" */
+import { element } from "../dom.js";
 
 const DEEPEST = 100;
 const INLINE = new Set(

@@ -1,10 +1,10 @@
 // The run's processes and threads, and the messages between them: as arrows on the timeline, and as a list.
 
-/** @import { Reader } from "./reader.js" */
-/** @import { Run } from "./types.js" */
-import { button, dialog, element, milliseconds, number, prose } from "./dom.js";
-import { countWhile } from "./reader.js";
-import { NONE } from "./types.js";
+/** @import { Reader } from "../reader.js" */
+/** @import { Run } from "../types.js" */
+import { button, dialog, element, milliseconds, number, prose } from "../dom.js";
+import { countWhile } from "../reader.js";
+import { NONE } from "../types.js";
 
 const MOST_THREADS = 8;
 const MOST_LISTED = 200;

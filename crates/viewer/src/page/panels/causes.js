@@ -1,9 +1,9 @@
 // Why a line or a callback came when it did, and whether that can be relied on.
 
-/** @import { Reader } from "./reader.js" */
-/** @import { Verdict } from "./types.js" */
-import { button, dialog, element, milliseconds, number, prose } from "./dom.js";
-import { NONE } from "./types.js";
+/** @import { Reader } from "../reader.js" */
+/** @import { Verdict } from "../types.js" */
+import { button, dialog, element, milliseconds, number, prose } from "../dom.js";
+import { NONE } from "../types.js";
 
 const MOST_LINKS = 30;
 const MEANINGS = {

@@ -1,7 +1,7 @@
 // The user's files, with the current line. Only the lines in view are drawn; an editor's text field lies over them.
 
-/** @import { Place } from "./types.js" */
-import { button, element, panel } from "./dom.js";
+/** @import { Place } from "../types.js" */
+import { button, element, panel } from "../dom.js";
 import { highlight } from "./highlight.js";
 
 /** In pixels, as in the style sheet. */

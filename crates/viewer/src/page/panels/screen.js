@@ -1,9 +1,9 @@
 // The page as it was last painted. It stands still while the DOM beside it changes.
 
-/** @import { Run } from "./types.js" */
-import { button, dialog, element, milliseconds, panel } from "./dom.js";
-import { countWhile } from "./reader.js";
-import { NONE } from "./types.js";
+/** @import { Run } from "../types.js" */
+import { button, dialog, element, milliseconds, panel } from "../dom.js";
+import { countWhile } from "../reader.js";
+import { NONE } from "../types.js";
 
 const MARGIN = 8;
 const FROZEN_MICROS = 50_000;

@@ -1,9 +1,9 @@
 // What has been printed so far, with our own remarks in their places.
 
-/** @import { Reader } from "./reader.js" */
-/** @import { Verdict } from "./types.js" */
-import { button, element, number, panel } from "./dom.js";
-import { countWhile } from "./reader.js";
+/** @import { Reader } from "../reader.js" */
+/** @import { Verdict } from "../types.js" */
+import { button, element, number, panel } from "../dom.js";
+import { countWhile } from "../reader.js";
 
 const LINES_SHOWN = 100;
 const LONGEST_LINE = 20_000;

@@ -1,7 +1,7 @@
 // Tasks and frames against time, with a row for each thread and for each other process.
 
-/** @import { Reader } from "./reader.js" */
-import { button, element, milliseconds, panel } from "./dom.js";
+/** @import { Reader } from "../reader.js" */
+import { button, element, milliseconds, panel } from "../dom.js";
 import { drawMessages, rowsOf, showProcesses } from "./processes.js";
 
 /** In microseconds. https://w3c.github.io/longtasks/#long-task */

@@ -1,7 +1,7 @@
 // The page's content at a step.
 
-/** @import { PageChange, PageNode } from "./types.js" */
-import { countWhile } from "./reader.js";
+/** @import { PageChange, PageNode } from "../types.js" */
+import { countWhile } from "../reader.js";
 
 export class Outline {
   /** @type {PageNode[]} */

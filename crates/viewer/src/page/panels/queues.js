@@ -1,9 +1,9 @@
 // The panels that callbacks move between.
 
-/** @import { Reader, ThreadState } from "./reader.js" */
+/** @import { Reader, ThreadState } from "../reader.js" */
 import { itemCards, stackCards } from "./cards.js";
-import { element, milliseconds, number, panel } from "./dom.js";
-import { NONE } from "./types.js";
+import { element, milliseconds, number, panel } from "../dom.js";
+import { NONE } from "../types.js";
 
 /** By the rank that model.rs gives. */
 const PRIORITIES = ["low", "above low", "normal", "above normal", "high", "above high", "very high", "highest"];
