@@ -1,34 +1,21 @@
 //! Tests of the built binary.
 
 mod actions;
-mod animations;
 mod bad_input;
 mod clocks;
-mod console;
-mod dom;
 mod explore;
-mod geometry;
 mod guide;
 mod in_process;
-mod layout;
 mod legality;
 mod limits;
-mod missing_apis;
-mod modules;
+mod loading;
 mod network;
 mod order;
-mod pages;
-mod pictures;
-mod processes;
-mod rendering_findings;
-mod requests;
+mod page;
+mod rendering;
 mod robustness;
 mod sandbox;
-mod soundness;
-mod source_maps;
-mod sources;
 mod support;
 mod tabs;
 mod test_command;
-mod trace_file;
 mod why;

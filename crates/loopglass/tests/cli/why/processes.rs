@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::{network::server::Server, support::Folder, trace_file::Trace};
+use super::trace_file::Trace;
+use crate::{network::server::Server, support::Folder};
 
 /// Each as `from → to: text`.
 fn messages(report: &Value) -> Vec<String> {

@@ -1,5 +1,10 @@
 //! `loopglass why`
 
+mod processes;
+mod rendering_findings;
+mod soundness;
+mod trace_file;
+
 use serde_json::Value;
 use textwrap::core::display_width;
 
