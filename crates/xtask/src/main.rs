@@ -20,7 +20,7 @@ use clap::Parser;
 enum Chore {
     /// Build the apps of tests/apps, and check that each prints what Chromium prints
     Apps(apps::Options),
-    /// Time the workloads of bench/workloads beside other runtimes
+    /// Time the workloads of bench/workloads beside other runtimes, and every command at two sizes
     Bench(bench::Options),
     /// Call the web APIs at random, and report what crashes
     Fuzz(fuzz::Options),

@@ -20,6 +20,15 @@ pub struct Score {
     pub peak_bytes: u64,
 }
 
+impl Score {
+    pub fn median_of(runs: &[Measurement]) -> Score {
+        Score {
+            time: median(runs.iter().map(|run| run.time).collect()),
+            peak_bytes: median(runs.iter().map(|run| run.peak_bytes).collect()),
+        }
+    }
+}
+
 impl Race {
     pub fn failures(&self) -> impl Iterator<Item = String> {
         self.outcomes.iter().filter_map(|(runtime, outcome)| {
@@ -45,13 +54,7 @@ pub fn run(setup: &Setup, workload: &Workload, runs: usize) -> Result<Race> {
             }
         }
     }
-    let outcomes = lanes.into_iter().map(|(runtime, lane)| (runtime, lane.map(|runs| score(&runs[1..]))));
+    let outcomes =
+        lanes.into_iter().map(|(runtime, lane)| (runtime, lane.map(|runs| Score::median_of(&runs[1..]))));
     Ok(Race { workload: workload.name, outcomes: outcomes.collect() })
-}
-
-fn score(runs: &[Measurement]) -> Score {
-    Score {
-        time: median(runs.iter().map(|run| run.time).collect()),
-        peak_bytes: median(runs.iter().map(|run| run.peak_bytes).collect()),
-    }
 }
