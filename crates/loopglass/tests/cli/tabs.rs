@@ -202,6 +202,17 @@ fn after_a_while_nested_timers_wake_a_hidden_tab_once_a_minute() {
 }
 
 #[test]
+fn why_finds_a_long_task_in_any_tab_but_not_in_its_worker() {
+    let wait = "for (const end = Date.now() + 80; Date.now() < end; );";
+    let folder = Folder::with(&[("a.js", "new Worker('b.js')"), ("b.js", wait)]);
+    let report = folder.loopglass("why a.js b.js --json").stdout;
+    let report: serde_json::Value = serde_json::from_str(&report).unwrap();
+    let [finding] = &report["findings"].as_array().unwrap()[..] else { panic!("{report}") };
+    assert_eq!((&finding["kind"], &finding["count"]), (&"long-task".into(), &1.into()));
+    assert!(finding["message"].as_str().unwrap().contains("in tab 2 held the thread"), "{finding}");
+}
+
+#[test]
 fn actions_that_do_not_fit_the_tabs_are_refused() {
     for (actions, code, message) in [
         ("switch 3", 2, "there is no tab 3"),
