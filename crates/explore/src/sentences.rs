@@ -16,7 +16,8 @@ pub struct Teller<'a> {
     words: Words<'a>,
 }
 
-fn is_input(task: &Task) -> bool {
+/// Pauses and glances too.
+fn is_the_users(task: &Task) -> bool {
     task.source == TaskSource::UserInteraction
 }
 
@@ -52,14 +53,14 @@ impl<'a> Teller<'a> {
 
     pub fn early_user(&self) -> String {
         let (start, tasks) = ("the user did not wait for the page", &self.graph.tasks);
-        let is_action = |&id: &TaskId| is_input(&tasks[id]) && !tasks[id].has_label(labels::FOCUS);
+        let is_action = |&id: &TaskId| is_the_users(&tasks[id]) && !tasks[id].has_label(labels::FOCUS);
         let Some(first) = self.effects().find(is_action) else { return start.into() };
         let mut passed = Vec::new();
         for id in
             self.effects().filter(|&id| tasks[id].start() > tasks[first].start() && tasks[id].ran_script())
         {
             let is_named =
-                passed.len() < MOST_NAMED && !self.graph.ancestry(id).any(|link| is_input(&tasks[link]));
+                passed.len() < MOST_NAMED && !self.graph.ancestry(id).any(|link| is_the_users(&tasks[link]));
             passed.extend(is_named.then(|| self.name(id)).filter(|name| !passed.contains(name)));
         }
         let list = match &passed[..] {
@@ -124,8 +125,11 @@ impl<'a> Teller<'a> {
 
     /// A pause or a glance means nothing to the reader, so the input after it stands in.
     fn subject(&self, id: TaskId) -> TaskId {
-        let is_next_input = |&other: &TaskId| is_input(&self.graph.tasks[other]) && self.moves(id, other);
-        is_input(&self.graph.tasks[id]).then(|| self.effects().find(is_next_input)).flatten().unwrap_or(id)
+        let is_next_input = |&other: &TaskId| is_the_users(&self.graph.tasks[other]) && self.moves(id, other);
+        is_the_users(&self.graph.tasks[id])
+            .then(|| self.effects().find(is_next_input))
+            .flatten()
+            .unwrap_or(id)
     }
 
     /// Where the order of this run first differs from that of one in which the departure's task is later: the names of
@@ -141,8 +145,8 @@ impl<'a> Teller<'a> {
             |&other: &TaskId| late.graph.tasks[other].ran_script() && !late.moves(late_id, other);
         let passed = passed.find(is_telling).or(Some(first).filter(|&first| !late.moves(late_id, first)))?;
         let last_input =
-            self.graph.ancestry(mover).find(|&link| is_input(&tasks[link]) && has_effect(&tasks[link]));
-        let subject = last_input.filter(|_| is_input(&tasks[id])).unwrap_or(id);
+            self.graph.ancestry(mover).find(|&link| is_the_users(&tasks[link]) && has_effect(&tasks[link]));
+        let subject = last_input.filter(|_| is_the_users(&tasks[id])).unwrap_or(id);
         let [subject, mover, passed] = [self.name(subject), self.name(mover), late.name(passed)];
         let passed = if passed == mover { "another just like it".into() } else { passed };
         Some([subject, mover, passed])

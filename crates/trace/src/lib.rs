@@ -7,14 +7,15 @@
 mod builder;
 mod findings;
 mod graph;
-mod processes;
 mod verdicts;
 mod words;
 
 pub use builder::Builder;
 pub use findings::{Finding, FindingKind, findings};
-pub use graph::{Graph, Line, Moment, Point, Site, Span, SpanId, SpanKind, Task, TaskId, Test};
-pub use processes::{Message, MessageKind, Party, Process};
+pub use graph::{
+    Graph, Line, Moment, Point, Site, Span, SpanId, SpanKind, Task, TaskId, Test,
+    processes::{Message, MessageKind, Party, Process},
+};
 pub use verdicts::{
     Flip, Judgement, Order, Verdict, judge,
     matching::Matching,

@@ -5,11 +5,7 @@ use std::hash::{BuildHasher, Hash};
 use rustc_hash::FxBuildHasher;
 
 use super::Builder;
-use crate::graph::{Point, Site};
-
-pub(super) fn place(site: &Site) -> Option<&protocol::Place> {
-    site.as_ref().map(|site| &site.place)
-}
+use crate::graph::Point;
 
 impl Builder {
     pub(super) fn identity_at(&self, point: Option<Point>) -> Option<u64> {

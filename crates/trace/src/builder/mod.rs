@@ -15,7 +15,7 @@ use protocol::{
 use rustc_hash::FxHashMap;
 use thread::Thread;
 
-use crate::graph::{Block, Graph, Line, Moment, Point, Request, Site, Test};
+use crate::graph::{Block, Graph, Line, Moment, Point, Request, Site, Test, place};
 
 /// About two million tasks, which take 1.5 GB.
 const MOST_EVENTS: u64 = 16_000_000;
@@ -182,7 +182,7 @@ impl Builder {
     fn mark(&mut self, thread: &Thread, time: Time, kind: MarkKind, site: Site) -> Option<usize> {
         let point = self.point(thread)?;
         let callers = if let MarkKind::Line { callers } = kind { callers } else { 0 };
-        let identity = self.next_identity((self.identity_at(Some(point)), identity::place(&site), callers));
+        let identity = self.next_identity((self.identity_at(Some(point)), place(&site), callers));
         self.graph.moments.push(Moment { point, time, kind, site, identity, was_answered: false });
         Some(self.graph.moments.len() - 1)
     }

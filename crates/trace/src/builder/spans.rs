@@ -9,8 +9,8 @@ use protocol::{
 };
 use rustc_hash::FxBuildHasher;
 
-use super::{Builder, Thread, identity::place, thread::Queued};
-use crate::graph::{Microtask, Site, Span, SpanKind};
+use super::{Builder, Thread, thread::Queued};
+use crate::graph::{Microtask, Site, Span, SpanKind, place};
 
 impl Builder {
     pub(super) fn start_script(&mut self, thread: &mut Thread, time: Time, url: String) {

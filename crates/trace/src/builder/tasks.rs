@@ -6,8 +6,8 @@ use protocol::{
     trace::{Scheduled, Summary},
 };
 
-use super::{Builder, Thread, identity::place};
-use crate::graph::{Run, SpanKind, Task, TaskId};
+use super::{Builder, Thread};
+use crate::graph::{Run, SpanKind, Task, TaskId, place};
 
 impl Builder {
     pub(super) fn schedule(&mut self, thread: &mut Thread, time: Time, scheduled: Scheduled) {

@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use event_loop::{TaskSource, Wait};
 
-use super::{FindingKind, Findings, place};
+use super::{FindingKind, Findings};
 use crate::{
     SpanKind, Task, TaskId, Words,
+    graph::place,
     words::{at, counted, milliseconds},
 };
 

@@ -9,7 +9,8 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::{
-    Site, Words,
+    Words,
+    graph::place,
     words::{counted, milliseconds},
 };
 
@@ -123,10 +124,6 @@ impl Findings {
             });
         self.list[position].count += times;
     }
-}
-
-pub(crate) fn place(site: &Site) -> Option<&Place> {
-    site.as_ref().map(|site| &site.place)
 }
 
 pub fn findings(words: &Words) -> Vec<Finding> {

@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     FindingKind, Graph, Site, TaskId, Words,
-    findings::{Findings, place},
+    findings::Findings,
+    graph::place,
     words::{at, counted, milliseconds},
 };
 

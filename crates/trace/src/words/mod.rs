@@ -1,6 +1,7 @@
 //! The words for places, times and tasks.
 
 pub mod reasons;
+mod waiting;
 
 use std::time::Duration;
 

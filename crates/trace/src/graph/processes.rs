@@ -87,7 +87,7 @@ impl Message {
 }
 
 impl Graph {
-    pub fn has_tabs(&self) -> bool {
+    fn has_tabs(&self) -> bool {
         self.threads.iter().any(|(id, _)| tab_of(*id) > 0)
     }
 
@@ -131,7 +131,7 @@ impl Graph {
     }
 
     /// The message that became this task, if it came from another thread or process.
-    pub fn message_for(&self, id: TaskId) -> Option<Message> {
+    pub(crate) fn message_for(&self, id: TaskId) -> Option<Message> {
         let task = &self.tasks[id];
         let is_relayed =
             task.heard.is_some() || task.sender.is_some_and(|sender| self.is_behind_browser(sender));

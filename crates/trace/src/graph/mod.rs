@@ -1,16 +1,23 @@
 //! What ran, and what caused it.
 
+mod lineage;
+pub mod processes;
+
 use std::{ops::Range, rc::Rc, time::Duration};
 
 use event_loop::{Priority, TaskSource, Time, Wait};
 use protocol::{
-    Change, ConsoleLine, Departure, Diagnostic, Sender, TaskName, labels,
+    Change, ConsoleLine, Departure, Diagnostic, Place, Sender, TaskName, labels,
     trace::{self, FrameStep, MarkKind, MicrotaskKind, Summary},
 };
 
 pub type TaskId = usize;
 pub type SpanId = usize;
 pub type Site = Option<Rc<trace::Site>>;
+
+pub(crate) fn place(site: &Site) -> Option<&Place> {
+    site.as_ref().map(|site| &site.place)
+}
 
 #[derive(Default)]
 pub struct Graph {
@@ -248,7 +255,7 @@ impl Task {
 }
 
 impl Graph {
-    pub fn task_at(&self, point: Point) -> TaskId {
+    pub(crate) fn task_at(&self, point: Point) -> TaskId {
         self.spans[point.span].task
     }
 
@@ -260,65 +267,6 @@ impl Graph {
     /// The whole tasks that ran, in the order they started.
     pub fn ran(&self) -> impl DoubleEndedIterator<Item = TaskId> {
         self.spans.iter().filter(|span| matches!(span.kind, SpanKind::Task)).map(|span| span.task)
-    }
-
-    /// The tasks that ran before one on its thread, latest first.
-    pub fn earlier_than(&self, task: TaskId) -> impl Iterator<Item = TaskId> {
-        let previous = |task: &TaskId| self.tasks[*task].run.as_ref()?.previous;
-        std::iter::successors(previous(&task), previous)
-    }
-
-    /// Where the task's work came from: the posting of its message, or else its making.
-    pub fn issued(&self, task: TaskId) -> Option<Point> {
-        let Task { received, created, asked, .. } = self.tasks[self.tasks[task].queued_in.unwrap_or(task)];
-        let point = |moment: Option<usize>| moment.map(|moment| self.moments[moment].point);
-        point(received).or(created).or(point(asked))
-    }
-
-    pub fn parent(&self, task: TaskId) -> Option<TaskId> {
-        self.issued(task).map(|point| self.task_at(point))
-    }
-
-    /// The task, the one that issued it, and so on.
-    pub fn ancestry(&self, task: TaskId) -> impl Iterator<Item = TaskId> {
-        std::iter::successors(Some(task), |&task| self.parent(task))
-    }
-
-    /// The first task of the user's gesture that this one is part of, as that is the one that waits; or else itself.
-    pub fn head_of_gesture(&self, task: TaskId) -> TaskId {
-        let is_input = |task: TaskId| self.tasks[task].source == TaskSource::UserInteraction;
-        let earlier = |&link: &TaskId| {
-            let follows_at_once = is_input(link) && self.tasks[link].due == self.tasks[link].created_at;
-            self.parent(link).filter(|&parent| {
-                follows_at_once && is_input(parent) && self.tasks[parent].detail == self.tasks[link].detail
-            })
-        };
-        std::iter::successors(Some(task), earlier).last().unwrap_or(task)
-    }
-
-    /// The span that directly led to this one.
-    pub fn cause(&self, span: SpanId) -> Option<SpanId> {
-        let Span { kind, task, outer, .. } = &self.spans[span];
-        let is_top = outer.is_some_and(|outer| matches!(self.spans[outer].kind, SpanKind::Task));
-        let is_frames_own = |queued: Point| matches!(self.spans[queued.span].kind, SpanKind::Task);
-        match kind {
-            SpanKind::Microtask(microtask)
-                if self.tasks[*task].occasion.is_some() && microtask.queued.is_some_and(is_frames_own) =>
-            {
-                self.issued(*task).map(|point| point.span)
-            }
-            SpanKind::Microtask(microtask) => microtask.queued.map(|point| point.span).or(*outer),
-            SpanKind::Task => self.issued(*task).map(|point| point.span),
-            _ if is_top && self.tasks[*task].part_of.is_some() => self.issued(*task).map(|point| point.span),
-            _ => *outer,
-        }
-    }
-
-    /// The span and those that led to it within its task.
-    pub fn causes_in_task(&self, span: SpanId) -> impl Iterator<Item = SpanId> {
-        let task = self.spans[span].task;
-        std::iter::successors(Some(span), |&span| self.cause(span))
-            .take_while(move |&span| self.spans[span].task == task)
     }
 
     pub fn point_of(&self, line: usize) -> Option<Point> {
