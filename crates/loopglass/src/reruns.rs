@@ -6,9 +6,16 @@ use browser::{Browser, Listener};
 use protocol::{Job, Report};
 use trace::{Builder, Graph, Runner};
 
+const MOST_RENDERERS: usize = 256;
+
 /// One renderer for each core.
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// How many to keep, if `--jobs` says this.
+pub fn renderers(jobs: Option<impl Into<usize>>) -> usize {
+    jobs.map_or_else(cores, Into::into).min(MOST_RENDERERS)
 }
 
 pub struct Reruns<'a>(pub Browser<'a>);

@@ -21,7 +21,7 @@ use viewer::{Launch, Picture, Recording, Run, Server, Stamps, Trace, Verdict};
 use crate::{
     Error, Status,
     options::JobOptions,
-    output::diagnostics,
+    output::{diagnostics, unwritable},
     reruns::{Reruns, cores},
 };
 
@@ -177,8 +177,7 @@ impl View {
         let network = self.job.network.clone();
         let (job, site) = self.job.prepare()?;
         let mut runs = Runs::record(job.clone(), &site, None)?;
-        fs::write(path, viewer::export(&runs.picture(), &runs.verdicts()?)?)
-            .map_err(|error| io::Error::other(format!("cannot write {}: {error}", path.display())))?;
+        fs::write(path, viewer::export(&runs.picture(), &runs.verdicts()?)?).map_err(unwritable(path))?;
         network.finish(&site, &job)?;
         Ok(if runs.reruns.0.is_interrupted() { Status::Interrupted } else { Status::Fine })
     }

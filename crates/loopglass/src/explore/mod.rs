@@ -21,8 +21,8 @@ use trace::counted;
 use crate::{
     Error, Status,
     options::{JobOptions, network::recording_of},
-    output::{diagnostics, terminal},
-    reruns::{Reruns, cores},
+    output::{diagnostics, terminal, unwritable},
+    reruns::{Reruns, renderers},
 };
 
 pub use report::print_who_can;
@@ -114,7 +114,7 @@ impl Explore {
             max_delay: self.max_delay,
             stop_at_first: self.first,
         };
-        let mut reruns = Reruns(Browser::new(&site, self.jobs.map_or_else(cores, usize::from).min(256))?);
+        let mut reruns = Reruns(Browser::new(&site, renderers(self.jobs))?);
         let bar = ProgressBar::new(1000)
             .with_style(ProgressStyle::with_template("{bar:30} {msg}").map_err(io::Error::other)?);
         // A search that may be long, and has no terminal for its bar, leaves a line in the log.
@@ -171,7 +171,7 @@ impl Explore {
 fn write(path: PathBuf, text: &[u8]) -> io::Result<PathBuf> {
     match path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&path, text)) {
         Ok(()) => Ok(path),
-        Err(error) => Err(io::Error::other(format!("cannot write {}: {error}", path.display()))),
+        Err(error) => Err(unwritable(&path)(error)),
     }
 }
 

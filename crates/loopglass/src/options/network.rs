@@ -9,7 +9,10 @@ use browser::{AllowedHost, InputError, RecordedRun, Site};
 use clap::Args;
 use protocol::{Diagnostic, DiagnosticKind, Job};
 
-use crate::{options::shell_word, output::diagnostics};
+use crate::{
+    options::shell_word,
+    output::{diagnostics, unwritable},
+};
 
 #[derive(Args, Clone)]
 pub struct NetworkOptions {
@@ -57,8 +60,7 @@ impl NetworkOptions {
 
     pub fn save(&self, site: &Site, job: &Job, path: &Path) -> io::Result<()> {
         let run = RecordedRun { seed: job.seed, date_ms: job.date_ms };
-        fs::write(path, site.network.borrow().to_har(run, self.record_secrets))
-            .map_err(|error| io::Error::other(format!("cannot write {}: {error}", path.display())))
+        fs::write(path, site.network.borrow().to_har(run, self.record_secrets)).map_err(unwritable(path))
     }
 
     /// Call it when all runs have ended.

@@ -8,7 +8,7 @@ use std::{
 use clap::Args;
 use protocol::{Diagnostic, DiagnosticKind, Painting, Picture, PictureKind};
 
-use super::trace_file::unwritable;
+use super::unwritable;
 
 const MOST_FRAMES: u32 = 1000;
 

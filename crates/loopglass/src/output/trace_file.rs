@@ -11,6 +11,8 @@ use clap::Args;
 use perfetto::Exporter;
 use protocol::{Job, Report, trace::Level};
 
+use super::unwritable;
+
 #[derive(Args)]
 pub struct TraceFile {
     /// Write a timeline of the run that ui.perfetto.dev opens, such as run.pftrace
@@ -22,10 +24,6 @@ struct Tee<'a> {
     path: &'a Path,
     exporter: Exporter<File>,
     listener: &'a mut dyn Listener,
-}
-
-pub fn unwritable(path: &Path) -> impl FnOnce(io::Error) -> io::Error {
-    move |error| io::Error::other(format!("cannot write {}: {error}", path.display()))
 }
 
 impl TraceFile {

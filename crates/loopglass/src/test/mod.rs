@@ -4,6 +4,7 @@
 //! [`races`] may first add to. [`watch`] starts a round after each change.
 
 mod failure;
+mod gatherer;
 mod project;
 mod races;
 mod round;

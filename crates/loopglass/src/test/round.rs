@@ -8,27 +8,27 @@ use std::{
     time::{Instant, SystemTime},
 };
 
-use browser::{Browser, Listener, Schedule, Site};
+use browser::{Browser, Schedule, Site};
 use protocol::{
-    Diagnostic, DiagnosticKind, Job, Report, Viewport,
-    testing::{SnapshotUpdate, TestFile, TestId, TestReport},
+    Diagnostic, DiagnosticKind, Job, Viewport,
+    testing::{SnapshotUpdate, TestFile, TestId},
     trace::Level,
 };
 use serde::Serialize;
 use test_runner::{Counts, Durations, Effect, FileResult, Unsupported};
-use trace::Builder;
 
 use super::{
     Test,
+    gatherer::{Ended, Gatherer},
     project::{Project, no_files, test_file},
-    races, snapshots,
+    races,
     text::Printer,
 };
 use crate::{
     Error, Status,
     options::inputs::Pinned,
-    output::{diagnostics, terminal},
-    reruns::cores,
+    output::{diagnostics, terminal, unwritable},
+    reruns,
 };
 
 /// As in jsdom and happy-dom.
@@ -42,7 +42,7 @@ pub struct Round<'a> {
     pub results: Vec<FileResult>,
     unsupported: BTreeSet<Unsupported>,
     started: Instant,
-    started_at: SystemTime,
+    pub started_at: SystemTime,
 }
 
 #[derive(Serialize)]
@@ -80,7 +80,7 @@ impl<'a> Round<'a> {
     }
 
     pub fn renderers(&self) -> usize {
-        self.options.jobs.map_or_else(cores, usize::from).min(256)
+        reruns::renderers(self.options.jobs)
     }
 
     pub fn job(&self, template: TestFile, site: &Site, file: &Path) -> Result<Job, Error> {
@@ -141,8 +141,7 @@ impl<'a> Round<'a> {
         let first = self.results.len();
         let mut browser = Browser::new(site, self.renderers())?;
         self.printer.start(files.len(), "files", project.settings.is_silent);
-        let mut gatherer =
-            Gatherer { round: self, project, site, files, order, running: BTreeMap::new(), ended, next: 0 };
+        let mut gatherer = Gatherer::new(self, project, site, files, order, ended);
         browser.run(&jobs, &mut gatherer)?;
         drop(browser);
         for (index, Ended { mut result, candidates }) in gatherer.ended {
@@ -156,7 +155,7 @@ impl<'a> Round<'a> {
         Ok(())
     }
 
-    fn add(&mut self, result: FileResult) -> io::Result<()> {
+    pub(super) fn add(&mut self, result: FileResult) -> io::Result<()> {
         self.printer.file(&result)?;
         self.results.push(result);
         Ok(())
@@ -203,93 +202,8 @@ impl<'a> Round<'a> {
         }
         if let Some(path) = &self.options.junit {
             test_runner::replace_file(path, test_runner::junit(&self.results)?.as_bytes())
-                .map_err(|error| io::Error::other(format!("cannot write {}: {error}", path.display())))?;
+                .map_err(unwritable(path))?;
         }
         Ok(status)
-    }
-}
-
-struct Running {
-    result: FileResult,
-    since: Instant,
-    trace: Builder,
-}
-
-struct Ended {
-    result: FileResult,
-    /// The tests that have other orders.
-    candidates: Vec<TestId>,
-}
-
-/// Takes the reports of files that run in any order, and passes their results on in the order of their paths.
-struct Gatherer<'a, 'b> {
-    round: &'a mut Round<'b>,
-    project: &'a Project,
-    site: &'a Site,
-    files: &'a [PathBuf],
-    /// The file of each job.
-    order: Vec<usize>,
-    /// By job.
-    running: BTreeMap<usize, Running>,
-    /// By file: those that wait for an earlier file, or for their search.
-    ended: BTreeMap<usize, Ended>,
-    next: usize,
-}
-
-impl Gatherer<'_, '_> {
-    fn end(&mut self, job: usize, Running { mut result, since, trace }: Running) -> io::Result<()> {
-        if !browser::is_interrupted() {
-            result.close();
-        }
-        result.seconds = since.elapsed().as_secs_f64();
-        result.localize(|text| self.site.localize(text));
-        let candidates = races::candidates(&trace.finish(), self.round.options.max_delay);
-        self.round.printer.advance(&result.file);
-        self.ended.insert(self.order[job], Ended { result, candidates });
-        while self.round.options.explore.is_none()
-            && let Some(Ended { result, .. }) = self.ended.remove(&self.next)
-        {
-            self.round.add(result)?;
-            self.next += 1;
-        }
-        Ok(())
-    }
-}
-
-impl Listener for Gatherer<'_, '_> {
-    fn report(&mut self, job: usize, report: Report) -> io::Result<()> {
-        let Some(Running { result, trace, .. }) = self.running.get_mut(&job) else { return Ok(()) };
-        match &report {
-            Report::Trace(_) => trace.add(report),
-            Report::Test(test) if let TestReport::Write { file, text } = &**test => {
-                let path = self.site.path_of(file).filter(|_| self.round.options.update).unwrap_or_default();
-                let written = snapshots::write(
-                    &path,
-                    text.as_deref(),
-                    &self.project.config.root,
-                    self.round.started_at,
-                );
-                written.unwrap_or_else(|refusal| result.add(Report::Diagnostic(refusal)));
-            }
-            Report::Test(_) if self.round.options.explore.is_some() => {
-                trace.add(report.clone());
-                result.add(report);
-            }
-            _ => result.add(report),
-        }
-        Ok(())
-    }
-
-    fn running(&mut self, jobs: &mut dyn Iterator<Item = usize>) -> io::Result<()> {
-        let jobs: Vec<_> = jobs.collect();
-        let ended: Vec<_> = self.running.extract_if(.., |job, _| !jobs.contains(job)).collect();
-        for job in jobs {
-            self.running.entry(job).or_insert_with(|| Running {
-                result: self.project.result_for(&self.files[self.order[job]]),
-                since: Instant::now(),
-                trace: Builder::default(),
-            });
-        }
-        ended.into_iter().try_for_each(|(job, running)| self.end(job, running))
     }
 }
