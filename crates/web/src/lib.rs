@@ -1,6 +1,7 @@
 //! The web APIs, on the event loop. This crate knows no processes, files or sockets: it has an [`Embedder`](protocol::Embedder).
 //!
-//! `agent` runs one thread's loop, and `recorder` traces and steers it. Every other folder is a standard, and follows these rules:
+//! `agent` runs one thread's loop, and `recorder` traces and steers it. `user`, `layout`, `painting` and `testing` are ours
+//! too. Every other folder is a standard. All follow these rules:
 //!
 //! - Later work is an `agent::Task`, with a label that a user would know, such as `setTimeout`.
 //! - A page's function is taken as a `Callback` and called through it, which puts errors and microtasks in Chromium's order.
