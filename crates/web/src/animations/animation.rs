@@ -81,12 +81,21 @@ impl LazyPromise {
         self.is_resolved.set(false);
     }
 
-    fn abort(&self) {
-        let reason = || Thrown::dom("AbortError", "The user aborted a request.").0;
-        self.promised
-            .take()
-            .filter(|_| !self.is_resolved.get())
-            .inspect(|promised| promised.reject_quietly(&reason()));
+    /// When a change of style is the cause, Chromium leaves it to a task.
+    fn abort(&self, animation: &Animation) {
+        let Some(promised) = self.promised.take().filter(|_| !self.is_resolved.get()) else { return };
+        let reject =
+            move || promised.reject_quietly(&Thrown::dom("AbortError", "The user aborted a request.").0);
+        if animation.css.as_ref().is_none_or(|css| css.is_owned() || !css.element.is_connected()) {
+            return reject();
+        }
+        let task = move || {
+            reject();
+            Ok(())
+        };
+        Task::new(&animation.window, Label::detailed("cancellation", animation.description()), task)
+            .asked_for_at(&Origin { site: animation.site.clone(), mark: animation.cause.get() })
+            .queue(TaskSource::DomManipulation);
     }
 }
 
@@ -289,10 +298,10 @@ impl Animation {
             return Ok(());
         }
         if before.pending.is_some() {
-            this.ready.abort();
+            this.ready.abort(this);
             this.ready.is_resolved.set(true);
         }
-        this.finished.abort();
+        this.finished.abort(this);
         this.finished.renew();
         this.playback.update(|mut playback| {
             playback.cancel();

@@ -153,6 +153,10 @@ fn traced<R>(animation: &Animation, occasion: &str, cause: (Mark, bool), body: i
     recorder::in_animation_step((animation.serial, is_transition), what, &animation.site, cause, body)
 }
 
+pub fn has_queued_events() -> bool {
+    agent().style_log.has_animations.get() && !Animations::get().events.borrow().is_empty()
+}
+
 /// <https://drafts.csswg.org/web-animations-1/#update-animations-and-send-events>
 pub fn update_and_send_events() -> Result<()> {
     let agent = agent();

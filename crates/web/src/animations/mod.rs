@@ -22,7 +22,9 @@ pub use causes::StyleLog;
 pub use css::will_remove;
 pub use css_events::{LEGACY_TYPES, legacy_type, listener_added};
 use engine::Interface;
-pub use frames::{end_frame, has_moved_on, is_heading_for_an_end, update_and_send_events, update_style};
+pub use frames::{
+    end_frame, has_moved_on, has_queued_events, is_heading_for_an_end, update_and_send_events, update_style,
+};
 pub use queries::{define_document_or_shadow_root, extend_document, extend_element};
 pub use style::{Moment, show, style_change_event};
 pub use timeline::set_clock;

@@ -238,17 +238,20 @@ pub fn advance_smooth_scrolls(window: &GlobalScope) {
 }
 
 /// <https://drafts.csswg.org/cssom-view/#document-run-the-scroll-steps>
-pub fn run_scroll_steps(window: &GlobalScope) -> Result<()> {
-    let Some(scrolls) = window.states.existing::<Scrolls>() else { return Ok(()) };
+/// Returns whether there were any events.
+pub fn run_scroll_steps(window: &GlobalScope) -> Result<bool> {
+    let Some(scrolls) = window.states.existing::<Scrolls>() else { return Ok(false) };
     scrolls.notice_clamping();
     let _entered = window.realm.enter();
-    for ((id, event_type), (target, cause)) in scrolls.events.take() {
+    let events = scrolls.events.take();
+    let had_events = !events.is_empty();
+    for ((id, event_type), (target, cause)) in events {
         let event = Event::trusted(&EVENT, event_type);
         event.bubbles.set(with_tree(|tree| tree.document(id).is_some()));
         recorder::in_frame_step(FrameStep::Scroll, cause, || event.fire_at(&target.upcast()))?;
         rendering::end_turn();
     }
-    Ok(())
+    Ok(had_events)
 }
 
 /// The frame's layout may pull a scroller back, which the next frame tells of.

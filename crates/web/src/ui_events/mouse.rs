@@ -14,7 +14,7 @@ use crate::{
     agent::agent,
     dom::{
         events::Event,
-        nodes::{Node, find, with_tree},
+        nodes::{Node, find, with_tree, wrap},
     },
     html::{editing, focus, forms, interactive::close_requests, rendering, shown},
     layout::{Reason, with_layout},
@@ -190,6 +190,14 @@ fn is_blocked(target: &Obj<Node>) -> bool {
     with_tree(|tree| flat_ancestors(tree, target.id).into_iter().any(|node| forms::is_disabled(tree, node)))
 }
 
+/// Fires a pointer event. Its mouse event then goes to the innermost of the same elements that is still connected.
+fn fire_and_follow(target: &Obj<Node>, fire: impl FnOnce() -> Result<()>) -> Result<Obj<Node>> {
+    let path = with_tree(|tree| flat_ancestors(tree, target.id));
+    let path = path.into_iter().map(wrap).collect::<Result<Vec<_>>>()?;
+    fire()?;
+    Ok(path.into_iter().find(|node| node.is_connected()).unwrap_or_else(|| target.clone()))
+}
+
 pub fn press(target: &Obj<Node>, clicks: i32) -> Result<()> {
     enter(target)?;
     let (mouse, change) = (agent().state::<Mouse>(), Change { clicks, is_down: true, related: None });
@@ -198,7 +206,9 @@ pub fn press(target: &Obj<Node>, clicks: i32) -> Result<()> {
     mouse.pressed_on.replace(Some(target.clone()));
     close_requests::note_user_activation(&target.global());
     close_requests::note_pointer_down(target);
-    mouse.is_muted.set(!change.fire(target, "pointerdown")?);
+    let target = &fire_and_follow(target, || {
+        change.fire(target, "pointerdown").map(|goes_on| mouse.is_muted.set(!goes_on))
+    })?;
     if !mouse.is_muted.get() && !is_blocked(target) && change.fire(target, "mousedown")? {
         focus::focus_by_click(target)?;
         if let Some(focused) = focus::focused_element() {
@@ -220,13 +230,13 @@ pub fn release(under: &Obj<Node>, clicks: i32) -> Result<()> {
     enter_with(target, || tell_captor("gotpointercapture"))?;
     mouse.is_down.set(false);
     mouse.active.set(ElementState::ACTIVE, Vec::new())?;
-    close_requests::light_dismiss(target)?;
-    change.fire(target, "pointerup")?;
-    if !mouse.is_muted.take() && !is_blocked(target) {
-        change.fire(target, "mouseup")?;
+    let remaining = fire_and_follow(target, || change.fire(target, "pointerup").map(drop))?;
+    if !mouse.is_muted.take() && !is_blocked(&remaining) {
+        change.fire(&remaining, "mouseup")?;
     }
     pointer_capture::release();
     tell_captor("lostpointercapture")?;
+    close_requests::light_dismiss(target)?;
     let pressed_on = captor.clone().or(mouse.pressed_on.take());
     pressed_on
         .filter(|node| node.is_connected())

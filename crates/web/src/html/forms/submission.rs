@@ -71,9 +71,6 @@ pub fn submit(form: &Obj<Node>, submitter: Option<&Obj<Node>>) -> Result<()> {
     if !can_submit(form) {
         return Ok(());
     }
-    let Some(entries) = entry_list::construct(form, submitter)?.filter(|_| can_submit(form)) else {
-        return Ok(());
-    };
     let choice = |name, keywords: &[&'static str]| {
         setting(form, submitter, name).and_then(|value| keyword(keywords, &value))
     };
@@ -84,6 +81,10 @@ pub fn submit(form: &Obj<Node>, submitter: Option<&Obj<Node>>) -> Result<()> {
         let result = submitter.and_then(|submitter| submitter.attribute(&local_name!("value")));
         return around.map_or(Ok(()), |subject| dialog::close(&subject, result, None));
     }
+    // HTML would do this for a dialog too.
+    let Some(entries) = entry_list::construct(form, submitter)?.filter(|_| can_submit(form)) else {
+        return Ok(());
+    };
     let action = setting(form, submitter, "action").filter(|action| !action.is_empty());
     let Ok(url) =
         action.map_or_else(|| Ok(form.info(|info| info.url())), |action| form.base_url().join(&action))

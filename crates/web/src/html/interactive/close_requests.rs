@@ -57,7 +57,7 @@ pub fn request_close(window: &GlobalScope) -> Result<()> {
         if popover::is_showing(element) {
             popover::hide(element, None)?;
         } else if dialog::closed_by(element) != "none"
-            && !dialog::request_close(element, None, None, is_cancelable)?
+            && !dialog::request_close(element, None, is_cancelable)?
         {
             manager.may_cancel.set(false);
             break;
@@ -72,7 +72,8 @@ pub fn note_pointer_down(target: &Obj<Node>) {
     target.global().state::<Manager>().pressed.replace(Some(target.clone()));
 }
 
-/// Comes before `pointerup` is dispatched. <https://html.spec.whatwg.org/#run-light-dismiss-activities>
+/// HTML has this before `pointerup`, and Chromium just before `click`.
+/// <https://html.spec.whatwg.org/#run-light-dismiss-activities>
 pub fn light_dismiss(target: &Obj<Node>) -> Result<()> {
     let manager = target.global().state::<Manager>();
     let Some(pressed) = manager.pressed.take() else { return Ok(()) };
@@ -82,7 +83,7 @@ pub fn light_dismiss(target: &Obj<Node>) -> Result<()> {
     let is_outside =
         |dialog: &Obj<Node>| !popover::contains(dialog, &pressed) && !popover::contains(dialog, target);
     match topmost.filter(|dialog| dialog::closed_by(dialog) == "any" && is_outside(dialog)) {
-        Some(dialog) => dialog::request_close(&dialog, None, None, true).map(drop),
+        Some(dialog) => dialog::request_close(&dialog, None, true).map(drop),
         None => Ok(()),
     }
 }

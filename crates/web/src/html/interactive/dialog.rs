@@ -34,6 +34,8 @@ receiver!(ThisDialog: html "dialog");
 #[derive(Default)]
 struct Dialog {
     return_value: RefCell<String>,
+    /// What `requestClose` was last given, which later close requests use too. Until then Chromium uses "".
+    requested_value: RefCell<Option<Option<String>>>,
     is_canceling: Cell<bool>,
 }
 
@@ -136,10 +138,21 @@ pub fn close(dialog: &Obj<Node>, result: Option<String>, source: Option<&Obj<Nod
     focusing::restore(dialog, was_modal)
 }
 
+/// <https://html.spec.whatwg.org/#dialog-request-close>
+pub(super) fn request_close_with(
+    dialog: &Obj<Node>,
+    result: Option<String>,
+    source: Option<&Obj<Node>>,
+) -> Result<()> {
+    if is_open(dialog) {
+        dialog.state::<Dialog>().requested_value.replace(Some(result));
+    }
+    request_close(dialog, source, true).map(drop)
+}
+
 /// Returns false if the page cancelled it. <https://html.spec.whatwg.org/#close-watcher-request-close>
 pub(super) fn request_close(
     dialog: &Obj<Node>,
-    result: Option<String>,
     source: Option<&Obj<Node>>,
     is_cancelable: bool,
 ) -> Result<bool> {
@@ -151,6 +164,7 @@ pub(super) fn request_close(
     event.cancelable.set(is_cancelable);
     let goes_on = event.fire_at(&dialog.upcast());
     is_canceling.set(false);
+    let result = dialog.state::<Dialog>().requested_value.borrow().clone().unwrap_or(Some(String::new()));
     if goes_on? { close(dialog, result, source).map(|()| true) } else { Ok(false) }
 }
 
@@ -164,7 +178,7 @@ html_interface!(pub HTML_DIALOG_ELEMENT: "HTMLDialogElement", [boolean("open")],
         attributes::set(this.id, "closedby".into(), &value)
     });
     members.method("close", |this: ThisDialog, Opt(result), _: CeReactions| close(&this, result, None));
-    members.method("requestClose", |this: ThisDialog, Opt(result), _: CeReactions| request_close(&this, result, None, true).map(drop));
+    members.method("requestClose", |this: ThisDialog, Opt(result), _: CeReactions| request_close_with(&this, result, None));
     members.method("show", |this: ThisDialog, _: CeReactions| show(&this, false, None));
     members.method("showModal", |this: ThisDialog, _: CeReactions| show(&this, true, None));
 });

@@ -106,7 +106,7 @@ fn send(button: &Obj<Node>, target: &Obj<Node>, command: &str) -> Result<()> {
         }
         _ if popover::is_showing(target) => Ok(()),
         "close" => dialog::close(target, value, Some(button)),
-        "request-close" => dialog::request_close(target, value, Some(button), true).map(drop),
+        "request-close" => dialog::request_close_with(target, value, Some(button)),
         _ if dialog::is_open(target) => Ok(()),
         _ => dialog::show(target, true, Some(button)),
     }

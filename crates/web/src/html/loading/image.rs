@@ -194,6 +194,9 @@ fn finish_later(element: &Obj<Node>, loading: &Rc<Loading>, fetched: Option<(Url
     image.size.set(size);
     image.file.replace(file);
     with_tree_mut(|tree| tree.note(element.id, Change::DATA));
+    if !needs_decoding(image) {
+        settle_decodes(image, size.is_some());
+    }
     let (element, owner, number) = (element.clone(), loading.clone(), image.update.get());
     let announce = move || {
         let image = element.state::<Image>();
@@ -213,6 +216,11 @@ fn finish_later(element: &Obj<Node>, loading: &Rc<Loading>, fetched: Option<(Url
         .queue(TaskSource::DomManipulation);
 }
 
+/// Only a bitmap does. For an SVG or a failure, Chromium settles `decode()` without a task.
+fn needs_decoding(image: &Image) -> bool {
+    image.file.borrow().as_ref().is_some_and(|file| file.size().is_some())
+}
+
 fn settle_decodes(image: &Image, has_succeeded: bool) {
     let failure = || Thrown::dom("EncodingError", "The source image cannot be decoded.");
     image
@@ -227,15 +235,20 @@ fn decode(this: ThisImage) -> Result<Value> {
     let (promise, deferred) = Deferred::promise()?;
     let (image, element) = (this.state::<Image>(), this.0.clone());
     image.decodes.borrow_mut().push(deferred);
-    if !image.is_pending.get() {
-        let settle = move || {
-            let image = element.state::<Image>();
-            if !image.is_pending.get() {
-                settle_decodes(image, image.size.get().is_some());
-            }
+    fn settle(element: &Obj<Node>) {
+        let image = element.state::<Image>();
+        if !image.is_pending.get() {
+            settle_decodes(image, image.size.get().is_some());
+        }
+    }
+    if !needs_decoding(image) {
+        engine::queue_microtask(&Function::closure(element, |element, _| settle(element))?)?;
+    } else if !image.is_pending.get() {
+        let task = move || {
+            settle(&element);
             Ok(())
         };
-        Task::new(&this.global(), "decode", settle).queue(TaskSource::DomManipulation);
+        Task::new(&this.global(), "decode", task).queue(TaskSource::DomManipulation);
     }
     Ok(promise)
 }

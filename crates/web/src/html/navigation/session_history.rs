@@ -219,14 +219,8 @@ impl Navigable {
         engine::check_stack()?;
         let window = self.window();
         let (_entered, new_url) = (window.realm.enter(), window.url.borrow().clone());
-        Event::trusted(&POP_STATE_EVENT, "popstate")
-            .with("state", self.entries.state())?
-            .fire_at(&window.upcast())?;
-        super::follow_fragment(&window, saved_scroll.is_none())?;
-        if let Some(scroll) = saved_scroll.filter(|_| self.entries.current().restores_scroll) {
-            scrolling::scroll_viewport_to(&window, scroll, Reason::Outside);
-        }
-        // HTML would announce a change of the fragment even if the rest had changed too.
+        // HTML would announce a change of the fragment even if the rest had changed too, and would queue
+        // this only after `popstate`.
         if old_url != new_url && old_url[..Position::AfterQuery] == new_url[..Position::AfterQuery] {
             let announce = move || {
                 let event =
@@ -234,6 +228,13 @@ impl Navigable {
                 event.with("newURL", new_url.as_str())?.fire_at(&GlobalScope::current().upcast()).map(drop)
             };
             Task::new(&window, "hashchange", announce).queue(TaskSource::DomManipulation);
+        }
+        Event::trusted(&POP_STATE_EVENT, "popstate")
+            .with("state", self.entries.state())?
+            .fire_at(&window.upcast())?;
+        super::follow_fragment(&window, saved_scroll.is_none())?;
+        if let Some(scroll) = saved_scroll.filter(|_| self.entries.current().restores_scroll) {
+            scrolling::scroll_viewport_to(&window, scroll, Reason::Outside);
         }
         Ok(())
     }

@@ -107,8 +107,12 @@ fn update_the_rendering() -> Result<()> {
     globals.retain(|window| Loading::in_window(window).is_none_or(|loading| !loading.holds_back_frame()));
     animations::set_clock(frame_time);
     changes::before_layout(|| {
-        send_events(&globals)?;
-        globals.iter().for_each(|global| run_animation_frame_callbacks(global, frame_time));
+        let had_events = send_events(&globals)? || animations::has_queued_events();
+        // Chromium decides now which documents have callbacks to run. So one that is requested from an animation's
+        // event, such as `transitionend`, waits for the next frame unless this one had other work.
+        let busy: Vec<_> = globals.iter().filter(|global| had_events || has_callbacks(global)).collect();
+        animations::update_and_send_events()?;
+        busy.into_iter().for_each(|global| run_animation_frame_callbacks(global, frame_time));
         resize_observer::deliver(&globals).map(|()| animations::update_style(&globals))
     })?;
     animations::end_frame()?;
@@ -118,19 +122,26 @@ fn update_the_rendering() -> Result<()> {
     perform_stage(&globals, Stage::End)
 }
 
-/// The steps before the frame's callbacks. Each is done for all documents before the next.
-fn send_events(windows: &[Obj<GlobalScope>]) -> Result<()> {
+/// The steps before animations. Each is done for all documents before the next. Returns whether any had work.
+fn send_events(windows: &[Obj<GlobalScope>]) -> Result<bool> {
     mouse::follow_page()?;
     windows.iter().for_each(|window| scrolling::advance_smooth_scrolls(window));
     perform_stage(windows, Stage::Start)?;
     perform_stage(windows, Stage::Autofocus)?;
     let resized = windows.iter().map(viewport::run_resize_steps).collect::<Result<Vec<_>>>()?;
-    windows.iter().try_for_each(|window| scrolling::run_scroll_steps(window))?;
+    let mut had_work = resized.iter().any(Option::is_some);
+    for window in windows {
+        had_work |= scrolling::run_scroll_steps(window)?;
+        had_work |= !window.state::<FrameWork>().0[Stage::Events as usize].borrow().is_empty();
+    }
     for (window, cause) in windows.iter().zip(resized) {
         cause.map_or(Ok(()), |cause| cssom_view::report_media_changes(window, cause))?;
     }
-    perform_stage(windows, Stage::Events)?;
-    animations::update_and_send_events()
+    perform_stage(windows, Stage::Events).map(|()| had_work)
+}
+
+fn has_callbacks(global: &GlobalScope) -> bool {
+    global.states.existing::<FrameCallbacks>().is_some_and(|state| !state.callbacks.borrow().is_empty())
 }
 
 /// The steps that look at the frame's final layout. Each lays out only if it has something to look for.
