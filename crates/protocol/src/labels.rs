@@ -18,6 +18,7 @@ pub const KEY_UP: &str = "keyup";
 pub const TEXT_INPUT: &str = "text input";
 pub const SELECTION: &str = "selection";
 
+pub const FETCH: &str = "fetch";
 pub const SCRIPT: &str = "script";
 pub const MODULE: &str = "module";
 pub const STYLESHEET: &str = "stylesheet";

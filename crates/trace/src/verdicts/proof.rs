@@ -13,6 +13,18 @@ const WINDOW: usize = 48;
 const DEEPEST: u32 = 1500;
 /// The seventh timer of a chain is the first to be clamped.
 const CLAMP_DEPTH: usize = 7;
+/// Chromium keeps only a `setTimeout` or `setInterval` that is shorter than this to its time.
+const PRECISE_BELOW: Duration = Duration::from_millis(32);
+/// Other timeouts may run this much later, behind a precise one that was due after them.
+const LEEWAY: Duration = Duration::from_millis(8);
+
+/// The longest that `first` may take, as far as its place before `second` goes.
+fn latest(first: Timeout, second: Timeout) -> Duration {
+    let is_precise = |timeout: Timeout| {
+        timeout.duration.is_zero() || (timeout.nesting_level > 0 && timeout.duration < PRECISE_BELOW)
+    };
+    first.duration + if is_precise(second) && !is_precise(first) { LEEWAY } else { Duration::ZERO }
+}
 
 /// What a proof may assume.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -274,7 +286,7 @@ impl<'a> Prover<'a> {
         let least = unclamped
             .filter(|_| graph.tasks[x].requested_ms > graph.tasks[y].requested_ms)
             .unwrap_or(second.duration);
-        first.global == second.global && first.duration <= least
+        first.global == second.global && latest(first, second) <= least
     }
 
     fn is_later_beat(&self, task: TaskId) -> bool {
@@ -321,7 +333,9 @@ impl<'a> Prover<'a> {
                 self.is_queued_in_time(first, step)
             }
             _ if first.is_immediate() => self.both_precede(first.created, second.created),
-            Wait::Timeout(timeout) if is_delayed => self.is_due_no_later(x, timeout.duration, y),
+            Wait::Timeout(timeout) if is_delayed => {
+                second.wait.timeout().is_some_and(|other| self.is_due_no_later(x, latest(timeout, other), y))
+            }
             _ => false,
         }
     }
@@ -334,17 +348,15 @@ impl<'a> Prover<'a> {
     /// Adds up the timeouts that lead to `y`, which is the least time that can pass on the way.
     fn is_due_no_later(&mut self, x: TaskId, timeout: Duration, y: TaskId) -> bool {
         let (graph, mut least) = (self.graph, Duration::ZERO);
-        graph.tasks[y].wait.timeout().is_some()
-            && graph
-                .ancestry(y)
-                .take(1000)
-                .take_while(|&link| graph.tasks[link].created_at >= graph.tasks[x].created_at)
-                .any(|link| {
-                    least +=
-                        graph.tasks[link].wait.timeout().map_or(Duration::ZERO, |timeout| timeout.duration);
-                    least >= timeout
-                        && !self.is_later_beat(link)
-                        && self.both_precede(graph.tasks[x].created, graph.issued(link))
-                })
+        graph
+            .ancestry(y)
+            .take(1000)
+            .take_while(|&link| graph.tasks[link].created_at >= graph.tasks[x].created_at)
+            .any(|link| {
+                least += graph.tasks[link].wait.timeout().map_or(Duration::ZERO, |timeout| timeout.duration);
+                least >= timeout
+                    && !self.is_later_beat(link)
+                    && self.both_precede(graph.tasks[x].created, graph.issued(link))
+            })
     }
 }

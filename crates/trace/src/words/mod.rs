@@ -134,15 +134,21 @@ impl<'a> Words<'a> {
             (_, TaskSource::IntersectionObserver, _) => "the task queued by the last frame".into(),
             (_, _, Wait::Idle { .. }) => format!("the idle callback{from}"),
             _ if task.is_look() => format!("the user's input {detail}"),
+            (labels::WAIT, TaskSource::UserInteraction, _)
+                if let Some(line) = labels::action_line(detail) =>
+            {
+                format!("the end of the user's `{line}`")
+            }
             (_, TaskSource::UserInteraction, _) => format!("the user's {label} {detail}").trim_end().into(),
             (_, TaskSource::Networking, _) if !detail.is_empty() => {
                 let what = match &**label {
-                    labels::SCRIPT | labels::MODULE | labels::STYLESHEET => label,
-                    _ if task.is_body_read() => "body of",
-                    _ => "reply for",
+                    labels::SCRIPT | labels::MODULE | labels::STYLESHEET => format!("the {label}"),
+                    _ if task.is_body_read() => "the body of".into(),
+                    labels::FETCH if task.nth > 1 => format!("reply {} for", task.nth),
+                    _ => "the reply for".into(),
                 };
                 format!(
-                    "the {what} {detail}{}",
+                    "{what} {detail}{}",
                     task.site
                         .as_ref()
                         .map(|site| format!(" ({})", self.place(&site.place)))
