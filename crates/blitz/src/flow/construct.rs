@@ -246,6 +246,9 @@ impl Builder<'_> {
         let is_inline = |child: &(NodeId, Level)| matches!(child.1, Level::Text | Level::Inline);
         let is_block = |child: &(NodeId, Level)| child.1 == Level::Block || child.1.is_for_tables();
         if children.iter().any(is_inline) && !children.iter().any(is_block) {
+            if super::multicol::has_columns(&self.doc.nodes[self.id]) {
+                return self.push_anonymous(children, Anonymous::ServoAnonymousBox);
+            }
             let children: Vec<_> = children.iter().map(|child| child.0).collect();
             return text::build(self.doc, self.id, &children, self.out);
         }

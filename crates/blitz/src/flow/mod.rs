@@ -1,6 +1,7 @@
 //! The kinds of box that we lay out ourselves: lines, tables, columns and form controls. Taffy does blocks, flex and grid.
 
 pub(crate) mod construct;
+pub(crate) mod containers;
 pub mod control;
 pub(crate) mod counters;
 mod details;
@@ -15,10 +16,17 @@ mod multicol;
 mod table;
 mod text;
 
+use std::cell::{Cell, RefCell};
+
 use selectors::matching::QuirksMode;
-use style::values::{computed::Display, specified::box_::DisplayInside};
+use style::{
+    Atom,
+    properties::{ComputedValues, PropertyDeclarationId},
+    values::{computed::Display, specified::box_::DisplayInside},
+};
 use taffy::{
-    BlockContext, Layout, LayoutContainingBlock, LayoutInput, LayoutOutput, Rect, RunMode, compute_oof_layout,
+    BlockContext, Layout, LayoutContainingBlock, LayoutInput, LayoutOutput, Point, Rect, RunMode,
+    compute_oof_layout,
 };
 
 use crate::{
@@ -46,6 +54,12 @@ pub struct Flow {
     counted_text: Option<Box<str>>,
     /// Of the document: some pseudo-element has shown one.
     has_counters: bool,
+    /// Of a container that has been queried: the answer.
+    container_size: Cell<Option<containers::ContainerSize>>,
+    /// Of the document.
+    queried_containers: RefCell<Vec<NodeId>>,
+    /// Of a paragraph, while it is shared out among columns: the first line in each, and where that is in its box.
+    column_starts: Vec<(usize, Point<f32>)>,
     last_baseline: Option<f32>,
     last_inputs: Option<LayoutInput>,
 }
@@ -73,6 +87,16 @@ fn is_floated(node: &Node) -> bool {
     node.primary_styles().is_some_and(|style| style.clone_float().is_floating())
 }
 
+/// The value of a property that Stylo lacks and that is not inherited, from the custom property that stands in for it.
+fn stand_in(style: &ComputedValues, property: &str) -> Option<String> {
+    if style.custom_properties().non_inherited.is_empty() {
+        return None;
+    }
+    let name = Atom::from(format!("\u{e000}{property}"));
+    Some(style.computed_value_to_string(PropertyDeclarationId::Custom(&name)))
+        .filter(|value| !value.is_empty())
+}
+
 impl LayoutPassState<'_> {
     fn layout_children(&self, id: NodeId) -> Vec<NodeId> {
         self.nodes[id].layout_children.borrow().iter().flatten().copied().collect()
@@ -84,7 +108,7 @@ impl LayoutPassState<'_> {
             _ if is_replaced(node) => Algorithm::Blitz,
             _ if display(node).inside() == DisplayInside::Table => Algorithm::Table,
             Some(&control::Kind::ListBox { rows }) => Algorithm::ListBox(rows),
-            _ if multicol::has_columns(node) => Algorithm::Columns,
+            _ if multicol::has_columns(node) && multicol::can_share_out(node) => Algorithm::Columns,
             _ => fieldset::legend_of(node).map_or(Algorithm::Blitz, Algorithm::Fieldset),
         }
     }
@@ -96,6 +120,7 @@ impl LayoutPassState<'_> {
         inputs: LayoutInput,
         floats: Option<&mut BlockContext>,
     ) -> LayoutOutput {
+        let (inputs, floats) = self.contain(id, inputs).map_or((inputs, floats), |inputs| (inputs, None));
         let is_flex_or_grid =
             matches!(display(&self.nodes[id]).inside(), DisplayInside::Flex | DisplayInside::Grid);
         if inputs.run_mode != RunMode::ComputeSize || !is_flex_or_grid {

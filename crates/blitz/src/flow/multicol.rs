@@ -1,55 +1,123 @@
-//! [Multi-column layout](https://drafts.csswg.org/css-multicol/). Departure: columns break only between children.
+//! [Multi-column layout](https://drafts.csswg.org/css-multicol/). Departure: columns break only between
+//! children, and between the lines of a child that is a plain paragraph.
 
-use style::values::{
-    computed::Length,
-    generics::{
-        column::GenericColumnCount as ColumnCount,
-        length::{GenericLengthPercentageOrAuto as OrAuto, GenericLengthPercentageOrNormal as OrNormal},
+use style::{
+    properties::ComputedValues,
+    values::{
+        computed::Length,
+        generics::{
+            column::GenericColumnCount as ColumnCount,
+            length::{GenericLengthPercentageOrAuto as OrAuto, GenericLengthPercentageOrNormal as OrNormal},
+        },
+        specified::box_::DisplayInside,
     },
-    specified::box_::DisplayInside,
 };
 use taffy::{
     AvailableSpace, CoreStyle, LayoutInput, LayoutOutput, LayoutPartialTree, Point, RequestedAxis, Size,
 };
 
 use super::{
-    display,
+    Algorithm, display,
     frame::{Contents, Sides, child_inputs, sane},
+    lines::count_lines,
+    stand_in,
+    text::Item,
 };
 use crate::{Node, NodeId, layout::LayoutPassState, taffy_node_id};
 
-/// A single child can't be shared out, and is better left at its full width.
+/// The fewest lines of a paragraph on either side of a break: the initial `orphans` and `widows`.
+/// Where both cannot be had, Chromium gives up the second.
+const FEWEST_LINES: usize = 2;
+
 pub(super) fn has_columns(node: &Node) -> bool {
     node.primary_styles().is_some_and(|style| style.get_column().is_multicol())
         && matches!(display(node).inside(), DisplayInside::Flow | DisplayInside::FlowRoot)
-        && node.layout_children.borrow().as_ref().is_some_and(|children| children.len() > 1)
 }
 
-/// The column and the top of each child, in columns of this height. Margins vanish at a break.
-fn distribute(children: &[(NodeId, LayoutOutput, Sides)], height: f32) -> Vec<(usize, f32)> {
+/// A single child that can't be split is better left at its full width.
+pub(super) fn can_share_out(node: &Node) -> bool {
+    match node.layout_children.borrow().as_deref() {
+        Some(&[only]) => can_split(node.with(only)),
+        children => children.is_some_and(|children| !children.is_empty()),
+    }
+}
+
+/// A paragraph that is split keeps one box, the bounds of its parts. So that box must not show.
+fn can_split(node: &Node) -> bool {
+    let is_plain = |style: &ComputedValues| {
+        let avoids = |name| stand_in(style, name).is_some_and(|value| value.starts_with("avoid"));
+        !["break-inside", "page-break-inside"].into_iter().any(avoids)
+            && style.get_position().height.is_auto()
+            && !style.clone_overflow_y().is_scrollable()
+            && style.resolve_color(&style.get_background().background_color).alpha == 0.0
+    };
+    node.flags.is_inline_root()
+        && node.extras.control.is_none()
+        && !node.extras.flow.items.iter().any(|item| matches!(item, Item::Float(_)))
+        && node.primary_styles().is_some_and(|style| is_plain(&style))
+}
+
+struct Child {
+    id: NodeId,
+    inputs: LayoutInput,
+    output: LayoutOutput,
+    sides: Sides,
+    /// The height of each line, or of the whole if it can't be split.
+    slices: Vec<f32>,
+}
+
+/// What one column has of a child.
+struct Part {
+    column: usize,
+    first_slice: usize,
+    top: f32,
+    bottom: f32,
+}
+
+/// The parts of each child, in columns of this height. Margins vanish at a break.
+fn distribute(children: &[Child], height: f32) -> Vec<Vec<Part>> {
     let (mut column, mut bottom, mut margin) = (0, 0.0, 0.0_f32);
-    let places = children.iter().map(|(_, output, sides)| {
-        let mut top = bottom + margin.max(sides.margin.top);
-        if bottom > 0.0 && top + output.size.height > height {
-            (column, top) = (column + 1, 0.0);
+    let parts = children.iter().map(|Child { slices, sides, .. }| {
+        let (mut parts, mut first_slice, mut top) = (Vec::new(), 0, bottom + margin.max(sides.margin.top));
+        while let rest @ [_, ..] = &slices[first_slice..] {
+            let ends = rest.iter().scan(top, |end, slice| Some(*end + slice).inspect(|next| *end = *next));
+            let mut count = ends.take_while(|&end| end <= height).count();
+            if count < rest.len() {
+                count = count.min(rest.len().saturating_sub(FEWEST_LINES).max(FEWEST_LINES));
+                count = if count < FEWEST_LINES { 0 } else { count };
+            }
+            if count == 0 && bottom == 0.0 {
+                count = rest.len().min(FEWEST_LINES);
+            }
+            if count > 0 {
+                bottom = top + rest[..count].iter().sum::<f32>();
+                parts.push(Part { column, first_slice, top, bottom });
+                first_slice += count;
+            }
+            if count < rest.len() {
+                (column, top, bottom) = (column + 1, 0.0, 0.0);
+            }
         }
-        (bottom, margin) = (top + output.size.height, sides.margin.bottom);
-        (column, top)
+        margin = sides.margin.bottom;
+        parts
     });
-    places.collect()
+    parts.collect()
 }
 
 /// In the shortest columns that hold them all.
-fn balance(children: &[(NodeId, LayoutOutput, Sides)], count: usize) -> Vec<(usize, f32)> {
+fn balance(children: &[Child], count: usize) -> Vec<Vec<Part>> {
     let heights =
-        children.iter().map(|(_, output, sides)| output.size.height + sides.margin.vertical_axis_sum());
+        children.iter().map(|child| child.output.size.height + child.sides.margin.vertical_axis_sum());
     let (mut short, mut enough) = (0.0, heights.map(sane).sum::<f32>() + 1.0);
     for _ in 0..24 {
         let middle = (short + enough) / 2.0;
-        let fits = distribute(children, middle).last().is_none_or(|&(column, _)| column < count);
+        let fits = distribute(children, middle)
+            .iter()
+            .flatten()
+            .all(|part| part.column < count && part.bottom <= middle);
         *(if fits { &mut enough } else { &mut short }) = middle;
     }
-    distribute(children, children.iter().map(|child| child.1.size.height).fold(enough, f32::max))
+    distribute(children, enough)
 }
 
 impl LayoutPassState<'_> {
@@ -92,14 +160,19 @@ impl LayoutPassState<'_> {
         let column_width = sane((inner + gap) / count as f32 - gap);
         let children: Vec<_> =
             in_flow.into_iter().map(|child| self.lay_out_in_column(child, column_width)).collect();
-        let (places, mut height, last) =
-            (balance(&children, count), 0.0_f32, children.len().saturating_sub(1));
-        for (index, ((child, output, sides), (column, top))) in children.into_iter().zip(places).enumerate() {
-            height =
-                height.max(top + output.size.height + if index == last { sides.margin.bottom } else { 0.0 });
-            let x = inset.left + column as f32 * (column_width + gap) + sides.margin.left;
-            let corner = Point { x, y: inset.top + top } + self.relative_offset(child, Size::NONE);
-            self.place(&mut contents, child, output, sides, corner);
+        let places = balance(&children, count);
+        let last = places.iter().flatten().last().zip(children.last());
+        let end = last.map_or(0.0, |(part, child)| part.bottom + child.sides.margin.bottom);
+        let height = places.iter().flatten().map(|part| part.bottom).fold(end, f32::max);
+        for (mut child, parts) in children.into_iter().zip(places) {
+            let Some(first) = parts.first() else { continue };
+            let x = inset.left + first.column as f32 * (column_width + gap) + child.sides.margin.left;
+            let y = inset.top + if parts.len() > 1 { 0.0 } else { first.top };
+            if parts.len() > 1 {
+                self.split(&mut child, &parts, column_width + gap, height);
+            }
+            let corner = Point { x, y } + self.relative_offset(child.id, Size::NONE);
+            self.place(&mut contents, child.id, child.output, child.sides, corner);
         }
         for child in positioned {
             self.defer(&mut contents, child, Point { x: inset.left, y: inset.top });
@@ -107,7 +180,19 @@ impl LayoutPassState<'_> {
         contents.into_output(Size { width, height: frame.height(width, height) }, frame.sides.border)
     }
 
-    fn lay_out_in_column(&mut self, id: NodeId, width: f32) -> (NodeId, LayoutOutput, Sides) {
+    /// Breaks a paragraph's lines again, each in its column. `pitch` is from one column to the next.
+    fn split(&mut self, child: &mut Child, parts: &[Part], pitch: f32, height: f32) {
+        let corner = |part: &Part| Point { x: (part.column - parts[0].column) as f32 * pitch, y: part.top };
+        self.nodes[child.id].extras.flow.column_starts =
+            parts.iter().map(|part| (part.first_slice, corner(part))).collect();
+        let output = self.run(Algorithm::Lines, child.id, child.inputs, None);
+        let width = output.size.width + parts.last().map_or(0.0, |part| corner(part).x);
+        child.output = LayoutOutput { size: Size { width, height }, ..output };
+        // What it remembers is for lines that are no longer there.
+        self.nodes[child.id].clear_layout_cache();
+    }
+
+    fn lay_out_in_column(&mut self, id: NodeId, width: f32) -> Child {
         let sides = self.sides(id, Some(width));
         let room = sane(width - sides.margin.horizontal_axis_sum());
         let mut inputs =
@@ -119,6 +204,18 @@ impl LayoutPassState<'_> {
         {
             inputs.known_dimensions.width = Some(room);
         }
-        (id, self.compute_child_layout(taffy_node_id(id), inputs), sides)
+        let output = self.compute_child_layout(taffy_node_id(id), inputs);
+        let node = &self.nodes[id];
+        let lines = node.element_data().and_then(|element| element.inline_layout_data.as_ref());
+        let lines = lines.filter(|_| can_split(node) && sides.inset().vertical_axis_sum() == 0.0);
+        let mut slices: Vec<_> = lines
+            .into_iter()
+            .flat_map(|lines| lines.layout.lines().take(count_lines(&lines.layout)))
+            .map(|line| sane(line.metrics().line_height))
+            .collect();
+        if slices.len() <= FEWEST_LINES {
+            slices = vec![sane(output.size.height)];
+        }
+        Child { id, inputs, output, sides, slices }
     }
 }

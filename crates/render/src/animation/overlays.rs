@@ -34,6 +34,9 @@ impl PartialEq for Sample {
     }
 }
 
+/// Each round of style and layout settles one more level of containers that are inside each other.
+const MAX_CONTAINER_DEPTH: usize = 32;
+
 impl Mirror {
     /// Shows these effects and no others. They are in composite order, and style is up to date.
     pub fn animate(&mut self, samples: Vec<Sample>) {
@@ -101,11 +104,14 @@ impl Mirror {
             nodes.get(id).is_none_or(|node| node.children.iter().any(|&child| nodes[child].is_element()))
         };
         self.withdraw(|(id, _), shown| shown.reaches_descendants() && has_heirs(id));
+        let mut container_rounds = 0..MAX_CONTAINER_DEPTH;
         loop {
             self.recalculate_style();
             let restyled: rustc_hash::FxHashSet<_> =
                 blitz.borrow().restyled.iter().copied().filter(|_| !self.animated.shown.is_empty()).collect();
-            if !self.withdraw(|(id, _), _| restyled.contains(&id)) {
+            if !self.withdraw(|(id, _), _| restyled.contains(&id))
+                && !(container_rounds.next().is_some() && self.follow_containers())
+            {
                 return self.keep_base_styles();
             }
         }

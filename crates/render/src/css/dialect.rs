@@ -2,10 +2,14 @@
 
 use std::{borrow::Cow, ops::Range};
 
-use cssparser::{ParseError, Parser, Token};
+use cssparser::{Delimiter, ParseError, Parser, Token};
 use dom::style::{Viewport, matches_media};
 
-use super::properties::{STAND_IN, stylo_name};
+use super::{
+    containers::DISGUISE,
+    declarations::Declaration,
+    properties::{STAND_IN, stylo_name},
+};
 
 /// Valid, and never rendered.
 const IDLE_PSEUDO_ELEMENT: &str = "color-swatch";
@@ -38,8 +42,17 @@ type Edits = Vec<(Range<usize>, Cow<'static, str>)>;
 
 /// Takes a sheet, a declaration block or a condition.
 pub(super) fn translate(css: &str) -> Cow<'_, str> {
+    rewrite(css, false)
+}
+
+/// The same, with changes that would show if the result were serialised.
+pub(super) fn translate_for_rendering(css: &str) -> Cow<'_, str> {
+    rewrite(css, true)
+}
+
+fn rewrite(css: &str, is_for_rendering: bool) -> Cow<'_, str> {
     let mut edits = Edits::new();
-    scan(&mut Parser::new(css), false, &mut edits);
+    scan(&mut Parser::new(css), false, is_for_rendering, &mut edits);
     if edits.is_empty() {
         return css.into();
     }
@@ -52,12 +65,17 @@ pub(super) fn translate(css: &str) -> Cow<'_, str> {
 }
 
 /// The parser bounds how deep blocks nest, and so this recursion.
-fn scan(input: &mut Parser, is_in_media_query: bool, edits: &mut Edits) {
+fn scan(input: &mut Parser, is_in_media_query: bool, is_for_rendering: bool, edits: &mut Edits) {
     let (mut is_first, mut in_media, mut colons) = (true, is_in_media_query, 0);
+    let mut is_in_disguise = false;
     loop {
         input.skip_whitespace();
         let start = input.position();
         let Ok(token) = input.next().cloned() else { return };
+        if matches!(token, Token::Semicolon | Token::CurlyBracketBlock) && std::mem::take(&mut is_in_disguise)
+        {
+            edits.push((start.byte_index()..start.byte_index(), ")".into()));
+        }
         let edits_before = edits.len();
         if matches!(
             token,
@@ -67,7 +85,8 @@ fn scan(input: &mut Parser, is_in_media_query: bool, edits: &mut Edits) {
                 | Token::SquareBracketBlock
         ) {
             _ = input.parse_nested_block(|input| {
-                scan(input, in_media && token == Token::ParenthesisBlock, edits);
+                let is_for_rendering = is_for_rendering && token == Token::CurlyBracketBlock;
+                scan(input, in_media && token == Token::ParenthesisBlock, is_for_rendering, edits);
                 Ok::<_, ParseError<()>>(())
             });
         }
@@ -77,8 +96,18 @@ fn scan(input: &mut Parser, is_in_media_query: bool, edits: &mut Edits) {
             Token::Ident(name) if is_first && !in_media && !name.starts_with("--") => {
                 let state = input.state();
                 let is_declaration = input.expect_colon().is_ok();
+                let longhands =
+                    (is_declaration && is_for_rendering).then(|| longhands(name, input)).flatten();
                 input.reset(&state);
-                property(name, is_declaration)
+                let own = property(name, is_declaration);
+                match longhands {
+                    Some(longhands) => own.map(|own| (longhands + &own).into()),
+                    None => own,
+                }
+            }
+            Token::AtKeyword(name) if is_for_rendering && name.eq_ignore_ascii_case("container") => {
+                is_in_disguise = true;
+                Some(format!("@supports {DISGUISE}").into())
             }
             Token::Ident(_) | Token::Function(_) if colons > 0 => pseudo(text, colons),
             _ => None,
@@ -99,6 +128,26 @@ fn property(name: &str, is_declaration: bool) -> Option<Cow<'static, str>> {
     let translated = is_declaration.then(|| stylo_name(name))??;
     (!translated.eq_ignore_ascii_case(name) && translated.strip_prefix(STAND_IN) != Some("marker"))
         .then(|| translated.into_owned().into())
+}
+
+/// Spells out a shorthand that Stylo has only for Gecko. `input` is at its value.
+fn longhands(name: &str, input: &mut Parser) -> Option<String> {
+    let expand: fn(&str, &str) -> String = cssparser::match_ignore_ascii_case! { name,
+        "container" => |value, end| {
+            let (name, kind) = value.split_once('/').unwrap_or((value, "normal"));
+            format!("container-name:{name}{end}container-type:{kind}{end}")
+        },
+        "text-wrap" => |value, end| {
+            let is_style = |word: &&str| matches!(*word, "auto" | "balance" | "pretty" | "stable");
+            let mode = value.split_ascii_whitespace().find(|word| !is_style(word)).unwrap_or("wrap");
+            format!("text-wrap-mode:{mode}{end}")
+        },
+        _ => return None,
+    };
+    let read = input.parse_until_before(Delimiter::Semicolon, |input| Declaration::read(name, input));
+    // With a block, it is a selector after all. With a function, it may need substitution first.
+    let Declaration { value, important, .. } = read.ok().filter(|read| !read.value.contains(['{', '(']))?;
+    Some(expand(&value, if important { "!important;" } else { ";" }))
 }
 
 fn pseudo(text: &str, colons: usize) -> Option<Cow<'static, str>> {

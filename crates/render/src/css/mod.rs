@@ -1,6 +1,7 @@
 //! CSS, on Stylo: what the CSSOM keeps and edits, the sheets that apply, and computed values.
 
 mod computed;
+mod containers;
 mod declarations;
 mod dialect;
 mod imports;
@@ -98,7 +99,7 @@ pub(crate) fn parse_block(
     lock: &SharedRwLock,
 ) -> Arc<Locked<PropertyDeclarationBlock>> {
     Arc::new(lock.wrap(parse_style_attribute(
-        &dialect::translate(text),
+        &dialect::translate_for_rendering(text),
         &base.clone().into(),
         None,
         mode,

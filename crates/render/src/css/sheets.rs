@@ -18,7 +18,7 @@ use style::{
 };
 use url::Url;
 
-use super::{dialect, properties::stand_in_rules};
+use super::{containers, dialect, properties::stand_in_rules};
 use crate::{Host, Mirror};
 
 /// The cache starts again once it holds this much text.
@@ -70,10 +70,13 @@ fn parse(source: &StyleSheet, mode: QuirksMode) -> DocumentStyleSheet {
     if let Some(sheet) = cache.sheets.get(&key) {
         return sheet.clone();
     }
-    let lock = SharedRwLock::read_only();
-    let (base, media) = (Url::clone(&source.base_url).into(), ServoArc::new(lock.wrap(MediaList::empty())));
+    let text = dialect::translate_for_rendering(&source.text);
+    let has_containers = text.contains(containers::DISGUISE);
+    let lock = if has_containers { SharedRwLock::new() } else { SharedRwLock::read_only() };
+    let base = Url::clone(&source.base_url).into();
+    let media = ServoArc::new(SharedRwLock::read_only().wrap(MediaList::empty()));
     let sheet = Stylesheet::from_str(
-        &dialect::translate(&source.text),
+        &text,
         base,
         Origin::Author,
         media,
@@ -83,7 +86,8 @@ fn parse(source: &StyleSheet, mode: QuirksMode) -> DocumentStyleSheet {
         mode,
         AllowImportRules::No,
     );
-    let sheet = DocumentStyleSheet(ServoArc::new(sheet));
+    let sheet =
+        DocumentStyleSheet(ServoArc::new(if has_containers { containers::unmask(sheet) } else { sheet }));
     if cache.bytes > CACHE_BYTES {
         *cache = Cache::default();
     }

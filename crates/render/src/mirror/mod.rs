@@ -173,11 +173,28 @@ impl Mirror {
         self.needs_style = false;
     }
 
-    /// Style must be up to date.
-    pub fn update_layout(&mut self) -> Work {
+    /// Lays out if some style depends on a container's size, and returns whether style is then out of date.
+    pub fn follow_containers(&mut self) -> bool {
+        if !self.blitz().has_queried_containers() {
+            return false;
+        }
+        if self.needs_layout {
+            self.lay_out();
+        }
+        let has_resized = self.blitz_mut().restyle_resized_containers();
+        self.needs_style |= has_resized;
+        has_resized
+    }
+
+    fn lay_out(&mut self) {
         self.release_sticky_boxes();
         self.stuck.clear();
         self.blitz_mut().resolve(0.0);
+    }
+
+    /// Style must be up to date.
+    pub fn update_layout(&mut self) -> Work {
+        self.lay_out();
         self.settle_scrolling();
         self.needs_layout = false;
         Work { nodes: std::mem::take(&mut self.changed_since_layout), css_bytes: 0 }

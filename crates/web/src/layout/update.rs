@@ -43,8 +43,15 @@ impl Host for Page {
 }
 
 pub(super) fn style(window: &Obj<GlobalScope>, reason: Reason) {
-    base_style(window, reason);
-    with_mirror(window, |mirror| animations::show(window, reason, mirror));
+    let update = || {
+        base_style(window, reason);
+        with_mirror(window, |mirror| animations::show(window, reason, mirror));
+    };
+    update();
+    // An animated value may have resized a container.
+    if with_mirror(window, |mirror| mirror.needs_layout() && mirror.follow_containers()) == Some(true) {
+        update();
+    }
 }
 
 /// Style without animated values. Unless the page can't know of it, this is a

@@ -58,8 +58,12 @@ impl LayoutPassState<'_> {
         let mut breaker = text.break_lines();
         breaker.state_mut().set_layout_max_advance(f32::INFINITY);
         let (mut top, mut is_new_line) = (0.0, true);
+        let (mut columns, mut indent) = (pass.column_starts.clone().into_iter().peekable(), indent);
         pass.tops.clear();
         loop {
+            if let Some((_, start)) = columns.next_if(|start| is_new_line && start.0 == pass.tops.len()) {
+                (indent, top) = (start.x, start.y);
+            }
             let mut slot = floats.find_content_slot(top, Clear::None, None);
             while is_new_line && slot.width < needed && slot.segment_id.is_some() {
                 slot = floats.find_content_slot(top, Clear::None, slot.segment_id);

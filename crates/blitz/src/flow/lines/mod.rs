@@ -5,10 +5,7 @@ mod sizing;
 
 use parley::{AlignmentOptions, BreakReason, IndentOptions, InlineBoxKind, PositionedLayoutItem};
 use style::{
-    Atom,
-    computed_values::text_wrap_mode::T as TextWrapMode,
-    properties::{ComputedValues, PropertyDeclarationId},
-    values::computed::Length,
+    computed_values::text_wrap_mode::T as TextWrapMode, properties::ComputedValues, values::computed::Length,
 };
 use taffy::{
     Baselines, BlockContainerStyle, BlockContext, BlockFormattingContext, LayoutInput, LayoutOutput,
@@ -44,6 +41,7 @@ pub(super) struct Pass {
     pub is_blank: bool,
     /// Nothing in them may wrap. Parley would still wrap at a box that starts a line.
     never_wraps: bool,
+    column_starts: Vec<(usize, Point<f32>)>,
 }
 
 impl LayoutPassState<'_> {
@@ -92,6 +90,7 @@ impl LayoutPassState<'_> {
             tops: Vec::new(),
             is_blank: false,
             never_wraps,
+            column_starts: std::mem::take(&mut node.extras.flow.column_starts),
         };
 
         let width = self.width_of_block(id, inputs, &frame, &pass, &mut lines.layout, &style);
@@ -210,7 +209,7 @@ fn set_indent(text: &mut Text, style: &ComputedValues, width: f32) {
 }
 
 /// A break at the very end starts no line.
-fn count_lines(text: &Text) -> usize {
+pub(super) fn count_lines(text: &Text) -> usize {
     let ends_with_break = text.len() > 1
         && text.get(text.len() - 2).is_some_and(|line| line.break_reason() == BreakReason::Explicit);
     let is_blank = |item| matches!(item, PositionedLayoutItem::InlineBox(item) if item.height == 0.0);
@@ -218,15 +217,6 @@ fn count_lines(text: &Text) -> usize {
     text.len() - usize::from(ends_with_break && is_last_blank)
 }
 
-/// Stylo lacks `-webkit-line-clamp`, so it is in the custom property that stands in for it.
 fn line_clamp(style: &ComputedValues) -> Option<usize> {
-    if style.custom_properties().non_inherited.is_empty() {
-        return None;
-    }
-    let name = Atom::from("\u{e000}-webkit-line-clamp");
-    style
-        .computed_value_to_string(PropertyDeclarationId::Custom(&name))
-        .parse()
-        .ok()
-        .filter(|&lines| lines > 0)
+    super::stand_in(style, "-webkit-line-clamp")?.parse().ok().filter(|&lines| lines > 0)
 }
