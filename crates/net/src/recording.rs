@@ -2,6 +2,7 @@
 
 use std::{collections::HashMap, time::Duration};
 
+use bytes::Bytes;
 use jiff::Timestamp;
 use protocol::{Answer, Part, Request, Sender, Turn};
 use url::Url;
@@ -18,18 +19,30 @@ pub(crate) struct Entry {
     pub parts: Vec<(Duration, Part)>,
 }
 
+/// The positions of the entries that have one method and URL.
+#[derive(Default)]
+struct Namesakes {
+    all: Vec<usize>,
+    by_body: HashMap<Bytes, Vec<usize>>,
+}
+
 #[derive(Default)]
 pub struct Recording {
     pub(crate) entries: Vec<Entry>,
-    /// By method and URL. The URL is masked, as it may be in a file.
-    positions: HashMap<(String, Url), Vec<usize>>,
+    by_url: HashMap<(String, Url), Namesakes>,
+    /// A URL may be masked in a file.
+    by_masked_url: HashMap<(String, Url), Namesakes>,
     bytes: usize,
 }
 
 impl Recording {
     pub(crate) fn push(&mut self, entry: Entry) -> usize {
-        let key = (entry.request.method.clone(), mask_url(&entry.request.url));
-        self.positions.entry(key).or_default().push(self.entries.len());
+        let Request { method, url, body, .. } = &entry.request;
+        for (index, url) in [(&mut self.by_url, url.clone()), (&mut self.by_masked_url, mask_url(url))] {
+            let namesakes = index.entry((method.clone(), url)).or_default();
+            namesakes.all.push(self.entries.len());
+            namesakes.by_body.entry(body.clone()).or_default().push(self.entries.len());
+        }
         self.entries.push(entry);
         self.entries.len() - 1
     }
@@ -63,19 +76,13 @@ impl Recording {
 
     /// Of the entries that are most like the request, the one whose turn it is. The last one repeats.
     pub fn answer(&self, request: &Request, turn: Turn) -> Option<Answer> {
-        let positions = self.positions.get(&(request.method.clone(), mask_url(&request.url)))?;
-        let mut entries: Vec<_> = positions.iter().map(|&position| &self.entries[position]).collect();
-        let mut narrow = |is_alike: &dyn Fn(&Request) -> bool| {
-            let is_any = entries.iter().any(|entry| is_alike(&entry.request));
-            entries.retain(|entry| !is_any || is_alike(&entry.request));
-            is_any
-        };
-        narrow(&|recorded| recorded.url == request.url);
-        let masked = mask_request_body(&request.body);
-        let has_same_body =
-            narrow(&|recorded| recorded.body == request.body) || narrow(&|recorded| recorded.body == masked);
-        let entry = entries.get(if has_same_body { turn.of_body } else { turn.of_url }).or(entries.last())?;
-        let is_constant = positions.len() == 1;
+        let alike = self.by_masked_url.get(&(request.method.clone(), mask_url(&request.url)))?;
+        let Namesakes { all, by_body } =
+            self.by_url.get(&(request.method.clone(), request.url.clone())).unwrap_or(alike);
+        let same_body = by_body.get(&request.body).or_else(|| by_body.get(&mask_request_body(&request.body)));
+        let (positions, turn) = same_body.map_or((all, turn.of_url), |positions| (positions, turn.of_body));
+        let entry = &self.entries[*positions.get(turn).or(positions.last())?];
+        let is_constant = alike.all.len() == 1;
         Some(Answer {
             parts: entry.parts.clone(),
             waited: entry.waited,
