@@ -24,6 +24,8 @@ pub struct Job {
     pub date_ms: i64,
     pub viewport: Viewport,
     pub limits: Limits,
+    /// The output is passed on as it comes, and not held until the end, so there may be any amount of it.
+    pub is_streamed: bool,
     pub steering: Steering,
     pub trace: Option<trace::Level>,
     /// What to report of the page as it ends.
@@ -52,6 +54,7 @@ impl Job {
             date_ms: 0,
             viewport: Viewport::default(),
             limits: Limits::default(),
+            is_streamed: false,
             steering: Steering::default(),
             trace: None,
             snapshot: None,

@@ -73,6 +73,14 @@ impl Diagnostic {
         }
     }
 
+    /// Roughly the bytes that it holds.
+    pub fn size(&self) -> usize {
+        let frames =
+            self.stack.iter().map(|frame| size_of_val(frame) + frame.function.len() + frame.place.file.len());
+        let texts = self.notes.iter().chain(&self.source_line).chain([&self.message]);
+        size_of::<Self>() + frames.chain(texts.map(String::len)).sum::<usize>()
+    }
+
     /// Rewrites the texts that may name a file. A message that the page wrote is left as it is.
     pub fn localize(&mut self, localize: impl Fn(&str) -> String) {
         use DiagnosticKind::{FailedAssertion, UncaughtError, UnhandledRejection};

@@ -10,7 +10,10 @@ mod keyframes;
 mod overlays;
 mod values;
 
-use std::{collections::BTreeMap, rc::Rc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+};
 
 pub use blitz_dom::animation::Part;
 use blitz_dom::{NodeId as BlitzId, animation::PartStyles};
@@ -43,10 +46,23 @@ pub(crate) struct Animated {
     /// For each element whose base styles have changed since the last style change event, what they were then.
     before: BTreeMap<BlitzId, PartStyles>,
     shown: BTreeMap<(BlitzId, Part), overlays::Shown>,
+    /// The nodes that are new, or whose values have been taken out, since they were last put in. `None` before that.
+    bare: Option<BTreeSet<NodeId>>,
     revision: u64,
 }
 
+impl Animated {
+    pub fn note_bare(&mut self, node: NodeId) {
+        self.bare.iter_mut().for_each(|bare| _ = bare.insert(node));
+    }
+}
+
 impl Mirror {
+    /// The nodes that need [`animate`](Self::animate) again even if no animation has changed. `None` stands for all.
+    pub fn take_bare_nodes(&mut self) -> Option<BTreeSet<NodeId>> {
+        self.animated.bare.take()
+    }
+
     /// Grows with each update of style, which may take animated values out.
     pub fn base_style_revision(&self) -> u64 {
         self.animated.revision

@@ -1,8 +1,12 @@
 //! Putting animated values into the cascade, and taking them out where a base style is needed.
 
-use std::{collections::BTreeMap, rc::Rc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+};
 
 use blitz_dom::{NodeId as BlitzId, RestyleHint, animation::Overlay};
+use dom::NodeId;
 use style::{
     properties::{Importance, LonghandId, PropertyDeclarationBlock},
     servo_arc::Arc,
@@ -17,13 +21,15 @@ pub(super) struct Shown {
     samples: Vec<Sample>,
     animations: Vec<Value>,
     transitions: Vec<Value>,
+    reaches_descendants: bool,
 }
 
 impl Shown {
-    fn reaches_descendants(&self) -> bool {
-        let mut longhands =
-            self.animations.iter().chain(&self.transitions).map(|value| value.0.id().as_longhand());
-        longhands.any(|id| id.is_none_or(|id| id.inherited() || id == LonghandId::Display))
+    fn new(samples: Vec<Sample>, animations: Vec<Value>, transitions: Vec<Value>) -> Self {
+        let mut longhands = animations.iter().chain(&transitions).map(|value| value.0.id().as_longhand());
+        let reaches_descendants =
+            longhands.any(|id| id.is_none_or(|id| id.inherited() || id == LonghandId::Display));
+        Self { samples, animations, transitions, reaches_descendants }
     }
 }
 
@@ -38,14 +44,21 @@ impl PartialEq for Sample {
 const MAX_CONTAINER_DEPTH: usize = 32;
 
 impl Mirror {
-    /// Shows these effects and no others. They are in composite order, and style is up to date.
-    pub fn animate(&mut self, samples: Vec<Sample>) {
+    /// Shows these effects and no others, on `only` these elements or else on all. They are in composite order, and style
+    /// is up to date.
+    pub fn animate(&mut self, samples: Vec<Sample>, only: Option<&BTreeSet<NodeId>>) {
         let mut stacks = BTreeMap::<_, Vec<_>>::new();
         for sample in samples {
             self.blitz_id(sample.element)
                 .inspect(|&id| stacks.entry((id, sample.part)).or_default().push(sample.clone()));
         }
-        let mut has_changed = self.withdraw(|target, _| !stacks.contains_key(&target));
+        let mut ended = match only {
+            Some(elements) => self.shown_on(elements.iter().filter_map(|&element| self.blitz_id(element))),
+            None => self.animated.shown.keys().copied().collect(),
+        };
+        ended.retain(|target| !stacks.contains_key(target));
+        let mut has_changed = self.withdraw(&ended);
+        self.animated.bare = Some(BTreeSet::new());
         for (target, samples) in stacks {
             if self.animated.shown.get(&target).is_some_and(|old| old.samples == samples) {
                 continue;
@@ -56,7 +69,7 @@ impl Mirror {
             // In Chromium an animation hides a transition of the same property.
             transitions.retain(|value| !animations.iter().any(|other| other.0.id() == value.0.id()));
             let old = self.animated.shown.get(&target);
-            let shown = Shown { samples, animations, transitions };
+            let shown = Shown::new(samples, animations, transitions);
             if old
                 .is_none_or(|old| old.animations != shown.animations || old.transitions != shown.transitions)
             {
@@ -86,12 +99,19 @@ impl Mirror {
         }
     }
 
-    /// Returns whether the test picked any.
-    fn withdraw(&mut self, test: impl Fn((BlitzId, Part), &Shown) -> bool) -> bool {
-        let picked: Vec<_> =
-            self.animated.shown.extract_if(.., |&target, shown| test(target, shown)).collect();
-        picked.iter().for_each(|&(target, _)| self.set_overlay(target, &Shown::default()));
-        !picked.is_empty()
+    fn shown_on(&self, elements: impl Iterator<Item = BlitzId>) -> Vec<(BlitzId, Part)> {
+        let targets = elements.flat_map(|id| Part::ALL.map(|part| (id, part)));
+        targets.filter(|target| self.animated.shown.contains_key(target)).collect()
+    }
+
+    /// Returns whether there were any.
+    fn withdraw(&mut self, targets: &[(BlitzId, Part)]) -> bool {
+        for &target in targets {
+            self.animated.shown.remove(&target);
+            self.set_overlay(target, &Shown::default());
+            self.dom_id(target.0).inspect(|&element| self.animated.note_bare(element));
+        }
+        !targets.is_empty()
     }
 
     /// Recalculates style, so that each element that is restyled has no animated value, of its own or inherited. The
@@ -103,15 +123,16 @@ impl Mirror {
             let nodes = &blitz.borrow().nodes;
             nodes.get(id).is_none_or(|node| node.children.iter().any(|&child| nodes[child].is_element()))
         };
-        self.withdraw(|(id, _), shown| shown.reaches_descendants() && has_heirs(id));
+        let inherited =
+            self.animated.shown.iter().filter(|((id, _), shown)| shown.reaches_descendants && has_heirs(*id));
+        self.withdraw(&inherited.map(|(&target, _)| target).collect::<Vec<_>>());
         let mut container_rounds = 0..MAX_CONTAINER_DEPTH;
         loop {
             self.recalculate_style();
-            let restyled: rustc_hash::FxHashSet<_> =
-                blitz.borrow().restyled.iter().copied().filter(|_| !self.animated.shown.is_empty()).collect();
-            if !self.withdraw(|(id, _), _| restyled.contains(&id))
-                && !(container_rounds.next().is_some() && self.follow_containers())
-            {
+            let restyled = self.shown_on(
+                blitz.borrow().restyled.iter().copied().filter(|_| !self.animated.shown.is_empty()),
+            );
+            if !self.withdraw(&restyled) && !(container_rounds.next().is_some() && self.follow_containers()) {
                 return self.keep_base_styles();
             }
         }

@@ -41,6 +41,9 @@ pub trait Host {
 
     /// Whether an `img` has nothing to show, and nothing on its way.
     fn is_broken(&self, image: NodeId) -> bool;
+
+    /// Something has been left out.
+    fn warn_of_limit(&self, message: String);
 }
 
 /// How much an update had to do. It depends on the page alone, never on a cache.

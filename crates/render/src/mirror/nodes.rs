@@ -88,7 +88,13 @@ impl Mirror {
         }
         agenda.unlinked.extend(tree.containing_shadow_host(parent).filter(|_| tree.is_slot(parent)));
 
-        let wanted = if self.is_too_deep(id) { Vec::new() } else { rendered_children(tree, parent) };
+        let mut wanted = rendered_children(tree, parent);
+        if !wanted.is_empty() && self.is_too_deep(id) {
+            host.warn_of_limit(format!(
+                "what is nested more than {MAX_DEPTH} elements deep has no style or box"
+            ));
+            wanted.clear();
+        }
         let old = self.blitz().nodes[id].children.clone();
         if !old.is_empty() {
             let wanted: FxHashSet<_> = wanted.iter().collect();
@@ -167,6 +173,7 @@ impl Mirror {
         self.blitz_mut().nodes[id].flags.insert(NodeFlags::IS_IN_DOCUMENT);
         self.blitz_ids.insert(node, id);
         self.dom_ids.insert(id, node);
+        self.animated.note_bare(node);
         id
     }
 

@@ -1,9 +1,16 @@
 //! Ending a run that would never end, and saying where it was stuck.
 
-use std::{cell::Cell, sync::Arc};
+use std::{
+    cell::Cell,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+    },
+};
 
 use engine::Site;
-use protocol::{Diagnostic, DiagnosticKind};
+use parking_lot::Mutex;
+use protocol::{Diagnostic, DiagnosticKind, Report};
 
 use super::{Agent, Tab, pending, watchdog::Vitals};
 use crate::{html::scripting::point_at, recorder};
@@ -12,6 +19,8 @@ use crate::{html::scripting::point_at, recorder};
 const WORKER_ALLOWANCE: u64 = 4;
 /// A task with this many microtasks is told that they are the cause.
 const MANY_MICROTASKS: u64 = 10_000;
+/// What a line or an error takes in the browser process, besides its text.
+const OUTPUT_OVERHEAD: usize = 128;
 
 /// The work that the running task has left.
 pub(super) struct Budget {
@@ -67,6 +76,26 @@ impl Agent {
     pub fn count_microtask(&self) {
         self.budget.microtasks.set(self.budget.microtasks.get() + 1);
     }
+
+    /// Whether the browser process can hold a line or an error of this size too. If not, the run has been ended.
+    pub fn admit_output(&self, bytes: usize) -> bool {
+        #[derive(Default)]
+        struct Held(AtomicUsize);
+
+        let (job, bytes) = (&self.tab.job, bytes + OUTPUT_OVERHEAD);
+        let most = job.limits.memory_bytes() / 2;
+        if job.is_streamed || self.tab.state::<Held>().0.fetch_add(bytes, Ordering::Relaxed) + bytes <= most {
+            return true;
+        }
+        let message =
+            format!("the page's console and errors are more than the {} MiB that are kept", most >> 20);
+        let help =
+            "that is half of --memory-limit MIB; `run` without --json keeps none, and has no such limit";
+        let diagnostic =
+            Diagnostic { help: Some(help.into()), ..Diagnostic::new(DiagnosticKind::Limit, message) };
+        stop_at(self, diagnostic, &Site::here());
+        false
+    }
 }
 
 pub(super) fn check_work(agent: &Agent) {
@@ -115,6 +144,20 @@ pub(super) fn out_of_memory(agent: &Agent) {
 /// Ends the run, with exit code 3, at the line that is running.
 pub fn stop_at_limit(message: String) {
     stop_at(&super::agent(), Diagnostic::new(DiagnosticKind::Limit, message), &Site::here());
+}
+
+/// For a limit past which the page goes on, with something left out. Each is told once, and takes no page time.
+pub fn warn_of_limit(message: String) {
+    #[derive(Default)]
+    struct Told(Mutex<Vec<String>>);
+
+    let tab = super::agent().tab.clone();
+    let told = tab.state::<Told>();
+    let mut told = told.0.lock();
+    if !told.contains(&message) {
+        told.push(message.clone());
+        tab.embedder.report(Report::Diagnostic(Diagnostic::new(DiagnosticKind::Warning, message).into()));
+    }
 }
 
 fn stop_at(agent: &Agent, mut diagnostic: Diagnostic, site: &Site) {

@@ -22,7 +22,7 @@ use std::{
 use driver::{Mode, Thread};
 use engine::{Obj, WeakObj};
 use event_loop::{Clock, EventLoop, Time};
-pub use limits::stop_at_limit;
+pub use limits::{stop_at_limit, warn_of_limit};
 pub use mail::Mail;
 pub use main_loop::STACK_SIZE;
 pub use notices::{Hearing, IN_BROWSERS_ORDER, News, post};
@@ -147,7 +147,7 @@ impl Agent {
     }
 
     pub fn diagnose(&self, diagnostic: Diagnostic) {
-        if self.sync().is_some() {
+        if self.sync().is_some() && self.admit_output(diagnostic.size()) {
             self.report(diagnostic);
         }
     }

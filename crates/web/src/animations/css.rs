@@ -65,14 +65,13 @@ impl Owners {
     /// Runs no script.
     pub fn apply(&self, mut changes: Vec<StyleChange>) -> Result<()> {
         self.generation.update(|generation| generation + 1);
-        let mut scripted = None;
         changes.drain(..).try_for_each(|change| {
             let key = (change.element, change.part);
             let mut owned = self.owned.borrow_mut().remove(&key).unwrap_or_default();
             let update =
                 Update { target: (wrap(change.element)?, change.part), generation: self.generation.get() };
-            let scripted = scripted.get_or_insert_with(scripted_properties);
-            update.apply(&mut owned, change, scripted.get(&key).map_or(&[], Vec::as_slice))?;
+            Animations::get().relevant.borrow_mut().note_change(change.element);
+            update.apply(&mut owned, change, &scripted_keyframes(key))?;
             if !owned.transitions.is_empty() || !owned.animations.is_empty() {
                 self.owned.borrow_mut().insert(key, owned);
             }
@@ -81,15 +80,12 @@ impl Owners {
     }
 }
 
-/// The keyframes that script is applying to each target.
-fn scripted_properties() -> FxHashMap<(NodeId, Part), Vec<Rc<Keyframes>>> {
-    let mut found = FxHashMap::<_, Vec<_>>::default();
-    for animation in Animations::get().relevant().iter().filter(|animation| animation.css.is_none()) {
-        if let Some(sample) = super::style::sample(animation, &animation.playback()) {
-            found.entry((sample.element, sample.part)).or_default().push(sample.keyframes);
-        }
-    }
-    found
+/// Those that script is applying to a target.
+fn scripted_keyframes((element, part): (NodeId, Part)) -> Vec<Rc<Keyframes>> {
+    let animations = Animations::get().relevant.borrow().on([element]);
+    let scripted = animations.iter().filter(|animation| animation.css.is_none());
+    let samples = scripted.filter_map(|animation| super::style::sample(animation, &animation.playback()));
+    samples.filter(|sample| sample.part == part).map(|sample| sample.keyframes).collect()
 }
 
 impl Transition {

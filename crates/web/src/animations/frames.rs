@@ -17,6 +17,7 @@ use super::{
     animation::{Animation, ReplaceState},
     css_events,
     playback::PlayState,
+    relevant::Relevant,
     style,
     timing::{TOLERANCE, Timing},
 };
@@ -51,7 +52,7 @@ pub struct Animations {
     /// Those that a frame may have to update.
     ticking: RefCell<BTreeMap<u32, Obj<Animation>>>,
     /// Those, and the ones that stand still but are relevant.
-    relevant: RefCell<BTreeMap<u32, Obj<Animation>>>,
+    pub relevant: RefCell<Relevant>,
     events: RefCell<VecDeque<Queued>>,
     /// Grows with each change to any of them.
     pub revision: Cell<u64>,
@@ -71,11 +72,6 @@ impl Animations {
 
     pub fn ticking(&self) -> Vec<Obj<Animation>> {
         self.ticking.borrow().values().cloned().collect()
-    }
-
-    /// It may also give some that have ceased to be.
-    pub fn relevant(&self) -> Vec<Obj<Animation>> {
-        self.relevant.borrow().values().cloned().collect()
     }
 
     pub fn is_ticking(&self) -> bool {
@@ -120,7 +116,7 @@ pub fn changed(animation: &Obj<Animation>) {
     let all = Animations::get();
     all.revision.update(|revision| revision + 1);
     all.ticking.borrow_mut().insert(animation.serial, animation.clone());
-    all.relevant.borrow_mut().insert(animation.serial, animation.clone());
+    all.relevant.borrow_mut().insert(animation);
     mark_of_script().inspect(|&mark| animation.cause.set(mark));
     rendering::request_layout();
 }
@@ -184,7 +180,7 @@ pub fn update_and_send_events() -> Result<()> {
     perform_microtask_checkpoint(&agent);
     for animation in replaced {
         animation.replace_state.set(ReplaceState::Removed);
-        all.relevant.borrow_mut().remove(&animation.serial);
+        all.relevant.borrow_mut().remove(&animation);
         all.revision.update(|revision| revision + 1);
         Animation::send(&animation, "remove", "removal")?;
     }
@@ -201,8 +197,9 @@ fn retire_if_still(all: &Animations, animation: &Animation) {
     }
     all.revision.update(|revision| revision + 1);
     all.ticking.borrow_mut().remove(&animation.serial);
+    all.relevant.borrow_mut().note_change_to_all();
     if !animation.is_relevant() || animation.window.is_discarded.get() {
-        all.relevant.borrow_mut().remove(&animation.serial);
+        all.relevant.borrow_mut().remove(animation);
     }
     animation
         .css
@@ -221,8 +218,10 @@ fn replaced_by(all: &Animations, updated: &[Obj<Animation>]) -> Vec<Obj<Animatio
     };
     let targets: BTreeSet<_> = updated.iter().filter_map(filling).map(|sample| sample.element).collect();
     let (mut covered, mut replaced) = (BTreeSet::new(), Vec::new());
-    for animation in targets.first().map(|_| all.relevant()).unwrap_or_default().into_iter().rev() {
-        let Some(sample) = filling(&animation).filter(|sample| targets.contains(&sample.element)) else {
+    let mut rivals = all.relevant.borrow().on(targets);
+    rivals.sort_by_key(|animation| animation.serial);
+    for animation in rivals.into_iter().rev() {
+        let Some(sample) = filling(&animation) else {
             continue;
         };
         let before = covered.len();
@@ -250,6 +249,7 @@ pub fn end_frame() -> Result<()> {
         return Ok(());
     }
     let all = Animations::get();
+    all.relevant.borrow_mut().note_change_to_all();
     let (ticking, mut has_news) = (all.ticking(), !all.events.borrow().is_empty());
     for animation in &ticking {
         if animation.playback().pending.is_some() {

@@ -14,6 +14,7 @@ mod interface;
 mod keyframes;
 mod playback;
 mod queries;
+mod relevant;
 mod style;
 mod timeline;
 mod timing;

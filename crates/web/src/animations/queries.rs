@@ -1,6 +1,6 @@
 //! What elements and documents gain. <https://drafts.csswg.org/web-animations-1/#the-animatable-interface-mixin>
 
-use dom::{NodeId, Tree};
+use dom::Tree;
 use engine::{Dictionary, Members, Obj, Object, Opt, Result, This, Value};
 
 use super::{
@@ -27,10 +27,21 @@ fn animate(this: ThisElement, frames: Option<Object>, Opt(options): Opt<Value>) 
     Animation::change(&animation, |playback| playback.play(true)).map(|()| animation)
 }
 
-/// The relevant animations whose target passes the test, which is also told if that is a pseudo-element.
-fn animations_of(node: &Node, test: impl Fn(&Tree, NodeId, bool) -> bool) -> Vec<Obj<Animation>> {
+/// The relevant animations of the node itself, or of all that is in it.
+fn animations_of(node: &Node, is_deep: bool) -> Vec<Obj<Animation>> {
     node.window().inspect(|window| super::style::flush(window, Reason::Forced("getAnimations")));
-    let mut animations = Animations::get().relevant();
+    let all = Animations::get();
+    let mut animations =
+        if is_deep { all.relevant.borrow().all() } else { all.relevant.borrow().on([node.id]) };
+    let test = |tree: &Tree, target, is_pseudo: bool| {
+        // Chromium leaves out those of elements that are in no document.
+        tree.is_connected(target)
+            && if is_deep {
+                tree.is_inclusive_ancestor(node.id, target)
+            } else {
+                target == node.id && !is_pseudo
+            }
+    };
     animations.retain(|animation| {
         let Some(effect) = animation.effect() else { return false };
         let (target, is_pseudo) = (effect.target.borrow().clone(), !effect.pseudo_element.get().is_empty());
@@ -44,21 +55,12 @@ fn animations_of(node: &Node, test: impl Fn(&Tree, NodeId, bool) -> bool) -> Vec
 pub fn extend_element(members: &mut Members) {
     members.method("animate", animate);
     members.method("getAnimations", |this: ThisElement, options: Dictionary| {
-        let is_deep: bool = options.get_or_default("subtree")?;
-        Ok(animations_of(&this, |tree, target, is_pseudo| {
-            if is_deep {
-                tree.is_inclusive_ancestor(this.id, target)
-            } else {
-                target == this.id && !is_pseudo
-            }
-        }))
+        options.get_or_default("subtree").map(|is_deep| animations_of(&this, is_deep))
     });
 }
 
 pub fn define_document_or_shadow_root(members: &mut Members) {
-    members.method("getAnimations", |this: This<Node>| {
-        animations_of(&this, |tree, target, _| tree.is_inclusive_ancestor(this.id, target))
-    });
+    members.method("getAnimations", |this: This<Node>| animations_of(&this, true));
 }
 
 pub fn extend_document(members: &mut Members) {

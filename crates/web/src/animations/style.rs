@@ -1,7 +1,8 @@
 //! Where animations meet style.
 
-use std::cell::Cell;
+use std::{cell::Cell, collections::BTreeSet};
 
+use dom::NodeId;
 use engine::{Obj, Result, Thrown};
 use event_loop::{Time, last_vsync};
 use render::{Mirror, animation::Sample};
@@ -85,8 +86,11 @@ pub fn is_measured(animation: &Animation) -> bool {
 }
 
 /// In composite order, as far as that matters to any one target.
-fn stack() -> Vec<Obj<Animation>> {
-    let mut animations = Animations::get().relevant();
+fn stack(only: Option<&BTreeSet<NodeId>>) -> Vec<Obj<Animation>> {
+    let all = Animations::get();
+    let relevant = all.relevant.borrow();
+    let mut animations =
+        only.map_or_else(|| relevant.all(), |elements| relevant.on(elements.iter().copied()));
     animations.sort_by_key(|animation| class_and_rank(animation));
     animations
 }
@@ -135,28 +139,44 @@ impl Moment {
 
     /// Puts the values into a mirror whose base styles are up to date.
     pub fn show_in(self, mirror: &mut Mirror) {
+        self.show_on(mirror, None);
+    }
+
+    fn show_on(self, mirror: &mut Mirror, only: Option<&BTreeSet<NodeId>>) {
         if self != Self::default() {
             let clock = self.clock.unwrap_or_else(peek_at_clock);
             let mut samples: Vec<_> =
-                stack().iter().filter_map(|one| sample(one, &one.playback_at(clock))).collect();
+                stack(only).iter().filter_map(|one| sample(one, &one.playback_at(clock))).collect();
             with_tree(|tree| samples.retain(|sample| tree.is_connected(sample.element)));
-            mirror.animate(samples);
+            mirror.animate(samples, only);
         }
     }
 }
 
 /// What a window's own mirror shows, and the revision of its base styles then.
 #[derive(Default)]
-struct Shown(Cell<(Moment, u64)>);
+struct Shown {
+    state: Cell<(Moment, u64)>,
+    change_count: Cell<usize>,
+}
 
 /// Puts the animations' present values into a window's styles.
 pub fn show(window: &GlobalScope, reason: Reason, mirror: &mut Mirror) {
     if agent().style_log.has_animations.get() {
         let moment = Moment::at(if reason == Reason::Outside { peek_at_clock() } else { clock() });
         let state = (moment, mirror.base_style_revision());
-        if window.state::<Shown>().0.replace(state) != state {
-            moment.show_in(mirror);
+        let (shown, all) = (window.state::<Shown>(), Animations::get());
+        let was = shown.state.replace(state);
+        if was == state {
+            return;
         }
+        // While the clock stands, only what has changed needs new values. Pages read style after each thing they start.
+        let only = mirror.take_bare_nodes().filter(|_| was.0.clock == moment.clock).and_then(|mut nodes| {
+            nodes.extend(all.relevant.borrow().changed_since(shown.change_count.get())?);
+            Some(nodes)
+        });
+        shown.change_count.set(all.relevant.borrow().change_count());
+        moment.show_on(mirror, only.as_ref());
     }
 }
 
@@ -174,7 +194,9 @@ pub fn commit(animation: &Obj<Animation>) -> Result<()> {
     if layout::with_style(&element, reason, |mirror| mirror.is_displayed(element.id)) != Some(true) {
         return Err(Thrown::dom("InvalidStateError", "Target element is not rendered."));
     }
-    let below = stack().into_iter().filter(|other| class_and_rank(other) < class_and_rank(animation));
+    let below = stack(Some(&[element.id].into()))
+        .into_iter()
+        .filter(|other| class_and_rank(other) < class_and_rank(animation));
     let mut samples: Vec<_> = below.filter_map(|other| sample(&other, &other.playback())).collect();
     samples.retain(|sample| sample.element == element.id && sample.part.selector().is_empty());
     // An animation that has just finished commits its last values, even if it does not fill.

@@ -40,6 +40,10 @@ impl Host for Page {
     fn is_broken(&self, image: NodeId) -> bool {
         crate::html::loading::image::is_broken(image)
     }
+
+    fn warn_of_limit(&self, message: String) {
+        crate::agent::warn_of_limit(message);
+    }
 }
 
 pub(super) fn style(window: &Obj<GlobalScope>, reason: Reason) {
