@@ -37,6 +37,10 @@ pub fn replace(text: &mut String, offset: usize, count: usize, data: &str) -> Re
     let removed = range.len();
     if text.is_ascii() {
         text.replace_range(range, data);
+        // Splitting a long text word by word must not leave each word with room for all that followed it.
+        if text.capacity() > 4 * text.len() {
+            text.shrink_to_fit();
+        }
     } else {
         *text = [&substring(text, 0, range.start)?, data, &substring(text, range.end, usize::MAX)?].concat();
     }

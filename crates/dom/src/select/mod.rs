@@ -11,7 +11,7 @@ use selectors::context::{
     MatchingContext, MatchingForInvalidation, MatchingMode, NeedsSelectorFlags, QuirksMode, SelectorCaches,
 };
 use selectors::matching::matches_selector_list;
-use selectors::parser::Component;
+use selectors::parser::{Combinator, Component};
 
 use crate::{DomError, NodeId, Tree};
 use element::ElementRef;
@@ -27,12 +27,25 @@ impl Selectors {
         grammar::parse(text).map(Self).ok_or(DomError::Syntax("The selector is not valid."))
     }
 
-    /// An ID that every match must have.
-    fn required_id(&self) -> Option<&str> {
+    /// The nearest ID that every match must have, or else be inside of, and whether it is the match's own.
+    fn required_id(&self) -> Option<(&str, bool)> {
         let [selector] = self.0.slice() else { return None };
-        selector
-            .iter()
-            .find_map(|component| if let Component::ID(id) = component { Some(id.as_ref()) } else { None })
+        let mut combinator: Option<Combinator> = None;
+        for component in selector.iter_raw_match_order() {
+            match component {
+                Component::ID(id) if combinator.is_none_or(|last| !last.is_sibling()) => {
+                    return Some((id.as_ref(), combinator.is_none()));
+                }
+                Component::Combinator(next)
+                    if !next.is_sibling() && !matches!(next, Combinator::Child | Combinator::Descendant) =>
+                {
+                    return None;
+                }
+                Component::Combinator(next) => combinator = Some(*next),
+                _ => {}
+            }
+        }
+        None
     }
 }
 
@@ -74,15 +87,22 @@ impl Tree {
 
     /// <https://dom.spec.whatwg.org/#dom-parentnode-queryselectorall>
     pub fn query_selector_all(&self, root: NodeId, selectors: &Selectors) -> impl Iterator<Item = NodeId> {
-        // A unique ID spares the walk, unless quirks mode makes it ignore case.
-        let unique_id = selectors.required_id().filter(|id| {
+        // A unique ID narrows the walk, unless quirks mode makes it ignore case.
+        let unique_id = selectors.required_id().filter(|(id, _)| {
             self.quirks_mode(root) != QuirksMode::Quirks
                 && self.id_count(root, id).is_some_and(|count| count <= 1)
         });
-        let indexed = unique_id.and_then(|id| self.element_by_id(self.root(root), id));
-        let indexed = indexed.filter(|&found| found != root && self.is_inclusive_ancestor(root, found));
-        let walked = self.descendants(root).take(if unique_id.is_some() { 0 } else { usize::MAX });
-        indexed.into_iter().chain(walked).filter(self.matcher(root, selectors))
+        let (only, below) =
+            match unique_id.map(|(id, is_own)| (self.element_by_id(self.root(root), id), is_own)) {
+                None => (None, Some(root)),
+                Some((holder, true)) => {
+                    (holder.filter(|&it| it != root && self.is_inclusive_ancestor(root, it)), None)
+                }
+                Some((Some(holder), false)) if self.is_inclusive_ancestor(holder, root) => (None, Some(root)),
+                Some((holder, false)) => (None, holder.filter(|&it| self.is_inclusive_ancestor(root, it))),
+            };
+        let walked = below.into_iter().flat_map(|top| self.descendants(top));
+        only.into_iter().chain(walked).filter(self.matcher(root, selectors))
     }
 
     /// The first match in `root` or an open shadow tree within it. Combinators reach into shadow trees too.

@@ -45,7 +45,7 @@ impl Tree {
         {
             attr.value.clone_from(&value);
         }
-        self.edit_attributes(node, name.local == local_name!("id"), |attributes| match index {
+        self.edit_attributes(node, &name.local.clone(), |attributes| match index {
             Some(index) => Some(std::mem::replace(&mut attributes[index].value, value)),
             None => {
                 // Most elements have one or two, and a vector would start with room for four.
@@ -60,8 +60,8 @@ impl Tree {
 
     /// Removes an attribute. Its `Attr` node, if any, keeps the value and becomes an owning root.
     pub fn remove_attribute(&mut self, node: NodeId, index: usize) -> Option<Attribute> {
-        let is_id = self.attributes(node).get(index)?.name.local == local_name!("id");
-        let removed = self.edit_attributes(node, is_id, |attributes| Some(attributes.remove(index)))?;
+        let name = self.attributes(node).get(index)?.name.local.clone();
+        let removed = self.edit_attributes(node, &name, |attributes| Some(attributes.remove(index)))?;
         if let Some(attr) = removed.node {
             self.node_mut(attr).owner = None;
         }
@@ -71,10 +71,13 @@ impl Tree {
     fn edit_attributes<T>(
         &mut self,
         node: NodeId,
-        is_id: bool,
+        name: &LocalName,
         edit: impl FnOnce(&mut Vec<Attribute>) -> Option<T>,
     ) -> Option<T> {
+        let is_id = *name == local_name!("id");
         self.version += 1;
+        self.minor_changes +=
+            u64::from(!matches!(&**name, "for" | "form" | "href" | "id" | "name" | "selected" | "type"));
         if is_id {
             self.unindex_id(node);
         }
@@ -107,7 +110,7 @@ impl Tree {
         self.node_mut(attr).owner = Some(node);
         let index = self.find_attribute_ns(node, &name.ns, &name.local);
         let replaced = index.and_then(|index| self.remove_attribute(node, index));
-        self.edit_attributes(node, name.local == local_name!("id"), |attributes| {
+        self.edit_attributes(node, &name.local.clone(), |attributes| {
             attributes.insert(index.unwrap_or(attributes.len()), Attribute { name, value, node: Some(attr) });
             replaced
         })

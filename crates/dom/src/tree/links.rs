@@ -16,6 +16,7 @@ impl Tree {
         self.node_mut(node).parent = Some(parent);
         self.join(parent, previous, Some(node));
         self.join(parent, Some(node), next);
+        self.count_move(node);
         self.set_scope(node, self.node(parent).scope, self.is_connected(parent));
     }
 
@@ -25,6 +26,7 @@ impl Tree {
         let Some(parent) = links.parent.take() else { return };
         let (previous, next) = (links.previous_sibling.take(), links.next_sibling.take());
         self.join(parent, previous, next);
+        self.count_move(node);
         self.note(node, Change::REMOVED);
         self.set_scope(node, None, false);
     }
@@ -40,7 +42,11 @@ impl Tree {
             None => self.node_mut(parent).last_child = left,
         }
         self.note(parent, Change::CHILDREN);
+    }
+
+    fn count_move(&mut self, node: NodeId) {
         self.version += 1;
+        self.minor_changes += u64::from(self.character_data(node).is_some());
     }
 
     fn set_scope(&mut self, root: NodeId, scope: Option<NodeId>, connected: bool) {

@@ -63,6 +63,8 @@ pub struct Tree {
     free: Vec<NodeId>,
     made: u32,
     pub(crate) version: u64,
+    /// How many of those changes have left the outline as it was.
+    minor_changes: u64,
     changes: changes::Journal,
     ids: ids::IdIndex,
     manual_slots: slots::ManualSlots,
@@ -212,6 +214,13 @@ impl Tree {
     #[inline]
     pub fn version(&self) -> u64 {
         self.version
+    }
+
+    /// The same for what decides a list of elements, such as a table's rows or a form's controls. It ignores other nodes,
+    /// and attributes other than `for`, `form`, `href`, `id`, `name`, `selected` and `type`.
+    #[inline]
+    pub fn outline_version(&self) -> u64 {
+        self.version - self.minor_changes
     }
 
     #[inline]

@@ -25,3 +25,10 @@ fn offsets_count_utf16_code_units() {
     assert_eq!(utf16::replace(&mut text, 1, 2, "-"), Ok(2));
     assert_eq!(text, "a-é");
 }
+
+#[test]
+fn a_text_that_is_cut_short_gives_back_its_room() {
+    let mut text = "word ".repeat(1000);
+    assert_eq!(utf16::replace(&mut text, 4, usize::MAX, "").ok(), Some(4996));
+    assert!(text == "word" && text.capacity() < 100);
+}

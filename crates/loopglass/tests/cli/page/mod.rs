@@ -2,6 +2,7 @@
 
 mod console;
 mod dom;
+mod growth;
 mod missing_apis;
 mod outcome;
 mod requests;

@@ -32,7 +32,7 @@ enum Source {
         only_elements: bool,
     },
     Query(Rc<Query>),
-    /// Computed again after any change to any tree.
+    /// Computed again after any change to the [outline](Tree::outline_version) of any tree.
     Computed(Compute),
 }
 
@@ -76,7 +76,7 @@ impl Collection {
         Self::live(root, Source::Query(query), cache)
     }
 
-    /// The live list of what `compute` gives for the root. It captures no handles.
+    /// The live list of what `compute` gives for the root. It captures no handles, and reads only the tree's outline.
     pub fn computed(
         root: &Obj<Node>,
         compute: impl Fn(&Tree, NodeId) -> Vec<NodeId> + Send + 'static,
@@ -110,7 +110,9 @@ impl Collection {
 
     fn refresh(&self, tree: &Tree, root: NodeId) {
         let cache = &self.cache;
-        if !cache.is_kept_up.get() && cache.version.get() != Some(tree.version()) {
+        let version =
+            if matches!(self.source, Source::Computed(_)) { tree.outline_version() } else { tree.version() };
+        if !cache.is_kept_up.get() && cache.version.get() != Some(version) {
             let nodes: VecDeque<_> = match &self.source {
                 Source::Fixed => return,
                 Source::Children { only_elements: true } => tree.element_children(root).collect(),
@@ -122,7 +124,7 @@ impl Collection {
             };
             spend(COST_PER_ITEM * nodes.len() as u32);
             cache.nodes.replace(nodes);
-            cache.version.set(Some(tree.version()));
+            cache.version.set(Some(version));
         }
         match &self.source {
             Source::Children { .. } => cache.is_kept_up.set(true),

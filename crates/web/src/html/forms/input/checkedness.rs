@@ -30,19 +30,33 @@ struct BeforeClick {
 engine::trace!(Checkedness { before_click });
 engine::trace!(BeforeClick { checked_radio });
 
+/// The radio buttons of the last tree that was asked about, so that validating a form takes one walk.
+#[derive(Default)]
+struct Radios {
+    /// Its root, and the version of its outline.
+    of: Option<(NodeId, u64)>,
+    by_name: FxHashMap<Box<str>, Vec<NodeId>>,
+}
+
 /// In tree order; empty unless `radio` is one. <https://html.spec.whatwg.org/#radio-button-group>
 pub fn radio_group(tree: &Tree, radio: NodeId) -> Vec<NodeId> {
     let is_radio = |node| InputType::of(tree, node) == Some(InputType::Radio);
-    let name = tree.attribute(radio, &local_name!("name")).filter(|name| !name.is_empty());
-    if !is_radio(radio) || name.is_none() {
+    let name_of = |node| tree.attribute(node, &local_name!("name")).filter(|name| !name.is_empty());
+    let Some(name) = name_of(radio).filter(|_| is_radio(radio)) else {
         return Vec::from_iter(is_radio(radio).then_some(radio));
+    };
+    let (root, radios) = (tree.root(radio), agent().state::<RefCell<Radios>>());
+    let Radios { of, by_name } = &mut *radios.borrow_mut();
+    if of.replace((root, tree.outline_version())) != *of {
+        by_name.clear();
+        for node in tree.inclusive_descendants(root).inspect(|_| spend(VISIT_COST)) {
+            if let Some(name) = name_of(node).filter(|_| is_radio(node)) {
+                by_name.entry(name.into()).or_default().push(node);
+            }
+        }
     }
-    let owner = form_owner(tree, radio);
-    let namesakes = tree
-        .inclusive_descendants(tree.root(radio))
-        .inspect(|_| spend(VISIT_COST))
-        .filter(|&node| tree.attribute(node, &local_name!("name")) == name);
-    namesakes.filter(|&node| is_radio(node) && form_owner(tree, node) == owner).collect()
+    let (owner, namesakes) = (form_owner(tree, radio), by_name.get(name).into_iter().flatten().copied());
+    namesakes.inspect(|_| spend(VISIT_COST)).filter(|&node| form_owner(tree, node) == owner).collect()
 }
 
 /// An input of any type has a checkedness, which it keeps when its type changes.
