@@ -231,15 +231,17 @@ impl Schedule {
             )));
         }
         let schedule: Self = serde_json::from_str(&text).map_err(damaged)?;
-        if schedule.departures.len() > MOST_DEPARTURES
-            || !Limits::MEMORY_MIB.contains(&schedule.memory_limit_mib)
-            || !Job::DATE_MS.contains(&schedule.date_ms)
-        {
-            return Err(InputError::Unusable(format!(
-                "{name} has more than {MOST_DEPARTURES} departures, or a memory limit or date that is out of range"
-            )));
-        }
-        Ok(schedule)
+        let (departures, memory) = (schedule.departures.len(), Limits::MEMORY_MIB);
+        let problem = if departures > MOST_DEPARTURES {
+            format!("{departures} departures, and the limit is {MOST_DEPARTURES}")
+        } else if !memory.contains(&schedule.memory_limit_mib) {
+            format!("a `memory_limit_mib` that is not from {} to {}", memory.start(), memory.end())
+        } else if !Job::DATE_MS.contains(&schedule.date_ms) {
+            "a `date_ms` that no `Date` can hold".into()
+        } else {
+            return Ok(schedule);
+        };
+        Err(InputError::Unusable(format!("{name} has {problem}")))
     }
 
     pub fn tab_count(&self) -> usize {

@@ -215,6 +215,21 @@ fn a_version_1_schedule_replays() {
 }
 
 #[test]
+fn version_1_schedules_keep_their_tabs_viewport_routes_and_end() {
+    for (name, end_ms) in [("tabs", 30e3..61e3), ("until", 2000.0..2000.1)] {
+        let mut run = loopglass();
+        run.current_dir(repository().join("tests/races/schedules/pages"));
+        run.args(format!("run index.html index.html --json --schedule ../version-1-{name}.json").split(' '));
+        let outcome = Outcome::of(&mut run).exits(1);
+        let report = outcome.json();
+        let lines: Vec<_> = report["lines"].as_array().unwrap().iter().map(|line| &line["text"]).collect();
+        assert_eq!(lines, ["390x844: saw 0, took 1", "390x844: saw 1, took 2"]);
+        assert!(end_ms.contains(&report["page_time_ms"].as_f64().unwrap()), "{report:#}");
+        assert!(!outcome.stdout.contains("still fit"), "{report:#}");
+    }
+}
+
+#[test]
 fn a_damaged_or_newer_schedule_is_refused_with_the_reason() {
     let good = fs::read_to_string(repository().join(VERSION_1)).unwrap();
     let edited = |pointer: &str, value: Value| {
@@ -228,10 +243,11 @@ fn a_damaged_or_newer_schedule_is_refused_with_the_reason() {
         ("{}".into(), "missing field `loopglass_schedule`"),
         (good.replace("\"seed\"", "\"sead\""), "unknown field `sead`"),
         (edited("/loopglass_schedule", 2.into()), "newer loopglass"),
+        (edited("/memory_limit_mib", 1.into()), "`memory_limit_mib` that is not from 8 to"),
+        (edited("/date_ms", i64::MAX.into()), "`date_ms` that no `Date` can hold"),
         (edited("/departures/0/ms", (-1).into()), "not a time"),
         (edited("/departures/0/ms", 1e300.into()), "not a time"),
         (edited("/departures/0/change", "skip".into()), "unknown variant `skip`"),
-        (edited("/memory_limit_mib", 0.into()), "out of range"),
         (edited("/actions/0", "juggle #more".into()), "juggle"),
     ] {
         let folder = Folder::with(&[("index.html", ""), ("saved.json", &content)]);

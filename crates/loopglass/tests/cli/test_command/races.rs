@@ -84,3 +84,15 @@ fn a_test_that_needs_an_earlier_one_is_named() {
         &["not explored, as it fails without the tests before it: second", "1 with only one order"],
     );
 }
+
+#[test]
+#[ignore = "needs `npm ci`"]
+fn a_version_1_schedule_replays_its_test_alone() {
+    let mut test = loopglass();
+    test.current_dir(repository().join("tests/races/schedules/pages"));
+    let outcome =
+        Outcome::of(test.args("test search.test.js --schedule ../version-1-test.json".split(' '))).exits(1);
+    shows(&outcome, &["shows the last reply", "expected 10 to be 30"]);
+    let all = outcome.stdout + &outcome.stderr;
+    assert!(!all.contains("the wrong test ran") && !all.contains("still fit"), "{all}");
+}

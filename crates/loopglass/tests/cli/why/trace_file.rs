@@ -7,7 +7,7 @@ use std::{
     process::{Command, Stdio},
 };
 
-use crate::support::{Folder, loopglass};
+use crate::support::{Folder, Outcome, loopglass, repository};
 
 /// A protobuf message: each field's number, its value if that is a number, and its bytes if not.
 struct Message<'a>(Vec<(u64, u64, &'a [u8])>);
@@ -62,7 +62,10 @@ pub struct Trace {
 impl Trace {
     /// Checks that every string is defined, every slice ends, and time never goes back on a track.
     pub fn read(folder: &Folder) -> Self {
-        let bytes = fs::read(folder.0.path().join("out")).unwrap();
+        Self::parse(fs::read(folder.0.path().join("out")).unwrap())
+    }
+
+    fn parse(bytes: Vec<u8>) -> Self {
         let (mut trace, mut strings, mut flows) = (Self::default(), HashMap::new(), HashMap::new());
         let (mut tracks, mut default_tracks, mut processes) =
             (HashMap::new(), HashMap::new(), HashMap::new());
@@ -151,6 +154,23 @@ fn slices_nest_and_arrows_lead_from_causes() {
     trace.has_arrow("script > await begins", "page > setTimeout > await");
     trace.has_arrow("setTimeout > setTimeout > microtask queued", "page > setTimeout > await");
     trace.has_arrow("script > then called", " > then");
+}
+
+#[test]
+fn all_that_the_stored_trace_has_is_still_written() {
+    let (stored, folder) = (repository().join("tests/traces"), Folder::with::<&str>(&[]));
+    let mut run = loopglass();
+    run.current_dir(folder.0.path()).arg("run").arg(stored.join("page.html")).args(["--trace", "out"]);
+    Outcome::of(&mut run).exits(0).prints("wide: true\n");
+    let names = |Trace { tracks, slices, arrows }| -> BTreeSet<_> {
+        let arguments =
+            slices.iter().flat_map(|(path, all)| all.keys().map(move |key| format!("{path}: {key}")));
+        let arrows = arrows.iter().map(|(from, to)| format!("{from} -> {to}"));
+        slices.iter().map(|(path, _)| path.clone()).chain(arguments).chain(arrows).chain(tracks).collect()
+    };
+    let old = names(Trace::parse(fs::read(stored.join("version-1.pftrace")).unwrap()));
+    assert!(old.len() > 100);
+    assert_eq!(Vec::from_iter(old.difference(&names(Trace::read(&folder)))), [""; 0]);
 }
 
 #[test]

@@ -1,0 +1,1 @@
+export default { test: { projects: [{ test: { name: "page", environment: "jsdom" } }] } };
