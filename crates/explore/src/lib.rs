@@ -105,8 +105,9 @@ pub fn explore(
         }
     };
     let usual = turns(&base, &oracle.job).unwrap_or_default();
+    let largest_batch = BATCH_SIZES.1.min(base.most_at_once());
     let (mut search, mut findings) = (Search::new(&oracle.job, base, options.max_delay), Vec::new());
-    let (mut batch_size, mut inconclusive) = (BATCH_SIZES.0, 0);
+    let (mut batch_size, mut inconclusive) = (BATCH_SIZES.0.min(largest_batch), 0);
     let most_findings = if options.stop_at_first { 1 } else { MOST_FINDINGS };
     while lab.runs < options.runs
         && started.elapsed() < options.time
@@ -139,7 +140,7 @@ pub fn explore(
             }
         }
         progress(lab.runs, findings.len());
-        batch_size = BATCH_SIZES.1.min(batch_size * 2);
+        batch_size = largest_batch.min(batch_size * 2);
     }
     findings.sort_by_key(precedence);
     Ok(Exploration {

@@ -20,7 +20,7 @@ use crate::{
 const MOST_DEPARTURES: usize = 4;
 /// These bound the memory of a long search. Past them it goes on, but can no longer call itself complete.
 const MOST_NODES: usize = 200;
-const MOST_NODE_TASKS: usize = 100_000;
+const MOST_NODE_BYTES: usize = 64 << 20;
 const MOST_HASHES: usize = 1 << 18;
 /// How many nodes compete for each pick.
 const TOURNAMENT: usize = 4;
@@ -35,6 +35,7 @@ pub struct Attempt {
 struct Node {
     attempt: Attempt,
     graph: Graph,
+    bytes: usize,
     /// Likeliest last. They are worked out when first needed.
     moves: Option<Vec<Move>>,
     promise: i32,
@@ -93,7 +94,7 @@ impl Search {
         let new_pairs =
             order.windows(2).filter(|pair| self.features.insert(FxBuildHasher.hash_one(pair))).count();
         let promise = (8 * new_tasks.min(3) + 2 * new_pairs.min(4)) as i32 - 8 * depth as i32;
-        let node = Node { attempt, graph, moves: None, promise };
+        let node = Node { attempt, bytes: graph.size(), graph, moves: None, promise };
         match depth {
             0 => self.roots.push(node),
             _ if !is_new => {}
@@ -105,7 +106,7 @@ impl Search {
     fn keep(&mut self, node: Node) {
         self.nodes.push(node);
         while self.nodes.len() > MOST_NODES
-            || self.nodes.iter().map(|node| node.graph.tasks.len()).sum::<usize>() > MOST_NODE_TASKS
+            || self.nodes.iter().map(|node| node.bytes).sum::<usize>() > MOST_NODE_BYTES
         {
             let worst = (0..self.nodes.len()).min_by_key(|&index| self.nodes[index].promise).unwrap_or(0);
             self.nodes.swap_remove(worst);
@@ -130,7 +131,7 @@ impl Search {
         let (nodes, random) = (if from_root { &mut self.roots } else { &mut self.nodes }, &mut self.random);
         let index =
             (0..TOURNAMENT).map(|_| random.usize(..nodes.len())).max_by_key(|&index| nodes[index].promise)?;
-        let Node { attempt, graph, moves: left, promise } = &mut nodes[index];
+        let Node { attempt, graph, moves: left, promise, .. } = &mut nodes[index];
         let is_undisturbed = departure_count(&attempt.steering) == 0;
         let left = left.get_or_insert_with(|| {
             let (mut all, is_complete) = moves(graph, attempt.since, self.max_delay);

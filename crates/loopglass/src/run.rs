@@ -87,6 +87,7 @@ impl Run {
             Print::Text => SnapshotKind::Text,
             Print::Html => SnapshotKind::Html,
         });
+        job.is_streamed = !self.json;
         job.painting = self.pictures.prepare()?;
         let mut printer = Printer {
             site: &site,

@@ -33,6 +33,7 @@ mod transform;
 
 pub use error::SyntaxError;
 pub use language::Language;
+pub use limits::observe_stacks;
 pub use linked_map::{LinkedMap, MapSource, Origin, map_url};
 pub use module_syntax::needs_module;
 pub use position::Position;

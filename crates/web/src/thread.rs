@@ -17,12 +17,13 @@ static OBSERVER: OnceLock<fn(usize)> = OnceLock::new();
 /// have shrunk.
 pub fn observe_stacks(observer: fn(usize)) {
     let _ = OBSERVER.set(observer);
+    source::observe_stacks(count_stacks);
 }
 
-fn count_stacks(change: isize) {
+fn count_stacks(bytes: isize) {
     let mut stacks = STACKS.lock();
-    *stacks = stacks.saturating_add_signed(change);
-    OBSERVER.get().inspect(|observer| observer(*stacks * STACK_SIZE));
+    *stacks = stacks.saturating_add_signed(bytes);
+    OBSERVER.get().inspect(|observer| observer(*stacks));
 }
 
 /// Its stack counts until it is joined.
@@ -30,9 +31,9 @@ pub struct PageThread(JoinHandle<()>);
 
 impl PageThread {
     pub fn spawn(name: &str, run: impl FnOnce() + Send + 'static) -> io::Result<Self> {
-        count_stacks(1);
+        count_stacks(STACK_SIZE as isize);
         let spawned = Builder::new().name(name.into()).stack_size(STACK_SIZE).spawn(run);
-        spawned.map(Self).inspect_err(|_| count_stacks(-1))
+        spawned.map(Self).inspect_err(|_| count_stacks(-(STACK_SIZE as isize)))
     }
 
     pub fn is_finished(&self) -> bool {
@@ -42,6 +43,6 @@ impl PageThread {
     /// Passes on the thread's panic.
     pub fn join(self) {
         self.0.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        count_stacks(-1);
+        count_stacks(-(STACK_SIZE as isize));
     }
 }

@@ -1,6 +1,6 @@
 //! Runaways end with exit code 3, at their own line.
 
-use crate::support::eval;
+use crate::support::{Folder, eval};
 
 const QUICK: &[&str] = &["--task-limit", "20ms"];
 
@@ -71,4 +71,49 @@ fn recursion_goes_ten_thousand_deep_and_then_throws() {
         let deep = []; for (let i = 0; i < 1e6; i++) deep = [deep];
         try { structuredClone(deep) } catch (error) { console.log(error.name) }";
     eval(code, &[]).exits(0).prints("RangeError true\nRangeError\n");
+}
+
+#[test]
+fn output_that_is_held_is_limited_and_its_start_is_kept() {
+    let log = "console.log('first');\nfor (let i = 0; i < 60; i++) console.log('x'.repeat(1e5))";
+    let throw = "\nfor (let i = 0; i < 60; i++) reportError('x'.repeat(1e5))";
+    let folder = Folder::with(&[("log.js", log), ("throw.js", throw)]);
+    let run = |arguments: &str| folder.loopglass(&format!("{arguments} --memory-limit 8"));
+    assert_eq!(run("run log.js").exits(0).stdout.lines().count(), 61);
+    let report = run("run log.js --json").exits(3).json();
+    assert_eq!(report["lines"][0]["text"], "first");
+    assert_eq!(report["diagnostics"][0]["place"]["line"], 2);
+    for arguments in ["why log.js", "explore log.js", "why throw.js"] {
+        run(arguments).exits(3).says("more than the 4 MiB that are kept").says("--memory-limit");
+    }
+}
+
+#[test]
+fn the_stack_for_a_long_module_does_not_count_as_the_pages_memory() {
+    let code = format!("export const all = [{}]; console.log(all.length)", "1,".repeat(100_000));
+    let folder = Folder::with(&[("a.ts", &code), ("a.js", &code)]);
+    for name in ["a.ts", "a.js"] {
+        folder.loopglass(&format!("run {name} --memory-limit 32")).exits(0).prints("100000\n");
+    }
+}
+
+#[test]
+fn what_is_left_out_at_a_limit_is_told_once() {
+    let nest = "let inner = document.body;
+        for (let i = 0; i < SIZE; i++) inner = inner.appendChild(document.createElement('div'));
+        inner.append('deep'); document.body.offsetHeight; inner.append('er'); document.body.offsetHeight";
+    let frames = "for (let i = 0; i < SIZE; i++) document.body.append(document.createElement('iframe'))";
+    let adopt = "document.adoptedStyleSheets = Array(SIZE).fill(new CSSStyleSheet())";
+    let import = "const style = document.head.appendChild(document.createElement('style'));
+        style.textContent = '@import \"data:text/css,p{}\";'.repeat(SIZE); style.onload = () => document.body.offsetHeight";
+    for (code, below, past, message) in [
+        (nest, 590, 610, "more than 600 elements deep"),
+        (frames, 1000, 1002, "may have 1000 frames"),
+        (adopt, 10_000, 10_002, "10000 sheets may be adopted"),
+        (import, 1000, 1002, "may have 1000 imports"),
+    ] {
+        let run = |size: u32| eval(&code.replace("SIZE", &size.to_string()), &[]).exits(0);
+        assert_eq!(run(below).stderr, "");
+        assert_eq!(run(past).stderr.matches(message).count(), 1, "{message}");
+    }
 }

@@ -19,6 +19,9 @@ pub(crate) fn place(site: &Site) -> Option<&Place> {
     site.as_ref().map(|site| &site.place)
 }
 
+/// For the graphs of the runs that are made at once.
+const BATCH_BYTES: usize = 64 << 20;
+
 #[derive(Default)]
 pub struct Graph {
     /// The id and name of each, in the order they started.
@@ -255,6 +258,19 @@ impl Task {
 }
 
 impl Graph {
+    /// Roughly the bytes that it holds.
+    pub fn size(&self) -> usize {
+        let lists = [size_of_val(&*self.tasks), size_of_val(&*self.spans), size_of_val(&*self.moments)];
+        let lines = self.lines.iter().map(|line| size_of_val(line) + line.console.text.len());
+        let texts = self.diagnostics.iter().map(Diagnostic::size).chain(self.page.iter().map(String::len));
+        lists.into_iter().chain(lines).chain(texts).sum()
+    }
+
+    /// How many runs like this one may be made at once, since all their graphs are then held.
+    pub fn most_at_once(&self) -> usize {
+        (BATCH_BYTES / self.size().max(1)).max(2)
+    }
+
     pub(crate) fn task_at(&self, point: Point) -> TaskId {
         self.spans[point.span].task
     }

@@ -2,7 +2,7 @@
 
 use std::{io, time::Duration};
 
-use super::{BATCH, BUDGET, Flip, Trial, matching::Matching};
+use super::{BUDGET, Flip, Trial, matching::Matching};
 
 /// A margin is found to within this share of itself, or this long.
 pub(super) const PRECISION: (f64, Duration) = (0.0005, Duration::from_micros(100));
@@ -26,7 +26,7 @@ impl Trial<'_> {
                 Some((line, task, change.with_amount(amount)))
             };
             let guesses: Vec<_> = (1..self.evidence.len()).filter_map(guess).collect();
-            for batch in guesses.chunks(BATCH) {
+            for batch in guesses.chunks(self.batch_size) {
                 let (base, batch) = (self.base, &batch[..self.room(budget).min(batch.len())]);
                 let graphs =
                     self.rerun(batch.iter().map(|&(_, task, change)| vec![base.departure(task, change)]))?;

@@ -79,6 +79,7 @@ struct Trial<'a> {
     runner: &'a mut dyn Runner,
     evidence: Vec<Evidence>,
     most_reruns: usize,
+    batch_size: usize,
     /// Every probe has been run.
     is_thorough: bool,
     spent: u64,
@@ -98,6 +99,7 @@ pub fn judge(base: &Graph, job: &Job, most_reruns: usize, runner: &mut dyn Runne
         runner,
         evidence: vec![Evidence::default(); base.lines.len()],
         most_reruns,
+        batch_size: BATCH.min(base.most_at_once()),
         is_thorough: false,
         spent: 0,
         reruns: 0,
@@ -132,7 +134,7 @@ impl Trial<'_> {
     /// How many more runs the budget allows at once.
     fn room(&self, budget: u64) -> usize {
         (budget.saturating_sub(self.spent) / cost(self.base))
-            .min(BATCH.min(self.most_reruns - self.reruns) as u64) as usize
+            .min(self.batch_size.min(self.most_reruns - self.reruns) as u64) as usize
     }
 
     fn rerun(&mut self, extras: impl Iterator<Item = Vec<Departure>>) -> io::Result<Vec<Graph>> {

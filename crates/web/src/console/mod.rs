@@ -45,7 +45,8 @@ fn print(level: Level, mut text: String) {
     if agent.tab.has_company() {
         agent.thread.wait_for_other_tabs(protocol::tabs::TRIP);
     }
-    if let Some(now) = agent.sync() {
+    // Of a test file's console only the start is kept.
+    if let Some(now) = agent.sync().filter(|_| crate::testing::is_on() || agent.admit_output(text.len())) {
         agent.tab.embedder.report(Report::Console(ConsoleLine {
             level,
             text,

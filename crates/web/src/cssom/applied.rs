@@ -17,6 +17,7 @@ use super::{
     owners::{Adopted, Owned, has_sheet},
     sheet::Sheet,
 };
+use crate::agent::warn_of_limit;
 use crate::dom::nodes::{Node, existing_wrapper, with_tree, wrap_all};
 
 /// For one element, counting repeats. Sheets that each import the next twice would otherwise never end.
@@ -106,7 +107,11 @@ impl Importer<'_> {
                 .ok()
                 .filter(|url| self.chain.iter().all(|(_, outer)| outer != url));
             let loaded = url.and_then(|url| Some((self.owned.imports.borrow().get(&url)?.clone(), url)));
-            if let Some((text, url)) = loaded.filter(|_| self.count < MAX_IMPORTS) {
+            if loaded.is_some() && self.count == MAX_IMPORTS {
+                warn_of_limit(format!(
+                    "a style sheet may have {MAX_IMPORTS} imports in all, so the rest don't apply"
+                ));
+            } else if let Some((text, url)) = loaded {
                 self.count += 1;
                 self.chain.push((import, url.clone()));
                 self.add(text, url.into());

@@ -12,6 +12,7 @@ use url::Url;
 use super::{indexed, rule_list::Block, sheet::Sheet};
 use crate::{
     agent::spend,
+    agent::warn_of_limit,
     dom::{
         collections::define_iteration,
         nodes::{Node, existing_wrapper, receiver, with_tree, wrap},
@@ -157,6 +158,9 @@ fn adopted_sheets(root: &Obj<Node>) -> Result<Value> {
             let array = call.argument(0);
             array.set_key(&key, value)?;
             let length: u32 = array.get("length")?.to()?;
+            if length > MAX_ADOPTED {
+                warn_of_limit(format!("{MAX_ADOPTED} sheets may be adopted, so the rest don't apply"));
+            }
             let items = (0..length.min(MAX_ADOPTED))
                 .map(|index| array.get_index(index))
                 .collect::<Result<Vec<_>>>()?;

@@ -20,7 +20,7 @@ use super::{
     transition::create_window,
 };
 use crate::{
-    agent::{agent, spend},
+    agent::{agent, spend, warn_of_limit},
     dom::collections::TokenList,
     dom::nodes::{Node, create_window_document, document_of, receiver, with_tree_mut},
     html::{GlobalScope, elements::steps::Steps, loading::Loading},
@@ -82,8 +82,13 @@ fn about(name: &str) -> Url {
 /// <https://html.spec.whatwg.org/#create-a-new-child-navigable>
 fn connect(iframe: &Obj<Node>) -> Result<()> {
     spend(CONNECTION_TIME);
-    let has_room = Navigable::inside(iframe).is_none() && agent().globals().len() <= MOST_FRAMES;
-    let Some(parent) = iframe.window().filter(|_| has_room) else { return Ok(()) };
+    let Some(parent) = iframe.window().filter(|_| Navigable::inside(iframe).is_none()) else { return Ok(()) };
+    if agent().globals().len() > MOST_FRAMES {
+        warn_of_limit(format!(
+            "a page may have {MOST_FRAMES} frames, so further `iframe` elements stay empty"
+        ));
+        return Ok(());
+    }
     let window = create_window(about("blank"), parent.origin.clone())?;
     let document = create_window_document(&window, "text/html")?;
     with_tree_mut(|tree| HtmlParser::new(PlainHost::new(tree), document.id, false).finish());
