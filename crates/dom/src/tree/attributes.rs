@@ -34,7 +34,9 @@ impl Tree {
 
     /// <https://dom.spec.whatwg.org/#concept-element-attributes-get-by-namespace>
     pub fn find_attribute_ns(&self, node: NodeId, namespace: &str, local: &str) -> Option<usize> {
-        self.attributes(node).iter().position(|a| &*a.name.local == local && &*a.name.ns == namespace)
+        // `memcmp` is very slow on the dangling pointer of an empty string.
+        let is_in = |other: &str| if namespace.is_empty() { other.is_empty() } else { other == namespace };
+        self.attributes(node).iter().position(|a| &*a.name.local == local && is_in(&a.name.ns))
     }
 
     /// Changes the attribute with this namespace and local name, or appends it. Returns the old value.

@@ -47,6 +47,8 @@ impl Tree {
     fn count_move(&mut self, node: NodeId) {
         self.version += 1;
         self.minor_changes += u64::from(self.character_data(node).is_some());
+        self.table_version +=
+            u64::from(matches!(self.html_tag(node), "tbody" | "td" | "tfoot" | "th" | "thead" | "tr"));
     }
 
     fn set_scope(&mut self, root: NodeId, scope: Option<NodeId>, connected: bool) {

@@ -65,6 +65,7 @@ pub struct Tree {
     pub(crate) version: u64,
     /// How many of those changes have left the outline as it was.
     minor_changes: u64,
+    table_version: u64,
     changes: changes::Journal,
     ids: ids::IdIndex,
     manual_slots: slots::ManualSlots,
@@ -221,6 +222,12 @@ impl Tree {
     #[inline]
     pub fn outline_version(&self) -> u64 {
         self.version - self.minor_changes
+    }
+
+    /// Changes whenever a section, a row or a cell of a table gets or loses its parent.
+    #[inline]
+    pub fn table_version(&self) -> u64 {
+        self.table_version
     }
 
     #[inline]

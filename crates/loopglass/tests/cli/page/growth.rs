@@ -23,6 +23,7 @@ fn changing_each_item_of_a_live_list() {
         "<tr><td>",
         "for (const row of all.rows) { row.className = 'a'; row.cells[0].textContent = 1 }",
     );
+    is_linear("table", "<tr><td>", "for (const row of all.rows) row.cells[0].innerHTML = '<b></b>'");
     is_linear("select", "<option>", "for (const option of all.options) option.hidden = true");
     is_linear("form", "<input>", "for (const field of all.elements) field.disabled = true");
 }

@@ -32,8 +32,8 @@ enum Source {
         only_elements: bool,
     },
     Query(Rc<Query>),
-    /// Computed again after any change to the [outline](Tree::outline_version) of any tree.
-    Computed(Compute),
+    /// Computed again whenever the version has changed.
+    Computed(Compute, fn(&Tree) -> u64),
 }
 
 /// A list of nodes. To give it other properties, embed it as the `base` of your own type.
@@ -81,7 +81,12 @@ impl Collection {
         root: &Obj<Node>,
         compute: impl Fn(&Tree, NodeId) -> Vec<NodeId> + Send + 'static,
     ) -> Self {
-        Self::live(root, Source::Computed(Box::new(compute)), Rc::default())
+        Self::live(root, Source::Computed(Box::new(compute), Tree::outline_version), Rc::default())
+    }
+
+    /// The same for sections, rows or cells, which stay as they are while a loop fills the cells.
+    pub fn table_parts(root: &Obj<Node>, compute: fn(&Tree, NodeId) -> Vec<NodeId>) -> Self {
+        Self::live(root, Source::Computed(Box::new(compute), Tree::table_version), Rc::default())
     }
 
     /// The live list of the elements below `root` that pass the filter.
@@ -111,7 +116,7 @@ impl Collection {
     fn refresh(&self, tree: &Tree, root: NodeId) {
         let cache = &self.cache;
         let version =
-            if matches!(self.source, Source::Computed(_)) { tree.outline_version() } else { tree.version() };
+            if let Source::Computed(_, version) = self.source { version(tree) } else { tree.version() };
         if !cache.is_kept_up.get() && cache.version.get() != Some(version) {
             let nodes: VecDeque<_> = match &self.source {
                 Source::Fixed => return,
@@ -120,7 +125,7 @@ impl Collection {
                 Source::Query(query) => {
                     tree.descendants(root).filter(|&node| query.matches(tree, node)).collect()
                 }
-                Source::Computed(compute) => compute(tree, root).into(),
+                Source::Computed(compute, _) => compute(tree, root).into(),
             };
             spend(COST_PER_ITEM * nodes.len() as u32);
             cache.nodes.replace(nodes);
@@ -129,7 +134,7 @@ impl Collection {
         match &self.source {
             Source::Children { .. } => cache.is_kept_up.set(true),
             Source::Query(query) => upkeep::watch(tree, root, query, cache),
-            Source::Fixed | Source::Computed(_) => {}
+            Source::Fixed | Source::Computed(..) => {}
         }
     }
 

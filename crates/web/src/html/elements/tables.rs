@@ -117,7 +117,7 @@ fn last_section(tree: &Tree, table: NodeId) -> Option<NodeId> {
 fn define_list(members: &mut Members, interface: &'static Interface, name: &'static str, list: List) {
     members.getter(name, move |this: Unchecked| {
         let parent = this.check(interface)?;
-        parent.same_object(name, || Collection::computed(&parent, list).into_html_collection())
+        parent.same_object(name, || Collection::table_parts(&parent, list).into_html_collection())
     });
 }
 

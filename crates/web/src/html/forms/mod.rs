@@ -39,7 +39,7 @@ pub use text_control::{commit_edit, is_text_control, length_limit, set_text_as_u
 pub use validation::{
     constraints::{validate, validity_of},
     messages::validation_message,
-    pseudo_classes::{refresh_all_states, refresh_states},
+    pseudo_classes::{refresh_all_states, refresh_own_states, refresh_states},
     validity::{Faults, state_validity, will_validate},
 };
 

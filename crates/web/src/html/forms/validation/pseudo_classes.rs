@@ -59,17 +59,41 @@ fn states_of(control: &Node) -> Result<State> {
     Ok(states)
 }
 
+#[inline]
+fn asks_for_states(selector: &str) -> bool {
+    let names_one = |selector: String| {
+        ["valid", "-range", ":placeholder-shown"].iter().any(|name| selector.contains(name))
+    };
+    selector.contains(':') && names_one(selector.to_ascii_lowercase())
+}
+
 /// Comes before matching the selector in the tree of `scope`.
 #[inline]
 pub fn refresh_states(scope: NodeId, selector: &str) -> Result<()> {
-    let is_asked_for = |selector: String| {
-        ["valid", "-range", ":placeholder-shown"].iter().any(|name| selector.contains(name))
-    };
-    if selector.contains(':') && is_asked_for(selector.to_ascii_lowercase()) {
-        refresh_all_states(scope)
-    } else {
-        Ok(())
+    if asks_for_states(selector) { refresh_all_states(scope) } else { Ok(()) }
+}
+
+/// The same for matching one element. A page that asks each field whether it is `:invalid` must not validate all each time.
+#[inline]
+pub fn refresh_own_states(element: &Node, selector: &str) -> Result<()> {
+    if !asks_for_states(selector) {
+        return Ok(());
     }
+    let looks_further =
+        selector.contains(|character: char| character.is_whitespace() || ">+~(".contains(character));
+    if looks_further || !with_tree(|tree| association::is_submittable(tree, element.id)) {
+        return refresh_all_states(element.id);
+    }
+    states_of(element).map(|states| set(element.id, states))
+}
+
+fn set(node: NodeId, states: State) {
+    let all = State::VALID | State::INVALID | State::USER_VALID | State::USER_INVALID;
+    let all = all | State::IN_RANGE | State::OUT_OF_RANGE | State::PLACEHOLDER_SHOWN;
+    with_tree_mut(|tree| {
+        tree.set_state(node, all - states, false);
+        tree.set_state(node, states, true);
+    });
 }
 
 pub fn refresh_all_states(scope: NodeId) -> Result<()> {
@@ -82,14 +106,6 @@ pub fn refresh_all_states(scope: NodeId) -> Result<()> {
         let nodes = tree.shadow_including_inclusive_descendants(now.0);
         wrap_all(nodes.filter(|&node| is_group(node) || association::is_submittable(tree, node)))
     })?;
-    let set = |node, states: State| {
-        let all = State::VALID | State::INVALID | State::USER_VALID | State::USER_INVALID;
-        with_tree_mut(|tree| {
-            let all = all | State::IN_RANGE | State::OUT_OF_RANGE | State::PLACEHOLDER_SHOWN;
-            tree.set_state(node, all - states, false);
-            tree.set_state(node, states, true);
-        });
-    };
     let mut invalid = Vec::new();
     for element in &elements {
         let states = if is_group(element.id) { State::VALID } else { states_of(element)? };
