@@ -1,6 +1,8 @@
-//! Drawings that are refused before usvg sees them.
+//! What is kept from usvg.
 
 use usvg::roxmltree::Document;
+
+use crate::ElementData;
 
 const LARGEST_IN_A_CURVE: f64 = 1e15;
 
@@ -15,4 +17,15 @@ pub(crate) fn has_vast_curves(document: &Document) -> bool {
         .any(|number| {
             number.trim_end_matches('e').parse().is_ok_and(|number: f64| number > LARGEST_IN_A_CURVE)
         })
+}
+
+/// An inline `svg` with only what gives it a size. Its content is parsed when it is painted.
+pub(crate) fn root_alone(svg: &ElementData) -> String {
+    let attributes = ["width", "height", "viewBox", "font-size"].map(|name| {
+        let found = svg.attrs.iter().find(|attribute| &*attribute.name.local == name);
+        found
+            .map(|found| format!(" {name}='{}'", found.value.replace(['&', '<', '\''], "?")))
+            .unwrap_or_default()
+    });
+    format!("<svg xmlns='http://www.w3.org/2000/svg'{}/>", attributes.concat())
 }

@@ -2,7 +2,7 @@
 
 use std::{
     io::Cursor,
-    sync::{Arc, LazyLock, OnceLock},
+    sync::{Arc, OnceLock},
 };
 
 use blitz_dom::{
@@ -13,9 +13,8 @@ use bytes::Bytes;
 use image::{DynamicImage, ImageDecoder, ImageReader, RgbaImage, metadata::Orientation};
 use imagesize::ImageType;
 use peniko::Blob;
-use usvg::{ImageHrefResolver, fontdb};
 
-use crate::fonts;
+use crate::svg;
 
 pub(crate) const LONGEST_SIDE: usize = 32_767;
 const MOST_PIXELS: usize = 100_000_000;
@@ -87,8 +86,8 @@ impl Image {
     pub(crate) fn to_blitz(&self) -> ImageData {
         match self {
             Self::Raster(image) => ImageData::Raster(image.clone()),
-            Self::Svg(svg) => {
-                svg.1.get_or_init(|| parse_svg(&svg.0)).clone().map_or(ImageData::None, ImageData::Svg)
+            Self::Svg(file) => {
+                file.1.get_or_init(|| svg::parse(&file.0)).clone().map_or(ImageData::None, ImageData::Svg)
             }
         }
     }
@@ -107,23 +106,6 @@ pub(crate) fn show(node: &mut Node, image: Option<Image>) {
             image.map_or(SpecialElementData::None, |image| SpecialElementData::Image(image.into()));
         node.insert_damage(ALL_DAMAGE);
     }
-}
-
-pub(crate) fn parse_svg(file: &[u8]) -> Option<SvgImageData> {
-    static FONTS: LazyLock<Arc<fontdb::Database>> = LazyLock::new(|| fonts::for_svg().into());
-    // A compressed one could be of any length.
-    let text = str::from_utf8(file).ok()?;
-    let options = usvg::Options {
-        fontdb: if text.contains("<text") { FONTS.clone() } else { Arc::default() },
-        font_family: "Liberation Serif".into(),
-        font_size: 16.0,
-        image_href_resolver: ImageHrefResolver {
-            resolve_string: Box::new(|_, _| None),
-            ..Default::default()
-        },
-        ..Default::default()
-    };
-    SvgImageData::from_data(file, &options).ok()
 }
 
 /// The images inside an SVG come decoded.

@@ -21,6 +21,8 @@ pub mod fonts;
 mod images;
 mod mirror;
 mod paint;
+mod quarantine;
+mod svg;
 
 pub use boxes::Boxes;
 pub use css::sheets::StyleSheet;

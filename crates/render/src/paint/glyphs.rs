@@ -5,7 +5,7 @@ use skrifa::{
     FontRef, GlyphId, MetadataProvider,
     instance::{NormalizedCoord, Size},
     outline::{DrawSettings, pen::NullPen},
-    raw::TableProvider,
+    raw::{TableProvider, tables::glyf::Glyph},
 };
 
 use crate::fonts;
@@ -23,6 +23,11 @@ pub(super) fn drop_unreadable(run: &mut GlyphRunCommand) {
     let coords: Vec<_> = run.normalized_coords.iter().map(|&bits| NormalizedCoord::from_bits(bits)).collect();
     let (outlines, size) = (font.outline_glyphs(), Size::new(run.font_size));
     run.glyphs.retain(|glyph| {
+        // Skrifa panics on the padding of a glyph that has no points.
+        let stored = || font.loca(None).ok()?.get_glyf(GlyphId::new(glyph.id), &font.glyf().ok()?).ok()?;
+        if matches!(stored(), Some(Glyph::Simple(simple)) if simple.num_points() == 0) {
+            return font.color_glyphs().get(GlyphId::new(glyph.id)).is_some();
+        }
         let outline = outlines.get(GlyphId::new(glyph.id));
         outline.is_none_or(|outline| {
             outline.draw(DrawSettings::unhinted(size, &coords[..]), &mut NullPen).is_ok()

@@ -13,7 +13,7 @@ use style::properties::{ComputedValues, LonghandId, LonghandId::*, PropertyDecla
 use style::values::generics::svg::SVGPaintKind;
 use style_traits::ToCss;
 
-use crate::images::parse_svg;
+use crate::svg;
 
 const INHERITED: &[LonghandId] = &[
     Color,
@@ -148,7 +148,7 @@ impl Drawings {
             let parse = |markup: &String| {
                 earlier
                     .remove(markup)
-                    .unwrap_or_else(|| parse_svg(markup.as_bytes()).map_or(ImageData::None, ImageData::Svg))
+                    .unwrap_or_else(|| svg::parse(markup.as_bytes()).map_or(ImageData::None, ImageData::Svg))
             };
             let drawing = self.0.entry(markup).or_insert_with_key(parse).clone();
             blitz.nodes[id]

@@ -1,5 +1,6 @@
 //! Paint. A [`Picture`] is a list of drawing commands, which is quick to make and to compare. A [`Rasterizer`] turns one into pixels.
 
+mod bounds;
 mod controls;
 mod glyphs;
 mod inline_svg;

@@ -4,23 +4,19 @@ use std::sync::Arc;
 
 use anyrender::{
     ImageRenderer, Paint, PaintScene,
-    recording::{FillCommand, RenderCommand, StrokeCommand},
+    recording::{FillCommand, RenderCommand},
 };
 use anyrender_vello_cpu::VelloCpuImageRenderer;
 use bytes::Bytes;
-use kurbo::{Affine, Shape};
-use peniko::{Blob, Color, GradientKind, ImageData};
+use kurbo::Affine;
+use peniko::{Blob, Color, ImageData};
 use rustc_hash::FxHashMap;
 
-use super::{Picture, glyphs};
-use crate::images;
+use super::{Picture, bounds::Budget, glyphs};
+use crate::{fonts, images, quarantine};
 
 /// How many bytes of decoded images one picture may show. Further images are left blank.
 const MOST_DECODED: usize = 256 << 20;
-/// A line of more is drawn solid.
-const MOST_DASHES: f64 = 100_000.0;
-
-const LARGEST_IN_A_GRADIENT: f64 = 1e12;
 
 pub struct Png {
     pub file: Bytes,
@@ -29,9 +25,39 @@ pub struct Png {
     pub is_blank: bool,
 }
 
-/// It keeps glyphs and decoded images from one picture to the next.
+/// What is drawn. Each time that the rasterizer panics, it is given less, for the rest of the run.
+#[derive(Clone, Copy, Default)]
+enum Detail {
+    #[default]
+    All,
+    WithoutWebFonts,
+    FlatColours,
+    Nothing,
+}
+
+impl Detail {
+    fn includes(self, command: &RenderCommand) -> bool {
+        match (self, command) {
+            (Self::All, _) => true,
+            (Self::Nothing, _) => false,
+            (_, RenderCommand::GlyphRun(run)) => fonts::is_bundled(&run.font_data.data),
+            (Self::WithoutWebFonts, _) => true,
+            (Self::FlatColours, _) => {
+                matches!(command, RenderCommand::Fill(FillCommand { brush: Paint::Solid(_), .. }))
+            }
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Rasterizer {
+    canvas: Canvas,
+    detail: Detail,
+}
+
+/// It keeps glyphs and decoded images from one picture to the next.
+#[derive(Default)]
+struct Canvas {
     renderer: Option<((u32, u32), VelloCpuImageRenderer)>,
     /// Only those of the latest picture.
     decoded: Decoded,
@@ -84,48 +110,50 @@ impl Decoder<'_> {
     }
 }
 
-/// Vello works out a pixel's place in a gradient in `f32`, and takes the result for an index even if it has overflowed.
-fn has_absurd_gradient(fill: &FillCommand) -> bool {
-    let Paint::Gradient(gradient) = &fill.brush else { return false };
-    let shape = match gradient.kind {
-        GradientKind::Linear(line) => [line.start.x, line.start.y, line.end.x, line.end.y],
-        GradientKind::Radial(rings) => {
-            [rings.end_center.x, rings.end_center.y, rings.start_radius.into(), rings.end_radius.into()]
+impl Rasterizer {
+    /// What its pictures have lacked so far, if anything.
+    pub fn omission(&self) -> Option<&'static str> {
+        match self.detail {
+            Detail::All => None,
+            Detail::WithoutWebFonts => Some("text in the page's own fonts"),
+            Detail::FlatColours => Some("all but flat colours and plain text"),
+            Detail::Nothing => Some("everything"),
         }
-        GradientKind::Sweep(fan) => {
-            [fan.center.x, fan.center.y, fan.start_angle.into(), fan.end_angle.into()]
-        }
-    };
-    let transform = fill.transform * fill.brush_transform.unwrap_or_default();
-    let offsets = gradient.stops.iter().map(|stop| f64::from(stop.offset));
-    let numbers = [transform, transform.inverse()].into_iter().flat_map(Affine::as_coeffs);
-    !numbers.chain(shape).chain(offsets).all(|number| number.abs() < LARGEST_IN_A_GRADIENT)
+    }
+
+    pub fn png(&mut self, picture: &Picture) -> Png {
+        let (mut canvas, mut copy) = (std::mem::take(&mut self.canvas), picture.clone());
+        copy.scene.commands.retain(|command| self.detail.includes(command));
+        let less = match self.detail {
+            Detail::All => Detail::WithoutWebFonts,
+            Detail::WithoutWebFonts => Detail::FlatColours,
+            Detail::FlatColours => Detail::Nothing,
+            Detail::Nothing => return canvas.png(Picture::blank(picture.size)),
+        };
+        let Some((png, canvas)) = quarantine::run(move || (canvas.png(copy), canvas)) else {
+            self.detail = less;
+            return self.png(picture);
+        };
+        self.canvas = canvas;
+        png
+    }
 }
 
-impl Rasterizer {
-    pub fn png(&mut self, picture: &Picture) -> Png {
-        let (mut scene, size @ (width, height)) = (picture.scene.clone(), picture.size);
+impl Canvas {
+    fn png(&mut self, Picture { mut scene, size }: Picture) -> Png {
+        let (width, height) = size;
         let mut decoder =
             Decoder { earlier: std::mem::take(&mut self.decoded), decoded: &mut self.decoded, bytes: 0 };
-        for command in &mut scene.commands {
+        let mut budget = Budget::default();
+        scene.commands.retain_mut(|command| budget.admits(command));
+        scene.commands.retain_mut(|command| {
             match command {
-                RenderCommand::Fill(fill) if has_absurd_gradient(fill) => {
-                    fill.brush = Paint::Solid(Color::TRANSPARENT)
-                }
                 RenderCommand::Fill(fill) => decoder.fill_in(fill),
-                RenderCommand::Stroke(StrokeCommand { style, shape, .. })
-                    if !style.dash_pattern.is_empty() =>
-                {
-                    let dashes = shape.perimeter(1.0) / style.dash_pattern.iter().sum::<f64>();
-                    style.dash_pattern.retain(|_| dashes < MOST_DASHES);
-                }
                 RenderCommand::GlyphRun(run) => glyphs::drop_unreadable(run),
                 _ => {}
             }
-        }
-        scene
-            .commands
-            .retain(|command| !matches!(command, RenderCommand::GlyphRun(run) if run.glyphs.is_empty()));
+            !matches!(command, RenderCommand::GlyphRun(run) if run.glyphs.is_empty())
+        });
         self.renderer.take_if(|(other, _)| *other != size);
         let (_, renderer) =
             self.renderer.get_or_insert_with(|| (size, VelloCpuImageRenderer::new(width, height)));

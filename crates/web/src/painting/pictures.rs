@@ -2,7 +2,7 @@
 
 use bytes::Bytes;
 use event_loop::Time;
-use protocol::{Painting, PictureKind, Report, trace::Level};
+use protocol::{Diagnostic, DiagnosticKind, Painting, PictureKind, Report, trace::Level};
 use render::{Picture, Rasterizer};
 
 use super::stage;
@@ -92,6 +92,10 @@ impl Pictures {
         if wanted(agent).screenshot {
             let picture = trace::without_phases(paint);
             report(agent, PictureKind::Screenshot, time, &self.rasterizer.png(&picture));
+        }
+        if let Some(omission) = self.rasterizer.omission() {
+            let message = format!("the rasterizer failed, so pictures lack {omission}");
+            agent.diagnose(Diagnostic::new(DiagnosticKind::Warning, message));
         }
     }
 }
