@@ -44,7 +44,7 @@ pub fn for_media_queries() -> dom::style::Viewport {
 }
 
 pub fn container_of(window: &GlobalScope) -> Option<Obj<Node>> {
-    Some(Navigable::showing(window)?.container.as_ref()?.0.clone())
+    Navigable::showing(window)?.element()
 }
 
 /// From the viewport inside an `iframe` to the one around it.

@@ -86,11 +86,12 @@ pub fn is_up_to_date(window: &GlobalScope) -> bool {
 
 /// The size of a window's viewport. In an `iframe`, that takes a layout of the parent.
 pub fn viewport(window: &GlobalScope, reason: Reason) -> Viewport {
-    let Some((iframe, _)) = Navigable::of(window).and_then(|navigable| navigable.container.clone()) else {
+    let Some(frame) = Navigable::of(window).filter(|navigable| navigable.container.is_some()) else {
         return crate::cssom_view::viewport::for_media_queries();
     };
-    let size = with_layout(&iframe, reason, |mirror| mirror.boxes(iframe.id))
-        .flatten()
+    let size = frame
+        .element()
+        .and_then(|iframe| with_layout(&iframe, reason, |mirror| mirror.boxes(iframe.id))?)
         .map(|boxes| boxes.content.size());
     let size = size.unwrap_or_default().round();
     Viewport {

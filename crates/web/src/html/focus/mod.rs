@@ -263,7 +263,7 @@ pub fn fix_up() -> Result<()> {
 
 /// The focused element, and the `iframe` elements around the focused document. <https://html.spec.whatwg.org/#focus-chain>
 fn focus_chain() -> Result<Vec<Obj<Node>>> {
-    let container = |node: &Obj<Node>| Some(Navigable::showing(&node.global())?.container.clone()?.0);
+    let container = |node: &Obj<Node>| Navigable::showing(&node.global())?.element();
     let containers = std::iter::successors(focused_document()?.as_ref().and_then(container), container);
     Ok(focused_element().into_iter().chain(containers).collect())
 }

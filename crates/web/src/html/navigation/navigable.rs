@@ -108,6 +108,14 @@ impl Navigable {
         self.container.as_ref().map(|(_, window)| window.clone())
     }
 
+    /// Its `iframe`, unless that has gone to another window. A frame that is unloading could put it inside itself.
+    pub fn element(&self) -> Option<Obj<Node>> {
+        self.container
+            .clone()
+            .filter(|(element, parent)| element.global() == *parent)
+            .map(|(element, _)| element)
+    }
+
     pub fn parent(&self) -> Option<Rc<Self>> {
         Self::showing(&*self.parent_window()?)
     }
