@@ -64,9 +64,11 @@ impl<W: Write> Exporter<W> {
             }
             Report::Console(line) => self.on_thread(line.mark.thread, |thread| thread.print(line)),
             Report::Diagnostic(diagnostic) => {
-                let elsewhere =
-                    diagnostic.tab.map(|tab| tab as u32 - 1).filter(|&tab| tab != tab_of(self.last_to_speak));
-                let speaker = elsewhere.map_or(self.last_to_speak, |tab| tab * THREADS_PER_TAB);
+                let elsewhere = diagnostic
+                    .tab
+                    .map(|tab| (tab as u32).wrapping_sub(1))
+                    .filter(|&tab| tab != tab_of(self.last_to_speak));
+                let speaker = elsewhere.map_or(self.last_to_speak, |tab| tab.wrapping_mul(THREADS_PER_TAB));
                 self.on_thread(speaker, |thread| thread.diagnose(diagnostic))
             }
             Report::Snapshot(_) | Report::Picture(_) | Report::Test(_) => {}

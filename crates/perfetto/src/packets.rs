@@ -104,7 +104,9 @@ impl Sequence {
             Process::Network => (2, "network process"),
             Process::Renderer(_) if self.tabs == 0 => (3, "renderer"),
             Process::Renderer(tab) if tab == self.tabs => (3 + u64::from(tab), "renderer of the routes"),
-            Process::Renderer(tab) => (3 + u64::from(tab), &*format!("renderer of tab {}", tab + 1)),
+            Process::Renderer(tab) => {
+                (3 + u64::from(tab), &*format!("renderer of tab {}", u64::from(tab) + 1))
+            }
         };
         self.packet(|packet| {
             packet.nest(field::TRACK_DESCRIPTOR, |track| {

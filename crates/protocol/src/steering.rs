@@ -66,7 +66,10 @@ impl Change {
     /// The sum of a task's changes of one kind, such as `Change::Delay`.
     pub fn total(departures: &[(u32, Self)], kind: fn(Duration) -> Self) -> Duration {
         let changes = departures.iter().map(|&(_, change)| change);
-        changes.filter(|change| *change == kind(change.amount())).map(Self::amount).sum()
+        changes
+            .filter(|change| *change == kind(change.amount()))
+            .map(Self::amount)
+            .fold(Duration::ZERO, Duration::saturating_add)
     }
 
     pub fn with_amount(self, amount: Duration) -> Self {

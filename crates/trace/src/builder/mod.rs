@@ -135,10 +135,12 @@ impl Builder {
                 .into_iter()
                 .for_each(|task| self.start_task(thread, time, task, priority)),
             Event::Received(mark) => {
-                let (Some(task), Some(&span)) = (thread.current, thread.stack.first()) else { return };
-                self.graph.tasks[task].received = self.moment(mark);
-                self.graph.spans[span].identity =
-                    self.next_identity(("message", self.identity_of(self.moment(mark))));
+                let Some(task) = thread.current.filter(|_| !thread.stack.is_empty()) else { return };
+                let Some(span) = self.graph.tasks[task].run.as_ref().map(|run| run.span) else { return };
+                // A message is posted before its task starts. Otherwise a task could be its own cause.
+                let posted = self.moment(mark).filter(|&moment| self.graph.moments[moment].point.span < span);
+                self.graph.tasks[task].received = posted;
+                self.graph.spans[span].identity = self.next_identity(("message", self.identity_of(posted)));
             }
             Event::Heard(heard) => {
                 thread.current.inspect(|&task| self.graph.tasks[task].heard = Some((heard.tab, heard.sent)));

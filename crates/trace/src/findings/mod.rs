@@ -122,7 +122,7 @@ impl Findings {
                 });
                 self.list.len() - 1
             });
-        self.list[position].count += times;
+        self.list[position].count = self.list[position].count.saturating_add(times);
     }
 }
 

@@ -18,11 +18,8 @@ impl Trial<'_> {
             let guess = |line: usize| {
                 let Some(Flip::By(task, change)) = self.evidence[line].in_chromium else { return None };
                 let gap = self.base.lines[line].console.time_ms - self.base.lines[line - 1].console.time_ms;
-                let amount = next_guess(
-                    too_small[line],
-                    change.amount(),
-                    Duration::from_secs_f64(gap.max(0.0) / 1e3),
-                )?;
+                let amount =
+                    next_guess(too_small[line], change.amount(), Duration::from_nanos((gap * 1e6) as u64))?;
                 Some((line, task, change.with_amount(amount)))
             };
             let guesses: Vec<_> = (1..self.evidence.len()).filter_map(guess).collect();

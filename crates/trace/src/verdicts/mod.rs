@@ -88,7 +88,7 @@ struct Trial<'a> {
 
 /// Roughly nanoseconds.
 fn cost(graph: &Graph) -> u64 {
-    500_000 + 4 * graph.work + 1000 * graph.spans.len() as u64
+    500_000 + 4 * graph.work.min(BUDGET) + 1000 * graph.spans.len() as u64
 }
 
 /// `job` is the base run's.
@@ -143,7 +143,7 @@ impl Trial<'_> {
             self.spent = u64::MAX;
             return Ok(Vec::new());
         };
-        self.spent += graphs.iter().map(cost).sum::<u64>();
+        self.spent = self.spent.saturating_add(graphs.iter().map(cost).sum());
         self.reruns += graphs.len();
         Ok(graphs)
     }

@@ -353,7 +353,9 @@ impl<'a> Prover<'a> {
             .take(1000)
             .take_while(|&link| graph.tasks[link].created_at >= graph.tasks[x].created_at)
             .any(|link| {
-                least += graph.tasks[link].wait.timeout().map_or(Duration::ZERO, |timeout| timeout.duration);
+                least = least.saturating_add(
+                    graph.tasks[link].wait.timeout().map_or(Duration::ZERO, |timeout| timeout.duration),
+                );
                 least >= timeout
                     && !self.is_later_beat(link)
                     && self.both_precede(graph.tasks[x].created, graph.issued(link))

@@ -16,7 +16,7 @@ pub fn milliseconds(duration: Duration) -> String {
     if (1..10).contains(&tenths) {
         format!("0.{tenths} ms")
     } else {
-        format!("{} ms", thousands((tenths as u64 + 5) / 10))
+        format!("{} ms", thousands(((tenths + 5) / 10).try_into().unwrap_or(u64::MAX)))
     }
 }
 
@@ -89,7 +89,7 @@ impl<'a> Words<'a> {
 
     /// The name's line is in the tab that issued the task, which need not be the one that runs it.
     fn in_its_tab(&self, id: TaskId, name: String) -> String {
-        let (tasks, title) = (&self.graph.tasks, |tab: u32| format!("tab {}", tab + 1));
+        let (tasks, title) = (&self.graph.tasks, |tab: u32| format!("tab {}", u64::from(tab) + 1));
         let Some(tab) = tasks[id].tab else { return name };
         let sender = self.graph.parent(id).and_then(|parent| tasks[parent].tab).filter(|&other| other != tab);
         match (sender, self.here == Some(tab)) {

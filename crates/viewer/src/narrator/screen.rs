@@ -28,7 +28,7 @@ impl Narrator<'_> {
                     thread: self.current as Id,
                     step,
                     time,
-                    picture: picture.map_or(NONE, |index| first + index as Id),
+                    picture: picture.map_or(NONE, |index| first.saturating_add(index as Id)),
                 });
             }
             Rendering::Forced(forced) => {

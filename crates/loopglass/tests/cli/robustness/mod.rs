@@ -1,5 +1,7 @@
 //! Pages that once crashed loopglass, and damaged copies of what it parses itself. See `tests/fuzz/README.md`.
 
+mod traces;
+
 use std::{
     env, fs,
     path::Path,
@@ -38,7 +40,13 @@ fn survive(folder: &Folder, arguments: &[&str], input: &str) -> Outcome {
         stdout: String::new(),
         stderr: fs::read_to_string(log).unwrap(),
     };
-    let signs = ["panicked at", "the renderer died", "was stuck inside"];
+    let signs = [
+        "panicked at",
+        "the renderer died",
+        "was stuck inside",
+        "pictures lack all",
+        "pictures lack everything",
+    ];
     let has_crashed = signs.iter().any(|sign| outcome.stderr.contains(sign));
     assert!(matches!(outcome.code, Some(0..=3)) && !has_crashed, "{input}\n{outcome:#?}");
     outcome
