@@ -20,6 +20,11 @@ fn main() -> Result<()> {
     if env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_none() {
         build.define("NDEBUG", None);
     }
+    // The engine then takes each block from `malloc`, so it has no arenas and no spare blocks to hide a fault.
+    if cfg!(feature = "sanitize") {
+        build.flag("-fsanitize=address").opt_level(1).force_frame_pointer(true);
+        println!("cargo:rustc-link-lib=asan");
+    }
     build.flag_if_supported("-fvisibility=hidden").warnings(false).try_compile("loopglass-quickjs")?;
     Ok(())
 }
