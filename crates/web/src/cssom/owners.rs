@@ -161,10 +161,21 @@ fn adopted_sheets(root: &Obj<Node>) -> Result<Value> {
             if length > MAX_ADOPTED {
                 warn_of_limit(format!("{MAX_ADOPTED} sheets may be adopted, so the rest don't apply"));
             }
-            let items = (0..length.min(MAX_ADOPTED))
+            // Adding one at the end leaves those before it as they are.
+            let adopted = &root.state::<Adopted>().0;
+            let known = adopted.borrow().len() as u32;
+            let kept = if key.as_index().is_some_and(|index| index >= known)
+                && known >= length.saturating_sub(1).min(MAX_ADOPTED)
+            {
+                known
+            } else {
+                0
+            };
+            let items = (kept..length.min(MAX_ADOPTED))
                 .map(|index| array.get_index(index))
                 .collect::<Result<Vec<_>>>()?;
-            root.state::<Adopted>().0.replace(items.iter().filter_map(|item| item.to().ok()).collect());
+            adopted.borrow_mut().truncate(kept as usize);
+            adopted.borrow_mut().extend(items.iter().filter_map(|item| item.to().ok()));
             style_sheets_changed();
             Ok(true)
         })?;
