@@ -226,7 +226,7 @@ impl Narrator<'_> {
         let parent = known(self.run.frames.parent[frame as usize]);
         let place = known(self.run.frames.caller[frame as usize]).or(self.place_of(site));
         let thread = self.thread();
-        (thread.top, thread.place, thread.depth) = (parent, place, thread.depth - 1);
+        (thread.top, thread.place, thread.depth) = (parent, place, thread.depth.saturating_sub(1));
         let rest = if parent.is_none() { ", which is now empty" } else { "" };
         self.step(StepKind::Other, sentence(format!("{} leaves the stack{rest}", self.function(frame))));
         self.fresh = Fresh::Left(frame);

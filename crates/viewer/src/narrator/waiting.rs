@@ -274,7 +274,7 @@ impl Narrator<'_> {
             return;
         };
         self.thread().microtasks.push_back(item);
-        let its_place = Some(self.run.items.place[item as usize]);
+        let its_place = Some(self.run.items.place[item as usize]).filter(|&place| place != NONE);
         let is_await = self.texts.get("await") == Some(&self.run.items.kind[item as usize]);
         let on = self.located("on", its_place);
         self.run.items.queued[item as usize] = if self.fresh() == Fresh::Born(item) && place == its_place {
