@@ -254,7 +254,10 @@ impl Builder<'_> {
         }
         let has_marker =
             self.doc.nodes[self.id].element_data().is_some_and(|element| element.list_item_data.is_some());
-        if has_marker && children.iter().all(|child| child.1 == Level::Space) {
+        let is_editable = self.doc.nodes[self.id]
+            .attr(local_name!("contenteditable"))
+            .is_some_and(|value| value != "false");
+        if (has_marker || is_editable) && children.iter().all(|child| child.1 == Level::Space) {
             return text::build(self.doc, self.id, &[], self.out);
         }
         let mut rest = children;

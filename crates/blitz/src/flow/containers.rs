@@ -56,7 +56,13 @@ impl BaseDocument {
             let node = &mut self.nodes[id];
             let size = Some(node.primary_styles().is_some().then(|| content_size(node)).unwrap_or_default());
             if node.extras.flow.container_size.replace(size) != size {
-                node.set_restyle_hint(RestyleHint::restyle_subtree());
+                // Restyling the container itself, for its pseudo-elements, would drop the animated size.
+                let is_animated = node.extras.animation.overlays.is_some();
+                node.set_restyle_hint(if is_animated {
+                    RestyleHint::RESTYLE_DESCENDANTS
+                } else {
+                    RestyleHint::restyle_subtree()
+                });
                 has_changed = true;
             }
         }

@@ -89,6 +89,17 @@ impl Control {
         matches!(self.kind, Kind::Menu { .. }) && style.clone_appearance() != Appearance::None
     }
 
+    /// <https://drafts.csswg.org/css-forms/#field-sizing>
+    fn fits_content(&self, style: &ComputedValues) -> bool {
+        matches!(self.kind, Kind::Field { .. } | Kind::Area { .. } | Kind::Menu { .. })
+            && super::stand_in(style, "field-sizing").is_some_and(|value| value == "content")
+    }
+
+    /// Whether it is as high as its lines.
+    pub(super) fn grows(&self, style: &ComputedValues) -> bool {
+        matches!(self.kind, Kind::Area { .. }) && self.fits_content(style)
+    }
+
     /// Between its content box and its text.
     pub(super) fn padding(&self, style: &ComputedValues) -> Rect<f32> {
         match self.kind {
@@ -164,6 +175,8 @@ pub(super) fn natural_size(doc: &mut BaseDocument, id: NodeId, style: &ComputedV
         &Kind::Widget { width, height, .. } => (width, height),
         Kind::ListBox { .. } => (0.0, 0.0),
     };
+    let width =
+        if control.fits_content(style) { fonts::width_of(doc, &control.text, &text).ceil() } else { width };
     Size { width, height } + control.padding(style).sum_axes()
 }
 

@@ -153,6 +153,11 @@ impl LayoutPassState<'_> {
                             continue;
                         };
                         let (node, margin) = (&self.nodes[id], self.sides(id, pass.size.width).margin);
+                        // Parley is not told by how much a box overflows its line.
+                        let output = pass.outputs[item.id as usize].as_ref();
+                        let right = output.map_or(right, |output| {
+                            right.max(left + output.size.width + margin.horizontal_axis_sum())
+                        });
                         match kind {
                             Item::Start(_) => cover(node, left + margin.left, right, Some(item.y)),
                             Item::End(_) => cover(node, left, right - margin.right, Some(item.y)),

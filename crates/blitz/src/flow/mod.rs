@@ -22,11 +22,14 @@ use selectors::matching::QuirksMode;
 use style::{
     Atom,
     properties::{ComputedValues, PropertyDeclarationId},
-    values::{computed::Display, specified::box_::DisplayInside},
+    values::{
+        computed::Display,
+        specified::box_::{DisplayInside, DisplayOutside},
+    },
 };
 use taffy::{
-    BlockContext, Layout, LayoutContainingBlock, LayoutInput, LayoutOutput, Point, Rect, RunMode,
-    compute_oof_layout,
+    AvailableSpace, BlockContext, CoreStyle, Layout, LayoutContainingBlock, LayoutInput, LayoutOutput,
+    MaybeMath, Point, Rect, RunMode, compute_oof_layout,
 };
 
 use crate::{
@@ -123,6 +126,7 @@ impl LayoutPassState<'_> {
         let (inputs, floats) = self.contain(id, inputs).map_or((inputs, floats), |inputs| (inputs, None));
         let is_flex_or_grid =
             matches!(display(&self.nodes[id]).inside(), DisplayInside::Flex | DisplayInside::Grid);
+        let inputs = if is_flex_or_grid { self.shrink_to_fit(id, inputs) } else { inputs };
         if inputs.run_mode != RunMode::ComputeSize || !is_flex_or_grid {
             return self.lay_out_afresh(id, inputs, floats);
         }
@@ -133,6 +137,27 @@ impl LayoutPassState<'_> {
         let output = self.lay_out_afresh(id, inputs, floats);
         self.measures.insert(question, output.size);
         output
+    }
+
+    /// Taffy would let a flex container that is positioned, floated or in a line be wider than its room.
+    fn shrink_to_fit(&mut self, id: NodeId, mut inputs: LayoutInput) -> LayoutInput {
+        let (node, space) = (&self.nodes[id], inputs.available_space.width);
+        let fits_content =
+            node.is_out_of_flow() || is_floated(node) || display(node).outside() == DisplayOutside::Inline;
+        if fits_content
+            && space.is_definite()
+            && inputs.known_dimensions.width.is_none()
+            && node.layout_style().size().width.is_auto()
+        {
+            let max = self.measure_width(id, AvailableSpace::MaxContent, inputs.parent_size.height);
+            if let Some(room) = space.into_option().filter(|&room| room < max) {
+                let min = self.measure_width(id, AvailableSpace::MinContent, inputs.parent_size.height);
+                let frame = self.frame(id, inputs);
+                inputs.known_dimensions.width =
+                    Some(room.max(min).maybe_clamp(frame.min.width, frame.max.width));
+            }
+        }
+        inputs
     }
 
     fn lay_out_afresh(

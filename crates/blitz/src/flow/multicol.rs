@@ -104,11 +104,16 @@ fn distribute(children: &[Child], height: f32) -> Vec<Vec<Part>> {
     parts.collect()
 }
 
-/// In the shortest columns that hold them all.
-fn balance(children: &[Child], count: usize) -> Vec<Vec<Part>> {
-    let heights =
-        children.iter().map(|child| child.output.size.height + child.sides.margin.vertical_axis_sum());
-    let (mut short, mut enough) = (0.0, heights.map(sane).sum::<f32>() + 1.0);
+/// Where the last child ends, with its margin.
+fn end_of(children: &[Child], parts: &[Vec<Part>]) -> f32 {
+    let last = parts.iter().flatten().last().zip(children.last());
+    sane(last.map_or(0.0, |(part, child)| part.bottom + child.sides.margin.bottom))
+}
+
+/// In the shortest columns that hold them all, starting from an even share. Also returns the height that they use.
+fn balance(children: &[Child], count: usize) -> (Vec<Vec<Part>>, f32) {
+    let whole = end_of(children, &distribute(children, f32::INFINITY));
+    let (mut short, mut enough) = (whole / count as f32, whole + 1.0);
     for _ in 0..24 {
         let middle = (short + enough) / 2.0;
         let fits = distribute(children, middle)
@@ -117,7 +122,10 @@ fn balance(children: &[Child], count: usize) -> Vec<Vec<Part>> {
             .all(|part| part.column < count && part.bottom <= middle);
         *(if fits { &mut enough } else { &mut short }) = middle;
     }
-    distribute(children, enough)
+    let parts = distribute(children, enough);
+    let end = end_of(children, &parts).min(enough);
+    let height = parts.iter().flatten().map(|part| part.bottom).fold(end, f32::max);
+    (parts, height)
 }
 
 impl LayoutPassState<'_> {
@@ -160,10 +168,7 @@ impl LayoutPassState<'_> {
         let column_width = sane((inner + gap) / count as f32 - gap);
         let children: Vec<_> =
             in_flow.into_iter().map(|child| self.lay_out_in_column(child, column_width)).collect();
-        let places = balance(&children, count);
-        let last = places.iter().flatten().last().zip(children.last());
-        let end = last.map_or(0.0, |(part, child)| part.bottom + child.sides.margin.bottom);
-        let height = places.iter().flatten().map(|part| part.bottom).fold(end, f32::max);
+        let (places, height) = balance(&children, count);
         for (mut child, parts) in children.into_iter().zip(places) {
             let Some(first) = parts.first() else { continue };
             let x = inset.left + first.column as f32 * (column_width + gap) + child.sides.margin.left;

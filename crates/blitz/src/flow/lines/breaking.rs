@@ -17,7 +17,7 @@ use crate::{
 /// So that rounding doesn't wrap a line in a box that was made to fit it.
 const SLACK: f32 = 0.02;
 
-/// How often a paragraph is broken again, to keep the start of an element with its first word.
+/// How often a paragraph is broken again, to keep an element's edges with its words.
 const MAX_RETRIES: usize = 24;
 
 impl LayoutPassState<'_> {
@@ -30,13 +30,13 @@ impl LayoutPassState<'_> {
     ) {
         // Floats can be placed only once.
         let has_floats = pass.items.iter().any(|item| matches!(item, Item::Float(_)));
-        let has_starts = pass.items.iter().any(|item| matches!(item, Item::Start(_)));
+        let has_edges = pass.items.iter().any(|item| matches!(item, Item::Start(_) | Item::End(_)));
         let mut limits = Vec::new();
         loop {
             self.break_lines_once(pass, text, indent, floats, &limits);
-            let from = limits.last().map_or(0, |&(line, _)| line + 1);
-            let stranded =
-                (has_starts && !has_floats).then(|| stranded_start(text, &pass.items, from)).flatten();
+            let stranded = (has_edges && !has_floats)
+                .then(|| stranded_edge(text, pass, limits.last().copied()))
+                .flatten();
             match stranded.filter(|_| limits.len() < MAX_RETRIES) {
                 Some(limit) => limits.push(limit),
                 None => return,
@@ -72,7 +72,7 @@ impl LayoutPassState<'_> {
             if is_new_line {
                 pass.tops.push(top);
             }
-            let limit = limits.iter().find(|limit| limit.0 + 1 == pass.tops.len()).map(|limit| limit.1);
+            let limit = limits.iter().rfind(|limit| limit.0 + 1 == pass.tops.len()).map(|limit| limit.1);
             let limit = limit.or(pass.never_wraps.then_some(MAX_LENGTH));
             let (state, room) = (breaker.state_mut(), sane(slot.width));
             state.set_line_x(slot.x + indent);
@@ -129,16 +129,23 @@ impl LayoutPassState<'_> {
     }
 }
 
-/// The first line from `from` on that wraps just after the start of an element, and how wide it is without that.
-fn stranded_start(text: &Text, items: &[Item], from: usize) -> Option<(usize, f32)> {
-    text.lines()
-        .enumerate()
-        .skip(from)
-        .filter(|(_, line)| line.break_reason() == BreakReason::Regular)
-        .find_map(|(index, line)| {
-            let PositionedLayoutItem::InlineBox(last) = line.items().last()? else { return None };
-            let before = last.x - line.metrics().inline_min_coord;
-            (matches!(items[last.id as usize], Item::Start(_)) && before > 0.0 && last.width > 0.0)
-                .then_some((index, before))
-        })
+/// The first line that wraps just inside an element's edge, and a width at which it wraps sooner. Lines are settled in
+/// order, and `latest` is the last such answer.
+fn stranded_edge(text: &Text, pass: &Pass, latest: Option<(usize, f32)>) -> Option<(usize, f32)> {
+    let lines = text.lines().enumerate().skip(latest.map_or(0, |(line, _)| line));
+    lines.filter(|(_, line)| line.break_reason() == BreakReason::Regular).find_map(|(index, line)| {
+        let metrics = line.metrics();
+        let width = match line.items().last()? {
+            PositionedLayoutItem::InlineBox(last) => {
+                let is_start = matches!(pass.items[last.id as usize], Item::Start(_)) && last.width > 0.0;
+                is_start.then_some(last.x - metrics.inline_min_coord)?
+            }
+            _ => {
+                let is_end = matches!(pass.item_of(text.get(index + 1)?.items().next()), Some(Item::End(_)));
+                (is_end && metrics.hanging_advance == 0.0).then_some(metrics.advance - 2.0 * SLACK)?
+            }
+        };
+        (width > 0.0 && latest.is_none_or(|(line, limit)| line < index || width < limit))
+            .then_some((index, width))
+    })
 }

@@ -44,6 +44,13 @@ pub(super) struct Pass {
     column_starts: Vec<(usize, Point<f32>)>,
 }
 
+impl Pass {
+    fn item_of(&self, item: Option<PositionedLayoutItem<TextBrush>>) -> Option<Item> {
+        let PositionedLayoutItem::InlineBox(item) = item? else { return None };
+        self.items.get(item.id as usize).copied()
+    }
+}
+
 impl LayoutPassState<'_> {
     /// Adds to `adopted` the positioned boxes whose containing block is an inline element.
     pub(super) fn lay_out_lines(
@@ -132,7 +139,7 @@ impl LayoutPassState<'_> {
         };
         let control = self.nodes[id].extras.control.as_ref();
         let (natural_size, control_padding) = (
-            control.map(|control| control.natural_size),
+            control.filter(|control| !control.grows(&style)).map(|control| control.natural_size),
             control.map_or(Rect::ZERO, |control| control.padding(&style)),
         );
         let (inset, text) = (frame.sides.inset(), &mut lines.layout);

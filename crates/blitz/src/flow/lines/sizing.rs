@@ -1,16 +1,19 @@
 //! How wide a block of lines is, and how large each box among its text.
 
 use parley::InlineBoxKind;
-use style::{properties::ComputedValues, values::specified::box_::DisplayInside};
+use style::{
+    computed_values::text_wrap_mode::T as TextWrapMode, properties::ComputedValues,
+    values::specified::box_::DisplayInside,
+};
 use taffy::{AvailableSpace, Baselines, CoreStyle, LayoutInput, LayoutOutput, LayoutPartialTree};
 
 use super::{Pass, Text, set_indent};
 use crate::{
-    NodeId,
+    Node, NodeId,
     flow::{
         control::Kind,
         display,
-        frame::{Frame, child_inputs, sane},
+        frame::{Frame, MAX_LENGTH, child_inputs, sane},
         text::Item,
     },
     layout::{LayoutPassState, inline::inline_box_inputs},
@@ -88,7 +91,11 @@ impl LayoutPassState<'_> {
                 (inline_box.width, inline_box.kind) = (0.0, InlineBoxKind::CustomOutOfFlow);
             }
         }
-        if is_unwrapped { widths.max } else { widths.min.max(widest_float) }
+        if is_unwrapped {
+            widths.max
+        } else {
+            widths.min.max(widest_float).max(widest_word_with_edges(pass, text))
+        }
     }
 
     fn size_edge(&self, inline_box: &mut parley::InlineBox, item: Item, basis: Option<f32>) {
@@ -120,7 +127,9 @@ impl LayoutPassState<'_> {
             );
             let output = self.compute_child_layout(taffy_node_id(id), inputs);
             if item == Item::Atomic(id) {
-                inline_box.width = sane(output.size.width + margin.horizontal_axis_sum());
+                // After a box that overflows its line, Parley starts another even if only a space or a break follows.
+                let most = if wraps_around(&self.nodes[id]) && width > 0.0 { width } else { MAX_LENGTH };
+                inline_box.width = sane(output.size.width + margin.horizontal_axis_sum()).min(most);
                 inline_box.height = sane(output.size.height + margin.vertical_axis_sum()).max(SLIVER);
                 inline_box.baseline = self
                     .baseline_in_line(id, &output)
@@ -148,4 +157,28 @@ impl LayoutPassState<'_> {
                 .filter(|_| is_button || !node.layout_style().overflow().y.is_scroll_container()),
         }
     }
+}
+
+fn wraps_around(node: &Node) -> bool {
+    let style = node.parent.and_then(|parent| node.with(parent).primary_styles());
+    style.is_some_and(|style| style.clone_text_wrap_mode() == TextWrapMode::Wrap)
+}
+
+/// To Parley, an element's padding is a box of its own, with a break on either side.
+fn widest_word_with_edges(pass: &Pass, text: &mut Text) -> f32 {
+    let has = |is_it: fn(&Item) -> bool| pass.items.iter().any(is_it);
+    if !has(|item| matches!(item, Item::Start(_) | Item::End(_)))
+        || has(|item| matches!(item, Item::Float(_)))
+    {
+        return 0.0;
+    }
+    text.break_all_lines(Some(0.0));
+    let (mut widest, mut word, mut follows_start) = (0.0_f32, 0.0, false);
+    for line in text.lines() {
+        let is_joined = follows_start || matches!(pass.item_of(line.items().next()), Some(Item::End(_)));
+        word = line.metrics().advance - line.metrics().hanging_advance + if is_joined { word } else { 0.0 };
+        widest = widest.max(word);
+        follows_start = matches!(pass.item_of(line.items().last()), Some(Item::Start(_)));
+    }
+    widest
 }

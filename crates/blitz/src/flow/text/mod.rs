@@ -3,7 +3,7 @@
 mod writer;
 
 use parley::{BaselineShift, LineHeight, TextStyle, VerticalAlign, WhiteSpaceCollapse};
-use style::{properties::ComputedValues, servo_arc::Arc};
+use style::{computed_values::word_break::T as WordBreak, properties::ComputedValues, servo_arc::Arc};
 use writer::Writer;
 
 use super::{
@@ -104,7 +104,12 @@ pub(super) fn build(doc: &mut BaseDocument, id: NodeId, children: &[NodeId], out
     let mut own = stylo_to_parley::style(placeholder.unwrap_or(id), &style);
     node.extras.control.iter().for_each(|control| control.adjust(&mut own, &style));
     let mut builder = doc.layout_ctx.tree_builder(&mut fonts, 1.0, true, &own);
-    builder.set_line_break_override(Some(parley::CHROMIUM_LINE_BREAK_OVERRIDE));
+    // Chromium's table for ASCII would forbid the breaks that `break-all` allows.
+    let breaks_all =
+        |id| style_of(&doc.nodes[id]).is_some_and(|style| style.clone_word_break() == WordBreak::BreakAll);
+    let has_break_all =
+        breaks_all(id) || pieces.iter().any(|piece| matches!(*piece, Piece::Open(id) if breaks_all(id)));
+    builder.set_line_break_override((!has_break_all).then_some(parley::CHROMIUM_LINE_BREAK_OVERRIDE));
     builder.set_base_direction(stylo_to_parley::base_direction(
         style.clone_direction(),
         style.clone_unicode_bidi(),
