@@ -13,7 +13,7 @@ use crate::{
     animations,
     dom::nodes::{Node, with_tree, with_tree_mut, wrap},
     fonts,
-    html::{GlobalScope, forms},
+    html::{GlobalScope, focus, forms},
     recorder::rendering as trace,
 };
 
@@ -93,6 +93,8 @@ fn recalculate(window: &Obj<GlobalScope>, reason: Reason) {
     let (_, lacks_form_states) = trace::in_phase(Phase::Style, update, |(work, _)| Some(work.nodes));
     if lacks_form_states {
         recalculate(window, reason);
+    } else if let Reason::Forced(_) = reason {
+        focus::fixup::after_style();
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod areas;
 mod autofocus;
+pub mod fixup;
 mod sequential;
 
 use std::{
@@ -249,16 +250,6 @@ pub fn attribute_changed(element: NodeId, change: &AttributeChange) -> Result<()
     }
     rendering::request_layout();
     Ok(())
-}
-
-/// The frame's step: an element that can no longer have the focus loses it.
-pub fn fix_up() -> Result<()> {
-    let Some(focused) = focused_element() else { return Ok(()) };
-    if layout::may_have_sheets() {
-        rendering::watch_for_changes();
-    }
-    shown::update(&focused, Reason::Frame);
-    if with_tree(|tree| is_focusable(tree, focused.id)) { Ok(()) } else { blur(&focused) }
 }
 
 /// The focused element, and the `iframe` elements around the focused document. <https://html.spec.whatwg.org/#focus-chain>

@@ -54,6 +54,9 @@ struct Steps {
     current: Cell<u32>,
     last: Cell<u32>,
     channel: Cell<u64>,
+    /// How many have been added, in all and by the time of the last traversal.
+    added: Cell<u32>,
+    added_before_traversal: Cell<u32>,
 }
 
 /// One navigable's. There is always a current one.
@@ -123,6 +126,7 @@ impl Entries {
         entry.step = steps.current.get() + 1;
         steps.current.set(entry.step);
         steps.last.set(entry.step);
+        steps.added.update(|count| count.saturating_add(1));
         let mut list = self.list.borrow_mut();
         list.push(entry);
         if list.len() > MOST_ENTRIES as usize {
@@ -159,14 +163,17 @@ pub(super) fn length() -> u32 {
 pub(super) fn traverse_by(delta: i32, label: &'static str) {
     let Some(top) = Navigable::top() else { return };
     let (steps, window) = (agent().state::<Steps>(), top.window());
-    let channel = steps.channel.get();
+    let (channel, added) = (steps.channel.get(), steps.added.get());
     let traverse = move || {
+        // It counts from where the page was when it asked, and not from an entry that it has pushed since.
+        let since = steps.added.get() - added.max(steps.added_before_traversal.get());
+        let from = steps.current.get().saturating_sub(since);
         let known = steps.last.get() + 1 - length()..=steps.last.get();
-        let Some(step) = steps.current.get().checked_add_signed(delta).filter(|step| known.contains(step))
-        else {
+        let Some(step) = from.checked_add_signed(delta).filter(|step| known.contains(step)) else {
             return Ok(());
         };
         steps.current.set(step);
+        steps.added_before_traversal.set(steps.added.get());
         top.tree().iter().try_for_each(|navigable| navigable.traverse_to(step))
     };
     Task::new(&window, label, traverse).arrive_after(

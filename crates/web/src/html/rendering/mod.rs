@@ -106,6 +106,7 @@ fn update_the_rendering() -> Result<()> {
     let mut globals: Vec<_> = Navigable::all().iter().map(|navigable| navigable.window()).collect();
     globals.retain(|window| Loading::in_window(window).is_none_or(|loading| !loading.holds_back_frame()));
     animations::set_clock(frame_time);
+    focus::fixup::before_frame();
     changes::before_layout(|| {
         let had_events = send_events(&globals)? || animations::has_queued_events();
         // Chromium decides now which documents have callbacks to run. So one that is requested from an animation's
@@ -157,7 +158,7 @@ fn observe_layout(windows: &[Obj<GlobalScope>]) -> Result<()> {
             changes::animations_are_moving();
         }
     }
-    focus::fix_up()?;
+    focus::fixup::after_frame();
     for window in windows {
         viewport::check_after_layout(window);
         scrolling::check_after_layout(window);
