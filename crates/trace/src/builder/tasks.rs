@@ -1,8 +1,8 @@
 //! A task is made, starts and ends.
 
-use event_loop::{Priority, Time};
+use event_loop::{Priority, Time, Wait};
 use protocol::{
-    Change,
+    Change, labels,
     trace::{Scheduled, Summary},
 };
 
@@ -27,6 +27,14 @@ impl Builder {
             departures,
         } = scheduled;
         let delay = Change::total(&departures, Change::Delay);
+        let request = match wait {
+            Wait::Arrival { channel } if &*thread.name(label) == labels::FETCH => {
+                let channels = thread.requests.entry(detail.clone()).or_default();
+                let next = channels.len() + 1;
+                Some(*channels.entry(channel).or_insert(next))
+            }
+            _ => None,
+        };
         thread.pending.insert(task, (self.graph.tasks.len(), false));
         self.graph.tasks.push(Task {
             thread: thread.name.clone(),
@@ -40,6 +48,7 @@ impl Builder {
             requested_ms,
             occurrence,
             nth,
+            request,
             departures,
             created: self.point(thread),
             asked: self.moment(asked),

@@ -24,6 +24,8 @@ pub(super) struct Thread {
     pub sites: Vec<Rc<trace::Site>>,
     /// Tasks that have not started, and whether each is queued.
     pub pending: FxHashMap<u64, (TaskId, bool)>,
+    /// For each URL that it has fetched, the number of each request by its reply's channel.
+    pub requests: FxHashMap<String, FxHashMap<u64, usize>>,
     pub queue_length: usize,
     pub microtasks: VecDeque<Queued>,
     /// The running task's span is first.

@@ -112,6 +112,8 @@ pub struct Task {
     pub requested_ms: Option<u32>,
     pub occurrence: u32,
     pub nth: u32,
+    /// For any part of a `fetch`, which of its thread's requests for that URL it answers, from 1.
+    pub request: Option<usize>,
     /// By their position in the run's list.
     pub departures: Vec<(u32, Change)>,
     /// Where it was put on the loop, if its own thread did that.

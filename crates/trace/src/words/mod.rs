@@ -144,7 +144,7 @@ impl<'a> Words<'a> {
                 let what = match &**label {
                     labels::SCRIPT | labels::MODULE | labels::STYLESHEET => format!("the {label}"),
                     _ if task.is_body_read() => "the body of".into(),
-                    labels::FETCH if task.nth > 1 => format!("reply {} for", task.nth),
+                    _ if let Some(request @ 2..) = task.request => format!("reply {request} for"),
                     _ => "the reply for".into(),
                 };
                 format!(

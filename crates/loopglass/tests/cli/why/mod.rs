@@ -77,6 +77,9 @@ fn verdicts() {
         ("setTimeout(log(1)); onmessage = log(2); postMessage(0)", "chromium"),
         ("setTimeout(log(2), 5); setTimeout(log(1))", "chromium"),
         ("setTimeout(log(1), 10); sleep(8).then(() => setTimeout(log(2), 5))", "chromium"),
+        ("AbortSignal.timeout(10).onabort = log(1); setTimeout(log(2), 12)", "timing"),
+        ("AbortSignal.timeout(10).onabort = log(1); setTimeout(log(2), 25)", "guaranteed"),
+        ("scheduler.postTask(log(1), { delay: 10 }); setTimeout(log(2), 12)", "timing"),
         ("fetch('?a').then(log(1)); fetch('?b').then(log(2))", "timing"),
         ("setTimeout(log(2), 1000); setTimeout(log(1), 10)", "timing"),
         ("setTimeout(log(1)); requestAnimationFrame(log(2))", "timing"),
@@ -116,6 +119,13 @@ fn a_timing_verdict_gives_its_margin() {
         report["lines"][1]["flip"],
         "flips if the thread stalls for 990 ms before making the 10 ms timer from line 2"
     );
+}
+
+#[test]
+fn replies_to_the_same_call_are_told_apart() {
+    let report = why("for (const n of [1, 2]) fetch('?a').then(() => console.log(n))", &["--json"]).json();
+    assert!(field(&report, "lines", "reason")[1].contains("reply 2 for"), "{report:#}");
+    assert!(field(&report, "lines", "flip")[1].starts_with("flips if the reply for"), "{report:#}");
 }
 
 #[test]
