@@ -13,7 +13,10 @@ mod why;
 use std::{io, process::ExitCode};
 
 use browser::InputError;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{
+    CommandFactory, Parser, Subcommand,
+    error::{ContextKind, ContextValue},
+};
 use output::diagnostics;
 
 /// The browser's event loop as a program: runs scripts and pages in Chromium's order.
@@ -70,8 +73,21 @@ fn print_completions(shell: clap_complete::Shell) -> Result<Status, Error> {
     Ok(Status::Fine)
 }
 
+/// A target in place of a command gets a tip.
+fn parse_arguments() -> Arguments {
+    Arguments::try_parse().unwrap_or_else(|mut error| {
+        if let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidSubcommand)
+            && word.contains(['.', '/'])
+        {
+            let tip = format!("to run it, use 'loopglass run {}'", options::shell_word(word));
+            error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+        }
+        error.exit()
+    })
+}
+
 fn main() -> ExitCode {
-    let outcome = match Arguments::parse().command {
+    let outcome = match parse_arguments().command {
         Command::Completions { shell } => print_completions(shell),
         Command::Run(run) => run.execute(),
         Command::Why(why) => why.execute(),

@@ -70,6 +70,7 @@ impl Site {
                 (root.unwrap_or(Path::new("")).join("[stdin]"), body)
             }
             Source::Path(path) => {
+                refuse_mistaken_target(&path)?;
                 let (path, suffix) = split_off_query(path);
                 // A folder keeps its own URL, since an app's router knows `/` and not `/index.html`.
                 reference = if path.is_dir() { format!("./{suffix}") } else { suffix };
@@ -273,4 +274,17 @@ pub fn checksum(bytes: &[u8]) -> String {
 
 pub(crate) fn origin() -> Url {
     Url::parse(ORIGIN).expect("the constant is a URL")
+}
+
+/// Says what was meant, where the usual error would not.
+fn refuse_mistaken_target(path: &Path) -> Result<(), InputError> {
+    let name = path.to_string_lossy();
+    let is_address = ["localhost:", "127.0.0.1:", "www."].iter().any(|start| name.starts_with(start));
+    let (what, meant) = match path.extension().and_then(|extension| extension.to_str()) {
+        _ if is_address && !path.exists() => ("no file here", "http://"),
+        Some("actions") => ("not a target", "--actions "),
+        Some("har") => ("not a target", "--replay "),
+        _ => return Ok(()),
+    };
+    Err(InputError::Unusable(format!("{name} is {what}; did you mean `{meant}{name}`?")))
 }

@@ -7,7 +7,7 @@ use std::{
 
 use clap::builder::styling::Style;
 use explore::{Coverage, Finding, Kind, Symptom};
-use protocol::{Diagnostic, Place};
+use protocol::{Diagnostic, Place, Target};
 use serde::Serialize;
 use trace::{counted, milliseconds};
 
@@ -174,12 +174,10 @@ impl Results<'_> {
         }
         print_who_can(out, finding.chromium_can)?;
         let extra = if finding.symptom.kind() == Kind::Text { " --print text" } else { "" };
-        let replay = format!(
-            "loopglass run {} --schedule {}{extra}",
-            self.target,
-            shell_word(&schedule.to_string_lossy())
-        );
-        writeln!(out, "  Replay it, or put `why` for `run`:\n    {}", defuse(&replay))?;
+        let replay = format!("{} --schedule {}", self.target, shell_word(&schedule.to_string_lossy()));
+        let replay = defuse(&replay);
+        writeln!(out, "  Replay it, or step through it beside a good run:")?;
+        writeln!(out, "    loopglass run {replay}{extra}\n    loopglass view {replay}")?;
         match test {
             Some(Ok(path)) => {
                 let path = shell_word(&path.to_string_lossy());
@@ -217,7 +215,8 @@ impl Results<'_> {
             ),
         )?;
         let mut covered = format!(
-            "They took {}, with delays of up to {}. ",
+            "{} took {}, with delays of up to {}. ",
+            if runs == 1 { "It" } else { "They" },
             counted(distinct_orders, "distinct order"),
             milliseconds(self.max_delay)
         );
@@ -232,12 +231,17 @@ impl Results<'_> {
             format!(" Inconclusive, as an action lost its target or the page also fails by chance: {runs}.")
         }));
         covered.extend(self.was_interrupted.then_some(" The search was interrupted."));
-        covered.extend(
-            self.exploration
-                .findings
-                .is_empty()
-                .then_some(" Other actions, data or longer delays may still show a race."),
-        );
-        paragraph(out, "", DIM, &covered)
+        if !self.exploration.findings.is_empty() {
+            return paragraph(out, "", DIM, &covered);
+        }
+        paragraph(out, "", DIM, &(covered + " Other actions, data or longer delays may still show a race."))?;
+        let hint = match self.job.target {
+            _ if !self.job.actions.steps.is_empty() => return Ok(()),
+            Target::Page(_) => "Nobody clicked or typed. Say what the user does with `--actions FILE`.",
+            Target::Script(_) => {
+                "The order of console lines is not compared. `why` says which of them can swap."
+            }
+        };
+        paragraph(out, "", Style::new(), hint)
     }
 }

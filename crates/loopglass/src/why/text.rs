@@ -138,7 +138,10 @@ impl Explanation<'_> {
                 format!("; checked against {}", counted(self.judgement.reruns as u64, "other run"))
             }));
         summary.extend(self.graph.is_truncated.then_some("; the trace was too long, and this is its start"));
-        paragraph(out, "", DIM, &(summary + "."))
+        summary.push('.');
+        summary
+            .extend(self.graph.lines.is_empty().then_some(" Add a `console.log` where you want a reason."));
+        paragraph(out, "", DIM, &summary)
     }
 
     fn print_findings(&self, out: &mut impl Write, most: usize) -> io::Result<()> {

@@ -35,6 +35,19 @@ fn a_syntax_error_in_a_module_worker_fails_the_run() {
 }
 
 #[test]
+fn a_dead_end_says_what_to_try() {
+    let folder = Folder::with(&[("a.js", ""), ("a.html", ""), ("a.actions", "click p")]);
+    folder.loopglass("a.js").exits(2).says("loopglass run a.js");
+    folder.loopglass("run a.html a.actions").exits(2).says("`--actions a.actions`");
+    folder.loopglass("run localhost:3000").exits(2).says("`http://localhost:3000`");
+    for (command, hint) in
+        [("explore a.html", "--actions"), ("explore a.js", "`why`"), ("why a.js", "console.log")]
+    {
+        assert!(folder.loopglass(command).exits(0).stdout.contains(hint), "{command}");
+    }
+}
+
+#[test]
 fn a_missing_file_is_named() {
     Folder::with(&[("a.js", "")]).loopglass("run b.js").exits(2).says("cannot read b.js");
     Folder::with(&[("a.js", "import './b.js'")])
