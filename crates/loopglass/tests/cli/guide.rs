@@ -1,8 +1,11 @@
 //! The manual shows what its examples and commands really print.
 
-use std::{fs, path::Path};
+use std::fs;
 
-use crate::support::{Case, Folder, Outcome, loopglass, repository};
+use crate::{
+    reference::manual_pages,
+    support::{Case, Folder, Outcome, loopglass, repository},
+};
 
 #[test]
 fn the_guide_holds_each_example_and_its_output() {
@@ -71,10 +74,8 @@ impl<'a> Transcript<'a> {
 
 /// Which order a search finds first depends on its seed, so it is enough that one of a few prints what is shown.
 fn check_transcripts(is_wanted: fn(&str) -> bool) {
-    let pages = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let is_text = |path: &Path| path.extension().is_some_and(|extension| extension == "md");
     let mut checked = 0;
-    for page in pages.filter(|path| is_text(path)).chain([repository().join("README.md")]) {
+    for page in manual_pages() {
         let text = fs::read_to_string(&page).unwrap();
         let blocks: Vec<_> = [""].into_iter().chain(text.split("```").skip(1).step_by(2)).collect();
         let transcripts = blocks.windows(2).filter_map(|pair| Transcript::read(pair[0], pair[1]));

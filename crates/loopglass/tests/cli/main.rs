@@ -12,6 +12,7 @@ mod loading;
 mod network;
 mod order;
 mod page;
+mod reference;
 mod rendering;
 mod robustness;
 mod sandbox;
