@@ -6,6 +6,17 @@ use cargo_metadata::MetadataCommand;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
+const FLAGS: [&str; 5] = [
+    "-fvisibility=hidden",
+    // These two would undo `LG_HALVES`.
+    "-fno-tree-vectorize",
+    "-mno-stv",
+    // `rep movs` is slow to start, and the engine copies a few words at a time.
+    "-mstringop-strategy=libcall",
+    // Each instruction keeps its own jump to the next, which the processor predicts better.
+    "-fno-crossjumping",
+];
+
 fn main() -> Result<()> {
     println!("cargo:rerun-if-changed=patches");
     println!("cargo:rerun-if-changed=c");
@@ -25,7 +36,10 @@ fn main() -> Result<()> {
         build.flag("-fsanitize=address").opt_level(1).force_frame_pointer(true);
         println!("cargo:rustc-link-lib=asan");
     }
-    build.flag_if_supported("-fvisibility=hidden").warnings(false).try_compile("loopglass-quickjs")?;
+    for flag in FLAGS {
+        build.flag_if_supported(flag);
+    }
+    build.warnings(false).try_compile("loopglass-quickjs")?;
     Ok(())
 }
 

@@ -307,9 +307,10 @@ JSAtom lg_well_known_symbol(int which)
 
 /* Calls and promises. */
 
-JSValue lg_call(JSContext *ctx, JSValueConst function, JSValueConst self, LGSlice arguments)
+/* With a pointer to `self`, the parameters fit in registers. */
+JSValue lg_call(JSContext *ctx, JSValueConst function, const JSValue *self, LGSlice arguments)
 {
-    return JS_Call(ctx, function, self, arguments.length, arguments.data);
+    return JS_Call(ctx, function, LG_HALVES(*self), arguments.length, arguments.data);
 }
 
 JSValue lg_construct(JSContext *ctx, JSValueConst constructor, LGSlice arguments)

@@ -93,10 +93,10 @@ JSValue lg_run_job(JSRuntime *rt)
     JSJobEntry *job = lg_take_job(rt);
     if (!job)
         return JS_UNINITIALIZED;
-    JSValue outer = rt->host.continuation;
-    rt->host.continuation = job->continuation;
+    JSValue outer = LG_HALVES(rt->host.continuation);
+    rt->host.continuation = LG_HALVES(job->continuation);
     JSValue result = job->job_func ? job->job_func(job->ctx, job->argc, vc(job->argv)) : lg_run_reaction(job->ctx, job);
-    job->continuation = rt->host.continuation;
+    job->continuation = LG_HALVES(rt->host.continuation);
     rt->host.continuation = outer;
     lg_free_job(rt, job);
     return result;

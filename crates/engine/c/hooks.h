@@ -13,7 +13,7 @@ typedef struct {
     size_t length;
 } LGSlice;
 
-#define LG_SPARE_BLOCKS 128 /* of each size */
+#define LG_SPARE_BLOCKS 2048 /* of each size */
 #define LG_SPARE_SHAPE_BITS 8
 #define LG_LARGEST_SPARE_SHAPE 16 /* properties */
 
@@ -91,6 +91,24 @@ static _Thread_local const LGHooks *lg_hooks;
 
 #define LG_DOUBLE(number) (JS_VALUE_GET_TAG(number) == JS_TAG_INT ? JS_VALUE_GET_INT(number) : JS_VALUE_GET_FLOAT64(number))
 
+/* A value is written as two words. Compilers copy it as one vector, whose load has to wait for both stores to
+   reach the cache. */
+#define LG_HALVES(value) ((JSValue){{.uint64 = (value).u.uint64}, (value).tag})
+
+/* Strictly equal only to itself: an object, a boolean, null or undefined. */
+#define LG_IS_UNIQUE(value) ((value).tag == JS_TAG_OBJECT || ((value).tag >= JS_TAG_BOOL && (value).tag <= JS_TAG_UNDEFINED))
+#define LG_IS_SAME_UNIQUE(a, b) ((a).tag == (b).tag && ((a).tag > JS_TAG_BOOL || (a).u.uint64 == (b).u.uint64))
+
+/* Ends a comparison, and takes the short forward branch that usually follows. */
+#define LG_COMPARED(result) \
+    if (pc[0] == OP_if_false8 && (int8_t)pc[1] > 0) { \
+        pc += (result) ? 2 : 1 + pc[1]; \
+        sp -= 2; \
+        BREAK; \
+    } \
+    sp[-2] = js_bool(result); \
+    sp--
+
 #define LG_TRACE_CALL(entering) \
     if (unlikely(rt->host.trace_calls)) \
         lg_trace_call(sf, pc, entering)
@@ -111,6 +129,8 @@ static void lg_mark_reaction(JSRuntime *rt, struct JSJobEntry *reaction, JS_Mark
 static void lg_queue_reaction(JSContext *ctx, struct JSJobEntry *reaction, JSValueConst argument, bool is_rejected);
 static JSValue lg_run_reaction(JSContext *ctx, struct JSJobEntry *reaction);
 static int lg_await(JSContext *ctx, struct JSAsyncFunctionData *function, JSValueConst value);
+static bool lg_has_plain_species(JSContext *ctx, JSValueConst promise);
+static JSValue lg_plain_then(JSContext *ctx, JSValueConst promise, JSValueConst *handlers);
 static void lg_settle(JSContext *ctx, JSValueConst promise, JSValueConst value, bool is_rejected);
 static JSValue js_promise_new(JSContext *ctx, JSValueConst new_target, JSValue *resolving_funcs);
 

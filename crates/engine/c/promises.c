@@ -13,7 +13,9 @@ static void lg_free_job(JSRuntime *rt, JSJobEntry *job)
     lg_release(rt, job->continuation);
     if (job->awaiter)
         js_async_function_free(rt, job->awaiter);
-    if (job->ctx)
+    if (job->ctx && JS_REF_COUNT(job->ctx) > 1)
+        JS_REF_COUNT(job->ctx)--;
+    else if (job->ctx)
         JS_FreeContext(job->ctx);
     js_free_rt(rt, job);
 }
@@ -96,6 +98,36 @@ static int perform_promise_then(JSContext *ctx, JSValueConst promise, JSValueCon
     return lg_add_reaction(ctx, promise, lg_new_reaction(ctx, NULL, handlers, result));
 }
 
+/* Whether `promise.constructor` is this realm's Promise, as a plain property of the prototype. */
+static LG_INLINE bool lg_has_plain_constructor(JSContext *ctx, JSValueConst promise)
+{
+    JSShape *shape = JS_VALUE_GET_OBJ(promise)->shape;
+    if (shape->prop_count > 0 || shape->proto != JS_VALUE_GET_OBJ(ctx->class_proto[JS_CLASS_PROMISE]))
+        return false;
+    JSProperty *found;
+    JSShapeProperty *description = find_own_property(&found, shape->proto, JS_ATOM_constructor);
+    return description && !(description->flags & JS_PROP_TMASK) && LG_IS_SAME_UNIQUE(found->u.value, ctx->promise_ctor);
+}
+
+static bool lg_has_plain_species(JSContext *ctx, JSValueConst promise)
+{
+    JSProperty *found;
+    JSShapeProperty *description = find_own_property(&found, JS_VALUE_GET_OBJ(ctx->promise_ctor), JS_ATOM_Symbol_species);
+    JSObject *getter = description && (description->flags & JS_PROP_TMASK) == JS_PROP_GETSET ? found->u.getset.getter : NULL;
+    return getter && getter->class_id == JS_CLASS_C_FUNCTION && getter->u.cfunc.c_function.getter == js_get_this
+        && lg_has_plain_constructor(ctx, promise);
+}
+
+static JSValue lg_plain_then(JSContext *ctx, JSValueConst promise, JSValueConst *handlers)
+{
+    ctx->rt->host.fuel -= LG_CALL_WORK; /* the getter of the species */
+    JSValue result[2] = {js_promise_new(ctx, JS_UNDEFINED, NULL), JS_UNDEFINED};
+    if (!JS_IsException(result[0]) && !perform_promise_then(ctx, promise, handlers, result))
+        return LG_HALVES(result[0]);
+    lg_release(ctx->rt, result[0]);
+    return JS_EXCEPTION;
+}
+
 /* https://tc39.es/ecma262/#await */
 static int lg_await(JSContext *ctx, JSAsyncFunctionData *function, JSValueConst value)
 {
@@ -106,7 +138,8 @@ static int lg_await(JSContext *ctx, JSAsyncFunctionData *function, JSValueConst 
             lg_queue_reaction(ctx, reaction, value, false);
         return reaction ? 0 : -1;
     }
-    JSValue promise = js_promise_resolve(ctx, ctx->promise_ctor, 1, &value, false);
+    bool is_plain = JS_GetClassID(value) == JS_CLASS_PROMISE && lg_has_plain_constructor(ctx, value);
+    JSValue promise = is_plain ? js_dup(value) : js_promise_resolve(ctx, ctx->promise_ctor, 1, &value, false);
     int status = JS_IsException(promise) ? -1 : lg_add_reaction(ctx, promise, lg_new_reaction(ctx, function, NULL, NULL));
     if (unlikely(ctx->rt->host.trace_awaits) && JS_PromiseState(ctx, promise) == JS_PROMISE_PENDING) {
         JSStackFrame *frame = &function->func_state.frame;

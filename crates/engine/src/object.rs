@@ -281,7 +281,7 @@ impl Value {
     /// Calls a function directly. The loop's callbacks go through the host's own entry point instead.
     #[inline]
     pub fn call(&self, this: &Value, arguments: &[Value]) -> Result<Self> {
-        ffi::lg_call(ctx(), self.raw(), this.raw(), arguments.into()).check()
+        ffi::lg_call(ctx(), self.raw(), this, arguments.into()).check()
     }
 
     pub fn invoke(&self, method: &'static str, arguments: &[Value]) -> Result<Self> {

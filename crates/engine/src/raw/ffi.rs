@@ -135,7 +135,7 @@ unsafe extern "C" {
     pub safe fn lg_own_keys_of(ctx: Ctx, object: Borrowed) -> Fallible;
     pub safe fn lg_peek(ctx: Ctx, object: Borrowed, key: Atom) -> Fallible;
     pub safe fn lg_has_own(ctx: Ctx, object: Borrowed, key: Atom) -> c_int;
-    pub safe fn lg_call(ctx: Ctx, function: Borrowed, this: Borrowed, arguments: Slice<Value>) -> Fallible;
+    pub safe fn lg_call(ctx: Ctx, function: Borrowed, this: &Value, arguments: Slice<Value>) -> Fallible;
     pub safe fn lg_construct(ctx: Ctx, constructor: Borrowed, arguments: Slice<Value>) -> Fallible;
     pub safe fn lg_define_lazy(
         ctx: Ctx,

@@ -16,3 +16,22 @@ for (const object of [{ length: 0 }, [], Object.freeze({}), new Proxy({}, { defi
     console.log(error.name);
   }
 }
+
+const values = [undefined, null, true, false, 0, 1, 1n, "", "a", Symbol.iterator, Object, {}, NaN];
+for (const a of values) {
+  console.log(values.map((b) => `${+(a === b)}${+(a !== b)}${a === b ? "y" : "n"}${a !== b ? "y" : "n"}${+(a == b)}`).join());
+}
+for (const start of [1, "1", 1n, 2 ** 31 - 1, null, { valueOf: () => 5 }]) {
+  let local = start, captured = start;
+  const step = () => { captured--; captured--; captured = captured * captured; };
+  local++;
+  step();
+  console.log(typeof local, String(local), typeof captured, String(captured));
+}
+for (const assign of [() => { early = 1; let early; }, () => { early++; let early; }, () => { const set = () => { early = 1; }; set(); let early; }]) {
+  try {
+    assign();
+  } catch (error) {
+    console.log(error.message);
+  }
+}
