@@ -1,12 +1,6 @@
 //! Starting a child as a copy of this process, which costs a tenth of starting the program again.
-//! The crate's other `unsafe` code is here too.
 
-use std::{
-    alloc::{GlobalAlloc, Layout, System},
-    io,
-    os::fd::RawFd,
-    panic,
-};
+use std::{io, os::fd::RawFd, panic};
 
 use rustix::process::{Pid, getpid, getppid, setpgid};
 
@@ -68,49 +62,4 @@ pub fn load_time_zone() {
 pub fn exit(code: i32) -> ! {
     // SAFETY: `_exit` has no preconditions.
     unsafe { libc::_exit(code) }
-}
-
-/// Whether the system refuses that much memory at once. None of it is touched.
-pub fn is_refused(bytes: usize) -> bool {
-    // Without a reservation, only the process's own limit can refuse it.
-    let flags = libc::MAP_PRIVATE | libc::MAP_ANON | libc::MAP_NORESERVE;
-    // SAFETY: the mapping is new, and is given back unused.
-    unsafe {
-        let start = libc::mmap(std::ptr::null_mut(), bytes, libc::PROT_READ | libc::PROT_WRITE, flags, -1, 0);
-        start == libc::MAP_FAILED || libc::munmap(start, bytes) != 0
-    }
-}
-
-/// The system's allocator, but a renderer that is refused memory ends in good order.
-struct Allocator;
-
-#[global_allocator]
-static ALLOCATOR: Allocator = Allocator;
-
-#[inline]
-fn granted(memory: *mut u8) -> *mut u8 {
-    if memory.is_null() {
-        crate::renderer::memory::ran_out();
-    }
-    memory
-}
-
-// SAFETY: each call is passed on as it is, with the caller's promises, and `ran_out` does not unwind.
-#[allow(unsafe_op_in_unsafe_fn)]
-unsafe impl GlobalAlloc for Allocator {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        granted(System.alloc(layout))
-    }
-
-    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        granted(System.alloc_zeroed(layout))
-    }
-
-    unsafe fn realloc(&self, memory: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        granted(System.realloc(memory, layout, size))
-    }
-
-    unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
-        System.dealloc(memory, layout)
-    }
 }

@@ -2,6 +2,8 @@
 
 #[allow(unsafe_code)]
 mod fork;
+#[allow(unsafe_code)]
+mod heap;
 mod input;
 mod interruption;
 mod process;

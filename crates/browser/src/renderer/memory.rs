@@ -9,12 +9,15 @@ use parking_lot::Mutex;
 use protocol::Limits;
 
 use super::sandbox;
-use crate::{fork, verbose};
+use crate::{fork, heap, verbose};
 
 /// The exit code of a renderer that was refused memory.
 pub const EXHAUSTED: i32 = 3;
 /// For code, caches, and what the renderer shares with the browser process.
 const BASE: usize = 256 << 20;
+/// A small page stays within this much, and so takes no huge page.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+const SMALL_PAGES: usize = 4 << 20;
 
 struct Cap {
     /// What the process had mapped when it was forked.
@@ -47,6 +50,8 @@ fn update(change: impl FnOnce(&mut Cap)) {
 pub fn prepare(last_words: impl Fn() + Send + Sync + 'static) {
     let _ = LAST_WORDS.set(Box::new(last_words));
     update(|cap| cap.inherited = sandbox::data_bytes().unwrap_or(0));
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    heap::reserve(BASE / 2, SMALL_PAGES);
     web::observe_stacks(|bytes| update(|cap| cap.stacks = bytes));
 }
 
@@ -59,7 +64,7 @@ pub fn allow(limits: Limits) {
     update(|cap| cap.allowance = Some(allowance));
     verbose::say(|| {
         let keeper = match sandbox::resident_bytes() {
-            _ if fork::is_refused(allowance + BASE) => "the kernel refuses more",
+            _ if heap::is_refused(allowance + BASE) => "the kernel refuses more",
             Some(_) => "the kernel ALLOWS more, so a thread watches it",
             None => "nothing keeps it to that but the JavaScript heaps' limits",
         };
