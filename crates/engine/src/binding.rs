@@ -17,22 +17,27 @@ impl Call<'_> {
     pub fn argument(&self, index: usize) -> Value {
         self.arguments.get(index).cloned().unwrap_or_default()
     }
+
+    #[inline]
+    fn next(&self, taken: &mut usize) -> Option<&Value> {
+        self.arguments.get(*taken).inspect(|_| *taken += 1)
+    }
 }
 
 /// A binding's parameter. Any [`FromJs`] type is a required argument.
 pub trait Param: Sized {
     const REQUIRED: usize = 0;
 
-    /// `arguments` holds those that earlier parameters have left.
-    fn take(call: &Call, arguments: &mut &[Value]) -> Result<Self>;
+    /// `taken` counts the arguments that earlier parameters have used.
+    fn take(call: &Call, taken: &mut usize) -> Result<Self>;
 }
 
 impl<T: FromJs> Param for T {
     const REQUIRED: usize = 1;
 
     #[inline]
-    fn take(_: &Call, arguments: &mut &[Value]) -> Result<Self> {
-        arguments.split_off_first().map_or_else(|| T::from_js(&Value::UNDEFINED), T::from_js)
+    fn take(call: &Call, taken: &mut usize) -> Result<Self> {
+        call.next(taken).map_or_else(|| T::from_js(&Value::UNDEFINED), T::from_js)
     }
 }
 
@@ -41,13 +46,8 @@ pub struct Opt<T>(pub Option<T>);
 
 impl<T: FromJs> Param for Opt<T> {
     #[inline]
-    fn take(_: &Call, arguments: &mut &[Value]) -> Result<Self> {
-        arguments
-            .split_off_first()
-            .filter(|value| !value.is_undefined())
-            .map(T::from_js)
-            .transpose()
-            .map(Self)
+    fn take(call: &Call, taken: &mut usize) -> Result<Self> {
+        call.next(taken).filter(|value| !value.is_undefined()).map(T::from_js).transpose().map(Self)
     }
 }
 
@@ -56,15 +56,19 @@ pub struct Rest<T>(pub Vec<T>);
 
 impl<T: FromJs> Param for Rest<T> {
     #[inline]
-    fn take(_: &Call, arguments: &mut &[Value]) -> Result<Self> {
-        std::mem::take(arguments).iter().map(T::from_js).collect::<Result<_>>().map(Self)
+    fn take(call: &Call, taken: &mut usize) -> Result<Self> {
+        let mut rest = Vec::with_capacity(call.arguments.len().saturating_sub(*taken));
+        while let Some(value) = call.next(taken) {
+            rest.push(T::from_js(value)?);
+        }
+        Ok(Self(rest))
     }
 }
 
 impl Param for Dictionary {
     #[inline]
-    fn take(_: &Call, arguments: &mut &[Value]) -> Result<Self> {
-        arguments.split_off_first().map_or(Ok(Self::default()), Self::new)
+    fn take(call: &Call, taken: &mut usize) -> Result<Self> {
+        call.next(taken).map_or(Ok(Self::default()), Self::new)
     }
 }
 
@@ -73,7 +77,7 @@ pub struct This<T>(pub Obj<T>);
 
 impl<T: Native> Param for This<T> {
     #[inline]
-    fn take(call: &Call, _: &mut &[Value]) -> Result<Self> {
+    fn take(call: &Call, _: &mut usize) -> Result<Self> {
         let this =
             if call.this.is_nullish() { Realm::current_global().downcast() } else { call.this.downcast() };
         this.map(Self).ok_or_else(|| Thrown::type_error("Illegal invocation"))
@@ -97,7 +101,7 @@ pub struct New<T> {
 
 impl<T> Param for New<T> {
     #[inline]
-    fn take(call: &Call, _: &mut &[Value]) -> Result<Self> {
+    fn take(call: &Call, _: &mut usize) -> Result<Self> {
         Ok(Self { target: call.this.clone(), makes: PhantomData })
     }
 }
@@ -130,9 +134,9 @@ macro_rules! bindings {
             const LENGTH: usize = 0 $(+ $param::REQUIRED)*;
 
             #[inline]
-            fn invoke(&self, call: &Call) -> Result<Value> {
-                let _arguments = &mut &call.arguments[..];
-                self($($param::take(call, _arguments)?),*).into_js()
+            fn invoke(&self, _call: &Call) -> Result<Value> {
+                let _taken = &mut 0;
+                self($($param::take(_call, _taken)?),*).into_js()
             }
         }
     )*};

@@ -276,7 +276,7 @@ impl Members {
 struct Receiver(Value);
 
 impl Param for Receiver {
-    fn take(call: &Call, _: &mut &[Value]) -> Result<Self> {
+    fn take(call: &Call, _: &mut usize) -> Result<Self> {
         Ok(Self(if call.this.is_nullish() { Realm::current_global() } else { call.this.clone() }))
     }
 }

@@ -71,16 +71,9 @@ impl Agent {
         let Some(global) = self.principal_global() else { return };
         for Mail { label, arrival, sent, outlives_global, steps } in self.thread.take_mail() {
             let origin = Origin { mark: sent, ..Origin::default() };
-            let task = Task {
-                global: global.clone(),
-                label,
-                origin,
-                plan: None,
-                starter: None,
-                outlives_global,
-                steps,
-            }
-            .planned();
+            let mut task = Task::with_origin(&global, label, origin, steps);
+            task.outlives_global = outlives_global;
+            let task = task.planned();
             self.event_loop().arrive(now, arrival, task);
         }
     }

@@ -110,18 +110,19 @@ impl Agent {
         !event_loop.is_only_repeating() || self.tab.job.steering.settle.is_some_and(is_unsettled)
     }
 
-    fn perform(&self, Task { global, steps, outlives_global, starter, .. }: Task, started: Time) {
-        let successor = || self.principal_global().filter(|_| outlives_global);
-        let Some(global) = Some(global).filter(|global| !global.is_discarded.get()).or_else(successor) else {
+    fn perform(&self, mut task: Task, started: Time) {
+        let successor = || self.principal_global().filter(|_| task.outlives_global);
+        let Some(global) = (!task.global.is_discarded.get()).then(|| task.global.clone()).or_else(successor)
+        else {
             return;
         };
         self.thread.start_task();
         self.budget.start_task();
-        crate::testing::start_task(starter);
+        crate::testing::start_task(task.starter.take());
         self.style_log.before_task(self, started);
         spend(TASK_OVERHEAD);
         let _entered = global.realm.enter();
-        if let Err(thrown) = steps() {
+        if let Err(thrown) = task.steps.run() {
             report_exception(&global, &thrown);
         }
         perform_microtask_checkpoint(self);

@@ -1,6 +1,12 @@
 //! Tasks, and the ways to put one on the loop. <https://html.spec.whatwg.org/#concept-task>
 
-use std::{fmt, rc::Rc, sync::Arc, time::Duration};
+use std::{
+    fmt,
+    ops::{Deref, DerefMut},
+    rc::Rc,
+    sync::Arc,
+    time::Duration,
+};
 
 use engine::{Obj, Result, Site};
 use event_loop::{Arrival, Chain, Chooser, EventLoop, TaskId, TaskSource, Time};
@@ -83,7 +89,10 @@ impl Origin {
 
 /// Its steps run in the global's realm, and what they throw is reported there. It is dropped with its global.
 #[must_use]
-pub struct Task {
+pub struct Task(Box<Record<dyn Steps>>);
+
+/// One allocation with the steps, so that the loop moves only a pointer.
+pub struct Record<S: ?Sized> {
     pub(super) global: Obj<GlobalScope>,
     pub label: Label,
     pub origin: Origin,
@@ -91,7 +100,34 @@ pub struct Task {
     /// Only in a test file's page.
     pub starter: Option<Rc<Starter>>,
     pub(super) outlives_global: bool,
-    pub(super) steps: Box<dyn FnOnce() -> Result<()>>,
+    pub(super) steps: S,
+}
+
+/// A closure that can be called once without being moved out of its record.
+pub trait Steps {
+    fn run(&mut self) -> Result<()>;
+}
+
+impl<F: FnOnce() -> Result<()>> Steps for Option<F> {
+    fn run(&mut self) -> Result<()> {
+        self.take().map_or(Ok(()), |steps| steps())
+    }
+}
+
+impl Deref for Task {
+    type Target = Record<dyn Steps>;
+
+    #[inline]
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl DerefMut for Task {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
+    }
 }
 
 impl Task {
@@ -102,27 +138,39 @@ impl Task {
         steps: impl FnOnce() -> Result<()> + 'static,
     ) -> Self {
         spend(Duration::from_nanos(500));
-        let origin = Origin { site: Site::here(), mark: Mark::default() };
-        Self {
-            global: global.clone(),
-            label: label.into(),
+        Self::with_origin(global, label.into(), Origin { site: Site::here(), mark: Mark::default() }, steps)
+    }
+
+    #[inline]
+    pub(super) fn with_origin(
+        global: &Obj<GlobalScope>,
+        label: Label,
+        origin: Origin,
+        steps: impl FnOnce() -> Result<()> + 'static,
+    ) -> Self {
+        let (global, steps) = (global.clone(), Some(steps));
+        Self(Box::new(Record {
+            global,
+            label,
             origin,
             plan: None,
             starter: None,
             outlives_global: false,
-            steps: Box::new(steps),
-        }
+            steps,
+        }))
     }
 
     /// For a task that carries on what the page asked for earlier.
     #[inline]
-    pub fn asked_for_at(self, origin: &Origin) -> Self {
-        Self { origin: origin.clone(), ..self }
+    pub fn asked_for_at(mut self, origin: &Origin) -> Self {
+        self.origin = origin.clone();
+        self
     }
 
     /// For the user's tasks, which go to the new window if the page navigates.
-    pub fn outliving_its_global(self) -> Self {
-        Self { outlives_global: true, ..self }
+    pub fn outliving_its_global(mut self) -> Self {
+        self.outlives_global = true;
+        self
     }
 
     /// Names the task, and applies the departures that are meant for it.

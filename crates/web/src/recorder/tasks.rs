@@ -88,7 +88,8 @@ pub(super) fn record(time: Time, event: event_loop::Event<'_, Task>) {
     with_recorder(|recorder| {
         let event = match event {
             event_loop::Event::Scheduled(task) => {
-                let Task { label, origin, plan: Some(plan), .. } = &task.payload else { return };
+                let (label, origin) = (&task.payload.label, &task.payload.origin);
+                let Some(plan) = &task.payload.plan else { return };
                 Event::Scheduled(Box::new(Scheduled {
                     task: task.id.serial(),
                     label: recorder.name(label.name),

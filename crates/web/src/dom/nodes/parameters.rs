@@ -25,7 +25,7 @@ macro_rules! receiver {
 
         impl ::engine::Param for $name {
             #[inline]
-            fn take(call: &::engine::Call, _: &mut &[::engine::Value]) -> ::engine::Result<Self> {
+            fn take(call: &::engine::Call, _: &mut usize) -> ::engine::Result<Self> {
                 $crate::dom::nodes::receive(call, $accepts).map(Self)
             }
         }

@@ -96,10 +96,10 @@ fn contains_node(this: Receiver, node: Obj<Node>, Opt(partly): Opt<bool>) -> boo
 struct ItsWindow(Option<Obj<GlobalScope>>);
 
 impl Param for ItsWindow {
-    fn take(call: &Call, arguments: &mut &[Value]) -> Result<Self> {
+    fn take(call: &Call, taken: &mut usize) -> Result<Self> {
         Ok(Self(match call.this.downcast_ref::<Node>() {
             Some(node) => node.window(),
-            None => Some(This::take(call, arguments)?.0),
+            None => Some(This::take(call, taken)?.0),
         }))
     }
 }

@@ -55,7 +55,7 @@ impl CeReactions {
 
 impl Param for CeReactions {
     #[inline]
-    fn take(_: &Call, _: &mut &[Value]) -> Result<Self> {
+    fn take(_: &Call, _: &mut usize) -> Result<Self> {
         Ok(Self::enter())
     }
 }

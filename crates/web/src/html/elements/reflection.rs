@@ -162,7 +162,7 @@ pub struct Unchecked(Value);
 
 impl Param for Unchecked {
     #[inline]
-    fn take(call: &Call, _: &mut &[Value]) -> Result<Self> {
+    fn take(call: &Call, _: &mut usize) -> Result<Self> {
         Ok(Self(call.this.clone()))
     }
 }

@@ -27,6 +27,10 @@ impl Buffer {
 impl<T: Text> Serialized<T> {
     /// Makes a copy in the current realm.
     pub fn deserialize(&self) -> Result<Deserialized> {
+        if self.transferred.is_empty() && self.shapes.is_empty() {
+            let value = Deserializer { items: self.items.iter(), shapes: &[], seen: Vec::new() }.read()?;
+            return Ok(Deserialized { value, ports: Vec::new() });
+        }
         let receive = |transferred: &Transferred| match transferred {
             Transferred::Buffer(buffer) => buffer.create(),
             Transferred::Port(end) => Ok(MessagePort::receive(end.clone())?.into_value()),

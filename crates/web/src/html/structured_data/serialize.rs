@@ -33,7 +33,7 @@ impl<T: Text> Serialized<T> {
 
     pub fn new(value: &Value, transfer: &[Object]) -> Result<Self> {
         let output = Self {
-            items: Vec::new(),
+            items: Vec::with_capacity(if value.is_object() { USUAL_OBJECTS } else { 1 }),
             shapes: Vec::new(),
             transferred: Vec::new(),
             posted: Default::default(),
@@ -41,7 +41,6 @@ impl<T: Text> Serialized<T> {
         let mut serializer = Serializer { output, seen: FxHashMap::default(), shapes: FxHashMap::default() };
         if value.is_object() {
             serializer.seen.reserve(USUAL_OBJECTS);
-            serializer.output.items.reserve(USUAL_OBJECTS);
         }
         for (index, object) in transfer.iter().enumerate() {
             if serializer.position_of(object).is_some() {
