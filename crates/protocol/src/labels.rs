@@ -23,6 +23,7 @@ pub const SCRIPT: &str = "script";
 pub const MODULE: &str = "module";
 pub const STYLESHEET: &str = "stylesheet";
 
+pub const FOCUS_FIXUP: &str = "focus fixup";
 pub const LOCK_GRANT: &str = "lock";
 pub const STORAGE_CHANGE: &str = "storage change";
 pub const MESSAGE_TO_WORKER: &str = "message from its owner";

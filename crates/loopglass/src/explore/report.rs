@@ -223,7 +223,12 @@ impl Results<'_> {
         covered += &match exhausted {
             true => "The search is exhausted: it has no other order to try.".into(),
             false => format!(
-                "They cover {single_departures_tried} of {single_departures} single departures from the default order, and a sample of up to {most_departures} at once."
+                "They cover {single_departures_tried} of {single_departures} single departures from the default order{}.",
+                if most_departures > 1 {
+                    format!(", and a sample of up to {most_departures} at once")
+                } else {
+                    String::new()
+                }
             ),
         };
         covered.extend((inconclusive > 0).then(|| {

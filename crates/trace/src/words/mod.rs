@@ -155,6 +155,7 @@ impl<'a> Words<'a> {
                         .unwrap_or_default()
                 )
             }
+            (labels::FOCUS_FIXUP, ..) => "the task that blurs a hidden, disabled or inert element".into(),
             (labels::LOCK_GRANT, ..) => {
                 format!("the grant of the lock `{detail}`{}", self.asked("requested on", task))
             }

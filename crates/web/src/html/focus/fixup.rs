@@ -6,6 +6,7 @@ use std::cell::Cell;
 
 use engine::Obj;
 use event_loop::TaskSource;
+use protocol::labels;
 
 use super::{blur, focused_element, is_focusable};
 use crate::{
@@ -46,7 +47,7 @@ pub fn after_style() {
         is_queued.0.set(false);
         stranded().map_or(Ok(()), |focused| blur(&focused))
     };
-    Task::new(&window, "focus fixup", fix_up).queue(TaskSource::DomManipulation);
+    Task::new(&window, labels::FOCUS_FIXUP, fix_up).queue(TaskSource::DomManipulation);
 }
 
 fn stranded() -> Option<Obj<Node>> {
