@@ -21,6 +21,8 @@ const UNFOLLOWED: &str = "* { mask: none !important; filter: none !important }
     clipPath, clipPath * { clip-path: none !important } marker * { marker: none !important }";
 /// Of gradients that each take after the next.
 const LONGEST_CHAIN: usize = 100;
+/// usvg's own limit, which it does not apply inside text.
+const DEEPEST: usize = 1024;
 
 /// The elements that could lead back to themselves despite [`UNFOLLOWED`]. Of these too, hardly any would be painted.
 fn could_form_rings<'a>(document: &'a Document) -> impl Iterator<Item = Node<'a, 'a>> {
@@ -39,6 +41,7 @@ fn could_form_rings<'a>(document: &'a Document) -> impl Iterator<Item = Node<'a,
         sheets.into_iter().any(|text| text.contains("important") && text.contains("clip-path"));
     document.descendants().filter(move |node| match node.tag_name().name() {
         "pattern" => true,
+        "marker" => node.descendants().any(|part| part.has_tag_name("use")),
         "clipPath" => is_overruled || node.children().any(|child| child.has_tag_name("use")),
         "linearGradient" | "radialGradient" => {
             let mut chain = vec![*node];
@@ -72,6 +75,9 @@ fn parse_here(text: String) -> Option<SvgImageData> {
     };
     let document =
         Document::parse_with_options(&text, ParsingOptions { allow_dtd: true, ..Default::default() }).ok()?;
+    if document.descendants().any(|node| node.ancestors().nth(DEEPEST).is_some()) {
+        return None;
+    }
     let mut file = text.clone().into_bytes();
     for element in could_form_rings(&document) {
         // One that is inside another has gone already.

@@ -95,7 +95,10 @@ impl Pictures {
         }
         if let Some(omission) = self.rasterizer.omission() {
             let message = format!("the rasterizer failed, so pictures lack {omission}");
-            agent.diagnose(Diagnostic::new(DiagnosticKind::Warning, message));
+            agent
+                .tab
+                .embedder
+                .report(Report::Diagnostic(Diagnostic::new(DiagnosticKind::Warning, message).into()));
         }
     }
 }

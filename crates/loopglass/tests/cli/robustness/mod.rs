@@ -63,6 +63,13 @@ fn pages_that_once_crashed_are_painted() {
     }
 }
 
+#[test]
+fn a_picture_says_what_it_lacks() {
+    let page = repository().join("tests/fuzz/crashes/colour-outside-the-palette.html").display().to_string();
+    let outcome = survive(&Folder::with::<&str>(&[]), &["run", &page, "--screenshot", "page.png"], &page);
+    outcome.exits(0).says("pictures lack text in the page's own fonts");
+}
+
 fn seeds() -> std::ops::Range<u64> {
     0..env::var("LOOPGLASS_FUZZ_ROUNDS").map_or(40, |rounds| rounds.parse().unwrap())
 }
