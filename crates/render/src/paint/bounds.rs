@@ -4,21 +4,26 @@ use anyrender::{
     Paint,
     recording::{ClipCommand, LayerCommand, RenderCommand, StrokeCommand},
 };
-use kurbo::{Affine, BezPath, PathEl, Shape};
-use peniko::GradientKind;
+use kurbo::{Affine, BezPath, PathEl, Rect, Shape};
+use peniko::{Extend, GradientKind, ImageBrush};
 
 /// A line of more is drawn solid.
 const MOST_DASHES: f64 = 100_000.0;
-const LARGEST_IN_A_GRADIENT: f64 = 1e12;
+const LARGEST_IN_A_BRUSH: f64 = 1e12;
+/// In an image's own pixels.
+const FARTHEST_REPEAT: f64 = 8e6;
 /// In pixels. Several times any viewport.
 const VAST: f64 = 32_768.0;
 const MANY_DASHES: f64 = 1000.0;
 /// How many straight pieces one picture's vast curves and long dashed lines may come to.
 const MOST_PIECES: f64 = 2e7;
 
-/// Vello works out a pixel's place in a gradient in `f32`, and takes the result for an index even if it has overflowed.
-fn is_absurd_gradient(brush: &Paint, transform: Affine) -> bool {
-    let Paint::Gradient(gradient) = brush else { return false };
+/// Vello works out a pixel's place in a gradient or an image in `f32`, and takes the result for an index even if it has
+/// overflowed.
+fn is_absurd(brush: &Paint, transform: Affine) -> bool {
+    let is_sane = |number: f64| number.abs() < LARGEST_IN_A_BRUSH;
+    let is_in_scale = [transform, transform.inverse()].into_iter().flat_map(Affine::as_coeffs).all(is_sane);
+    let Paint::Gradient(gradient) = brush else { return matches!(brush, Paint::Image(_)) && !is_in_scale };
     let shape = match gradient.kind {
         GradientKind::Linear(line) => [line.start.x, line.start.y, line.end.x, line.end.y],
         GradientKind::Radial(rings) => {
@@ -29,15 +34,30 @@ fn is_absurd_gradient(brush: &Paint, transform: Affine) -> bool {
         }
     };
     let offsets = gradient.stops.iter().map(|stop| f64::from(stop.offset));
-    let numbers = [transform, transform.inverse()].into_iter().flat_map(Affine::as_coeffs);
-    !numbers.chain(shape).chain(offsets).all(|number| number.abs() < LARGEST_IN_A_GRADIENT)
+    !(is_in_scale && offsets.chain(shape).all(is_sane))
 }
 
-/// The pieces that have been spent on one picture.
-#[derive(Default)]
-pub(super) struct Budget(f64);
+/// One picture's.
+pub(super) struct Budget {
+    viewport: Rect,
+    pieces: f64,
+}
 
 impl Budget {
+    pub fn new((width, height): (u32, u32)) -> Self {
+        Self { viewport: Rect::new(0.0, 0.0, width.into(), height.into()), pieces: 0.0 }
+    }
+
+    /// A repeated image's pixel is found by a remainder, which is out of range once `f32` skips whole numbers.
+    fn repeats_too_far(&self, brush: &Paint, transform: Affine) -> bool {
+        let Paint::Image(ImageBrush { sampler, .. }) = brush else { return false };
+        // Pixels are worked out in tiles of four.
+        let seen = transform.inverse().transform_rect_bbox(self.viewport.inflate(4.0, 4.0));
+        [(sampler.x_extend, [seen.x0, seen.x1]), (sampler.y_extend, [seen.y0, seen.y1])].iter().any(
+            |(extend, ends)| *extend != Extend::Pad && ends.iter().any(|end| end.abs() > FARTHEST_REPEAT),
+        )
+    }
+
     /// `width` is 0 for a fill. A curve takes as many pieces as the root of its size, and so does a stroke's join.
     fn affords(&mut self, shape: &BezPath, transform: Affine, width: f64, dashes: f64) -> bool {
         let [a, b, c, d, ..] = transform.as_coeffs();
@@ -50,15 +70,17 @@ impl Budget {
         let curves = shape.elements().iter().filter(is_curve).count() as f64;
         let joins = shape.elements().len() as f64 + dashes;
         let outline = if width > 0.0 { (joins + 256.0 * curves) * (2.0 + width.sqrt()) } else { 0.0 };
-        let spent = self.0 + curves * size.sqrt() + outline;
-        (spent < MOST_PIECES).then(|| self.0 = spent).is_some()
+        let spent = self.pieces + curves * size.sqrt() + outline;
+        (spent < MOST_PIECES).then(|| self.pieces = spent).is_some()
     }
 
     /// Makes the command harmless. Returns false if it must be left out.
     pub fn admits(&mut self, command: &mut RenderCommand) -> bool {
         match command {
             RenderCommand::Fill(fill) => {
-                !is_absurd_gradient(&fill.brush, fill.transform * fill.brush_transform.unwrap_or_default())
+                let transform = fill.transform * fill.brush_transform.unwrap_or_default();
+                !is_absurd(&fill.brush, transform)
+                    && !self.repeats_too_far(&fill.brush, transform)
                     && self.affords(&fill.shape, fill.transform, 0.0, 0.0)
             }
             RenderCommand::Stroke(StrokeCommand { style, shape, brush, transform, brush_transform }) => {
@@ -67,7 +89,7 @@ impl Budget {
                     .map(|period| shape.perimeter(period.max(1.0)) / period)
                     .filter(|&dashes| dashes < MOST_DASHES);
                 style.dash_pattern.retain(|_| dashes.is_some());
-                !is_absurd_gradient(brush, *transform * brush_transform.unwrap_or_default())
+                !is_absurd(brush, *transform * brush_transform.unwrap_or_default())
                     && self.affords(shape, *transform, style.width, dashes.unwrap_or(0.0))
             }
             RenderCommand::PushLayer(LayerCommand { clip, transform, .. })

@@ -144,7 +144,7 @@ impl Canvas {
         let (width, height) = size;
         let mut decoder =
             Decoder { earlier: std::mem::take(&mut self.decoded), decoded: &mut self.decoded, bytes: 0 };
-        let mut budget = Budget::default();
+        let mut budget = Budget::new(size);
         scene.commands.retain_mut(|command| budget.admits(command));
         scene.commands.retain_mut(|command| {
             match command {
