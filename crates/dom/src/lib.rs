@@ -25,7 +25,7 @@
 //!
 //! # Lifetime
 //!
-//! Nodes live until [`Tree::free_subtree`]. [`Tree::owning_root`] names the unit that lives and dies
+//! Nodes live until [`Tree::free_subtree`]. [`Tree::owned_nodes`] lists the unit that lives and dies
 //! together: a tree with its shadow trees, template contents and `Attr` nodes. A document must outlive
 //! the nodes whose node document it is. A freed id is soon given to another node.
 //!

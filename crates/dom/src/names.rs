@@ -34,7 +34,7 @@ fn would_end_a_tag(c: char) -> bool {
 }
 
 /// <https://dom.spec.whatwg.org/#valid-namespace-prefix>
-pub fn is_valid_namespace_prefix(name: &str) -> bool {
+pub(crate) fn is_valid_namespace_prefix(name: &str) -> bool {
     !name.is_empty() && !name.contains(|c| would_end_a_tag(c) || c == '/')
 }
 

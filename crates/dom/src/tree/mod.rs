@@ -143,7 +143,7 @@ impl Tree {
     }
 
     /// <https://html.spec.whatwg.org/#appropriate-template-contents-owner-document>
-    pub fn template_contents_owner(&mut self, document: NodeId) -> NodeId {
+    pub(crate) fn template_contents_owner(&mut self, document: NodeId) -> NodeId {
         let Some(data) = self.document(document).filter(|_| self.node(document).owner.is_none()) else {
             return document;
         };
@@ -162,17 +162,6 @@ impl Tree {
     #[inline]
     pub fn parent_or_owner(&self, node: NodeId) -> Option<NodeId> {
         self.node(node).parent.or(self.node(node).owner)
-    }
-
-    /// The root of everything that is freed together with `node`. Costs the depth of a detached node.
-    pub fn owning_root(&self, mut node: NodeId) -> NodeId {
-        loop {
-            node = self.root(node);
-            match self.node(node).owner {
-                Some(owner) => node = owner,
-                None => return node,
-            }
-        }
     }
 
     /// `root` and all it owns: descendants, shadow trees, template contents, `Attr` nodes, and a

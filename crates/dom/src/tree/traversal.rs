@@ -129,7 +129,7 @@ impl Tree {
     }
 
     /// The next node in [shadow-including tree order](https://dom.spec.whatwg.org/#concept-shadow-including-tree-order).
-    pub fn shadow_including_following(&self, node: NodeId, root: NodeId) -> Option<NodeId> {
+    pub(crate) fn shadow_including_following(&self, node: NodeId, root: NodeId) -> Option<NodeId> {
         self.shadow_root(node).or_else(|| self.following_through_hosts(node, root))
     }
 

@@ -62,7 +62,7 @@ fn attr_nodes_follow_their_attribute() {
     tree.set_attr_value(attr, "b".into());
     assert_eq!(tree.element_by_id(page.document, "b"), Some(p));
     tree.remove_attribute(p, 0);
-    assert_eq!((tree.owning_root(attr), tree.text_content(attr).as_deref()), (attr, Some("b")));
+    assert_eq!((tree.owner_element(attr), tree.text_content(attr).as_deref()), (None, Some("b")));
     assert_eq!(tree.element_by_id(page.document, "b"), None);
     tree.set_attribute_node(p, attr);
     assert_eq!(tree.element_by_id(page.document, "b"), Some(p));
