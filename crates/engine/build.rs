@@ -1,10 +1,8 @@
 //! Applies `patches/` to the QuickJS-ng sources that rquickjs-sys ships, and compiles them with `c/`.
 
-use std::{env, error::Error, fs, path::PathBuf};
+use std::{env, fs, path::PathBuf};
 
-use cargo_metadata::MetadataCommand;
-
-type Result<T> = std::result::Result<T, Box<dyn Error>>;
+use patching::Result;
 
 const FLAGS: [&str; 5] = [
     "-fvisibility=hidden",
@@ -18,11 +16,10 @@ const FLAGS: [&str; 5] = [
 ];
 
 fn main() -> Result<()> {
-    println!("cargo:rerun-if-changed=patches");
     println!("cargo:rerun-if-changed=c");
-    let stock = stock_sources()?;
+    let stock = patching::stock_sources("rquickjs-sys")?.join("quickjs");
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    fs::write(out.join("quickjs-patched.c"), patch(fs::read_to_string(stock.join("quickjs.c"))?)?)?;
+    fs::write(out.join("quickjs-patched.c"), &patching::apply_patches(&stock)?["quickjs.c"])?;
 
     let mut build = cc::Build::new();
     build.include(&out).include(&stock).define("_GNU_SOURCE", None).define("JS_NAN_BOXING", "0");
@@ -41,22 +38,4 @@ fn main() -> Result<()> {
     }
     build.warnings(false).try_compile("loopglass-quickjs")?;
     Ok(())
-}
-
-fn stock_sources() -> Result<PathBuf> {
-    let platform = ["--filter-platform".to_owned(), env::var("TARGET")?];
-    let metadata = MetadataCommand::new().other_options(platform).exec()?;
-    let package = metadata.packages.iter().find(|package| package.name.as_str() == "rquickjs-sys");
-    Ok(package.ok_or("rquickjs-sys is not a dependency")?.manifest_path.with_file_name("quickjs").into())
-}
-
-fn patch(mut text: String) -> Result<String> {
-    let mut paths = fs::read_dir("patches")?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    paths.sort();
-    for path in paths {
-        let diff = fs::read_to_string(&path)?;
-        text = diffy::apply(&text, &diffy::Patch::from_str(&diff)?)
-            .map_err(|error| format!("{}: {error}", path.display()))?;
-    }
-    Ok(text)
 }
