@@ -16,6 +16,9 @@ const TRACK: Color = Color::from_rgb8(239, 239, 239);
 const TRACK_BORDER: Color = Color::from_rgb8(178, 178, 178);
 const METER: Color = Color::from_rgb8(16, 124, 16);
 
+/// A round shape takes more pieces the larger it is, and without end if its size is infinite.
+const LARGEST: f64 = 1e9;
+
 /// Draws from the corner of the content box.
 struct Pen<'a> {
     node: &'a Node,
@@ -154,7 +157,9 @@ pub(super) fn draw(node: &Node, value: &str) -> Option<Scene> {
         "meter" => |pen| pen.gauge(pen.number(local_name!("min")), METER),
         _ => return None,
     };
-    let mut pen = Pen { node, value, area: content_box(node).size().to_rect(), scene: Scene::new() };
+    let size =
+        Some(content_box(node).size()).filter(|size| size.width.abs() + size.height.abs() < LARGEST)?;
+    let mut pen = Pen { node, value, area: size.to_rect(), scene: Scene::new() };
     draw(&mut pen);
     Some(pen.scene)
 }
