@@ -60,7 +60,8 @@ fn plan(page: &str, seed: u64) -> String {
         0 | 8 | 16 | 24 => format!("run {page} --trace OUT.pftrace"),
         4 => format!("run {page} {page}?short --trace OUT.pftrace"),
         12 | 28 => format!("why {page}?short --reruns 2 --messages"),
-        20 => format!("view {page}?short --out OUT.html"),
+        // It takes as long as all the other runs in 32 seeds.
+        20 if seed % 128 == 20 => format!("view {page}?short --out OUT.html"),
         _ => format!("run {page} --screenshot OUT.png"),
     };
     format!("{command} --seed {seed} --date 2027-01-01 --until 1s")
