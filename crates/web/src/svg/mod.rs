@@ -1,6 +1,7 @@
 //! Where the shapes in an `svg` element are. Layout gives a box only to the outermost `svg`.
 //! <https://svgwg.org/svg2-draft/types.html#InterfaceSVGGraphicsElement>
 
+pub mod load_event;
 mod shapes;
 
 use dom::{NodeId, Tree};

@@ -89,6 +89,10 @@ impl EventTarget {
         self.find(&Key::literal(event_type), |listener| !listener.options.passive).is_some()
     }
 
+    pub fn captures(&self, event_type: &'static str) -> bool {
+        self.next_listener(&Key::literal(event_type), true, 0).is_some()
+    }
+
     /// The next listener of a dispatch that has got as far as `after`.
     #[inline]
     pub(super) fn next_listener(&self, event_type: &Key, capture: bool, after: u64) -> Option<Listener> {

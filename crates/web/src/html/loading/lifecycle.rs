@@ -239,6 +239,11 @@ impl Loading {
             return Ok(());
         }
         let (_entered, navigable) = (self.global.realm.enter(), Navigable::showing(&self.global));
+        let document = self.global.document.borrow().clone();
+        document.map_or(Ok(()), |document| crate::svg::load_event::fire_at_outermost(document.id))?;
+        if !self.is_at(Stage::Completing) {
+            return Ok(());
+        }
         if !self.is_load_muted.get() {
             let _firing = self.firing_load.clone();
             if self.global.target.has_listener("load") {

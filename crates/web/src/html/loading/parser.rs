@@ -91,7 +91,11 @@ impl Parser {
             Rc::new(Shared { source, sheet_in_body: Hold::default(), custom_element: Hold::default() });
         Self {
             document: document.clone(),
-            syntax: Syntax::new(DocumentHost { document: document.clone(), shared: shared.clone() }),
+            syntax: Syntax::new(DocumentHost {
+                open_svgs: Default::default(),
+                document: document.clone(),
+                shared: shared.clone(),
+            }),
             shared,
             fed: Cell::new(0),
             is_open: Cell::new(false),

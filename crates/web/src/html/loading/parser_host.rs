@@ -73,6 +73,7 @@ pub(super) struct Shared {
 pub(super) struct DocumentHost {
     pub document: Obj<Node>,
     pub shared: Rc<Shared>,
+    pub open_svgs: crate::svg::load_event::OpenSvgs,
 }
 
 impl DocumentHost {
@@ -148,7 +149,7 @@ impl ParserHost for DocumentHost {
     fn insert(&self, parent: NodeId, node: NodeId, before: Option<NodeId>) {
         spend(TIME_PER_NODE);
         let _reactions = CeReactions::enter();
-        self.report(mutation::insert(parent, node, before));
+        self.report(mutation::insert(parent, node, before).and_then(|()| self.open_svgs.inserted(node)));
     }
 
     fn remove(&self, node: NodeId) {
@@ -167,6 +168,7 @@ impl ParserHost for DocumentHost {
             }
             // Chromium makes a text node in one piece, so `append_data` has told nobody of the later ones.
             Some(local_name!("textarea")) => self.report(steps::children_changed(element)),
+            Some(local_name!("html")) => self.report(self.open_svgs.close_outside(element)),
             _ => {}
         }
     }
