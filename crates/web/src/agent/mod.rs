@@ -177,6 +177,12 @@ impl Agent {
         self.globals.borrow().first().cloned()
     }
 
+    /// Whether there is a frame, or a window has been discarded.
+    #[inline]
+    pub fn has_had_several_globals(&self) -> bool {
+        self.globals.borrow().len() > 1 || !self.discarded_globals.borrow().is_empty()
+    }
+
     pub fn add_global(&self, global: Obj<GlobalScope>) {
         self.globals.borrow_mut().push(global);
     }

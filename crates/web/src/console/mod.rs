@@ -35,6 +35,10 @@ struct Console {
 
 /// <https://console.spec.whatwg.org/#printer>
 fn print(level: Level, mut text: String) {
+    // In Chromium a window that is gone has no console.
+    if crate::html::GlobalScope::current().is_discarded.get() {
+        return;
+    }
     spend(TIME_PER_LINE + Duration::from_nanos(text.len() as u64));
     let agent = agent();
     let depth = agent.state::<Console>().group_depth.get().min(DEEPEST_GROUP);

@@ -5,7 +5,7 @@ use std::{
     rc::Rc,
 };
 
-use engine::{Function, Interface, IntoJs, Members, Native, Obj, Realm, Result, This, Thrown, Value};
+use engine::{Interface, IntoJs, Members, Native, Obj, Realm, Result, This, Thrown, Value};
 use event_loop::{GlobalId, Time};
 use rustc_hash::FxHashMap;
 use url::Url;
@@ -134,7 +134,7 @@ pub(super) fn define_mixin(members: &mut Members) {
     // Pages are served from localhost, with no isolation headers.
     members.getter("isSecureContext", || true);
     members.getter("crossOriginIsolated", || false);
-    members.method("queueMicrotask", |callback: Function| engine::queue_microtask(&callback));
+    members.method("queueMicrotask", scripting::queue_microtask);
     members.method("reportError", |this: This<GlobalScope>, error: Value| {
         scripting::report_exception(&this, &Thrown(error))
     });

@@ -45,6 +45,23 @@ pub fn perform_microtask_checkpoint(agent: &Agent) {
     rejections::notify_about_rejected_promises();
 }
 
+/// Such a callback is not called. Promises call it all the same, as Chromium's do after a frame's removal.
+fn has_lost_its_window(callback: &Value) -> bool {
+    let global = callback.is_function().then(|| Realm::of(callback).global());
+    global.and_then(|global| global.downcast::<GlobalScope>()).is_some_and(|global| global.is_discarded.get())
+}
+
+/// <https://html.spec.whatwg.org/#dom-queuemicrotask>
+#[inline]
+pub fn queue_microtask(callback: Function) -> Result<()> {
+    if !agent().has_had_several_globals() {
+        return engine::queue_microtask(&callback);
+    }
+    engine::queue_microtask(&Function::closure(callback, |callback, _| {
+        if has_lost_its_window(callback) { Ok(()) } else { callback.call(&Value::UNDEFINED, &[]).map(drop) }
+    })?)
+}
+
 /// A function, or an object with a method, that the page gave us to call later.
 #[derive(Clone)]
 pub struct Callback {
@@ -75,9 +92,13 @@ impl Callback {
         self.invoke_with(name, |function| function.call(this, arguments));
     }
 
-    /// Like [`Callback::invoke`], where `call` does the calling. `None` if it threw.
+    /// Like [`Callback::invoke`], where `call` does the calling. `None` if it threw, or if its window is
+    /// gone. <https://html.spec.whatwg.org/#check-if-we-can-run-script>
     #[inline]
     pub fn invoke_with<R>(&self, name: &'static str, call: impl FnOnce(&Value) -> Result<R>) -> Option<R> {
+        if agent().has_had_several_globals() && has_lost_its_window(&self.value) {
+            return None;
+        }
         // WebIDL would run the microtasks before the report. Chromium reports first.
         self.enter(name, |value| call(value).map_err(|thrown| self.report(&thrown)).ok())
     }

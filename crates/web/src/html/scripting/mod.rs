@@ -15,7 +15,9 @@ mod rejections;
 mod source_map;
 mod source_text;
 
-pub use callbacks::{Callback, as_script, call_user_operation, perform_microtask_checkpoint};
+pub use callbacks::{
+    Callback, as_script, call_user_operation, perform_microtask_checkpoint, queue_microtask,
+};
 pub use classic::{evaluate_classic_script, run_classic_script};
 pub use code_cache::CodeCache;
 use engine::Interface;
