@@ -13,10 +13,14 @@ use protocol::{Destination, Reply, Request, Response};
 use render::ImageError;
 use url::Url;
 
-use super::{Hold, Loading, lazy_loading, resources};
+use super::{
+    Hold, Loading,
+    image_source::{picture_of, select_source, source_url},
+    lazy_loading, resources,
+};
 use crate::{
     agent::{Label, Origin, Task},
-    dom::nodes::{Node, attributes, document_of, existing_wrapper, receiver, with_tree_mut},
+    dom::nodes::{Node, attributes, document_of, existing_wrapper, receiver, with_tree, with_tree_mut},
     fetch::loader,
     html::{
         GlobalScope,
@@ -40,6 +44,8 @@ struct Image {
     size: Cell<Option<Size>>,
     file: RefCell<Option<render::Image>>,
     url: RefCell<String>,
+    /// What the latest update found to load.
+    selected: RefCell<Option<String>>,
     load_event: RefCell<Option<Hold>>,
     decodes: RefCell<Vec<Deferred>>,
     origin: RefCell<Origin>,
@@ -49,8 +55,15 @@ engine::trace!(Image { decodes, origin });
 
 pub static STEPS: Steps = Steps {
     adopted: Some(update),
+    inserted: Some(|image| {
+        let has_new_source = with_tree(|tree| picture_of(tree, image.id)).is_some()
+            && *image.state::<Image>().selected.borrow() != select_source(image);
+        if has_new_source { update(image) } else { Ok(()) }
+    }),
     attribute_changed: Some(|image, change| {
-        if change.is(&local_name!("src")) || change.is(&local_name!("srcset")) {
+        let changes_request = change.old != change.new
+            && [local_name!("crossorigin"), local_name!("referrerpolicy")].iter().any(|name| change.is(name));
+        if changes_request || change.is(&local_name!("src")) || change.is(&local_name!("srcset")) {
             update(image)
         } else {
             if change.is(&local_name!("loading"))
@@ -103,29 +116,17 @@ pub fn is_broken(element: NodeId) -> bool {
     !existing_wrapper(element).is_some_and(|element| element.existing_state::<Image>().is_some_and(is_alive))
 }
 
-/// The `1x` candidate of `srcset`, or else `src`, or else the first candidate.
-/// <https://html.spec.whatwg.org/#select-an-image-source>
-fn select_source(image: &Node) -> Option<String> {
-    let srcset = image.attribute(&local_name!("srcset")).unwrap_or_default();
-    let mut candidates = srcset.split(", ").filter_map(|candidate| {
-        let mut words = candidate.split_ascii_whitespace();
-        Some((words.next()?.to_owned(), words.next().unwrap_or("1x")))
-    });
-    let exact = candidates.clone().find(|(_, descriptor)| *descriptor == "1x").map(|(url, _)| url);
-    exact.or_else(|| image.attribute(&local_name!("src"))).or_else(|| Some(candidates.next()?.0))
-}
-
-fn source_url(image: &Node) -> Option<Url> {
-    image.base_url().join(&select_source(image).filter(|text| !text.trim_ascii().is_empty())?).ok()
-}
-
 /// <https://html.spec.whatwg.org/#update-the-image-data>
 fn update(element: &Obj<Node>) -> Result<()> {
     let image = element.state::<Image>();
     image.update.update(|number| number.wrapping_add(1));
     image.is_pending.set(false);
+    image.selected.replace(select_source(element));
     image.origin.replace(Origin::here());
-    settle_decodes(image, false);
+    let outdated = image.decodes.take();
+    if !outdated.is_empty() {
+        engine::queue_microtask(&Function::closure(outdated, |decodes, _| settle_each(decodes, false))?)?;
+    }
     let earlier = image.load_event.take();
     let Some(loading) = Loading::of(element) else { return Ok(()) };
     lazy_loading::stop_waiting(element);
@@ -222,12 +223,12 @@ fn needs_decoding(image: &Image) -> bool {
 }
 
 fn settle_decodes(image: &Image, has_succeeded: bool) {
+    settle_each(&image.decodes.take(), has_succeeded);
+}
+
+fn settle_each(decodes: &[Deferred], has_succeeded: bool) {
     let failure = || Thrown::dom("EncodingError", "The source image cannot be decoded.");
-    image
-        .decodes
-        .take()
-        .iter()
-        .for_each(|decode| decode.settle(has_succeeded.then_some(()).ok_or_else(failure)));
+    decodes.iter().for_each(|decode| decode.settle(has_succeeded.then_some(()).ok_or_else(failure)));
 }
 
 /// <https://html.spec.whatwg.org/#dom-img-decode>

@@ -9,6 +9,7 @@ pub mod document;
 mod dynamic_markup;
 mod encodings;
 pub mod image;
+mod image_source;
 pub mod lazy_loading;
 mod lifecycle;
 pub mod link_element;
