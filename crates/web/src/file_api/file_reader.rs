@@ -103,12 +103,11 @@ fn read(this: &Obj<FileReader>, reading: Reading) -> Result<Value> {
 }
 
 fn finish(this: &Obj<FileReader>, reading: &Reading) -> Result<()> {
-    let (size, tasks) = (reading.blob.bytes.len(), this.tasks.get());
+    let size = reading.blob.bytes.len();
+    // In Chromium it is too late to abort from the last `progress`.
+    this.tasks.take();
     if size > 0 {
         fire_progress(&this.upcast(), "progress", size, size)?;
-    }
-    if this.tasks.get() != tasks {
-        return Ok(());
     }
     this.result.replace(Some(reading.result()?));
     end(this, "load", size)
@@ -127,8 +126,8 @@ fn end(this: &Obj<FileReader>, event_type: &'static str, size: usize) -> Result<
 }
 
 fn abort(this: This<FileReader>) -> Result<()> {
-    this.result.take();
-    if this.state.get() != State::Loading {
+    // The standard would also clear the result of a finished read.
+    if this.tasks.get().is_none() {
         return Ok(());
     }
     this.error.replace(Some(Thrown::dom("AbortError", "An ongoing operation was aborted.").0));

@@ -209,7 +209,15 @@ fn put(parent: NodeId, taken: Taken, removed: &[NodeId], next: Option<NodeId>) -
     removed.iter().try_for_each(|&child| unlink(parent, child))?;
     let previous = with_tree(|tree| next.map_or(tree.last_child(parent), |next| tree.previous_sibling(next)));
     live::will_insert(parent, next, taken.nodes.len());
-    taken.nodes.iter().try_for_each(|&node| link(parent, node, next))?;
+    for (index, &node) in taken.nodes.iter().enumerate() {
+        // Chromium makes a sheet, which fires `load`, after the removal and after each new child.
+        if (index > 0 || !removed.is_empty())
+            && with_tree(|tree| tree.is_html(parent, &dom::local_name!("style")))
+        {
+            steps::children_changed(parent)?;
+        }
+        link(parent, node, next)?;
+    }
     observers::children_changed(parent, ChildList { added: &taken.nodes, removed, previous, next })?;
     finish(parent, &taken)
 }

@@ -7,7 +7,7 @@ use std::{
 
 use engine::{Deferred, Import, Obj, PromiseState, Result, Site, Thrown, Value};
 use event_loop::TaskSource;
-use protocol::{Destination, DiagnosticKind, labels};
+use protocol::{Destination, DiagnosticKind, Request, labels};
 use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
 
@@ -75,6 +75,12 @@ fn load_at_once(global: &GlobalScope, key: &ModuleKey, is_blocking: bool) -> Opt
 pub fn fetch_single(global: &Obj<GlobalScope>, key: ModuleKey, client: OnFetched) {
     let map = global.state::<ModuleMap>();
     if let Some(fetched) = map.done(&key).or_else(|| load_at_once(global, &key, false)) {
+        return notify(global, &key.0, client, fetched);
+    }
+    // Chromium has a data URL at once.
+    if key.0.scheme() == "data" {
+        let reply = crate::fetch::loader::obtain(Request::get(key.0.clone(), Destination::Script)).0;
+        let fetched = map.complete(&key, || ModuleScript::from_reply(global, &key, reply));
         return notify(global, &key.0, client, fetched);
     }
     if let Some(Entry::Fetching(clients)) = map.0.borrow_mut().get_mut(&key) {

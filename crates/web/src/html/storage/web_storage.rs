@@ -30,6 +30,8 @@ pub const EXPOSED: &[&Interface] = &[&STORAGE, &STORAGE_EVENT.interface];
 /// Chromium's, in UTF-16 code units of keys and values together.
 const QUOTA: usize = 5 << 20;
 const ACCESS_TIME: Duration = Duration::from_nanos(300);
+/// Even the tab's own frames hear of a change to `localStorage` from Chromium's browser process.
+const ECHO_LATENCY: Duration = Duration::from_millis(1);
 const LOCAL: &str = "localStorage";
 
 event_kind!(pub STORAGE_EVENT: "StorageEvent" extends EVENT {
@@ -90,6 +92,15 @@ impl<T> Edit<T> {
     }
 }
 
+/// The channel that keeps those events in order.
+struct Echoes(u64);
+
+impl Default for Echoes {
+    fn default() -> Self {
+        Self(agent().tab.new_id())
+    }
+}
+
 impl Edit<JsString> {
     /// <https://html.spec.whatwg.org/#concept-storage-broadcast>
     fn announce(&self, origin: &url::Origin, name: &'static str, editor: Option<&Obj<GlobalScope>>) {
@@ -104,7 +115,12 @@ impl Edit<JsString> {
                 let event = event.with("oldValue", old)?.with("newValue", new)?;
                 event.with("storageArea", Storage::of(&global, name))?.fire_at(&global.upcast()).map(drop)
             };
-            Task::new(global, "storage event", notify).queue(TaskSource::DomManipulation);
+            let task = Task::new(global, "storage event", notify);
+            if name == LOCAL && editor.is_some() {
+                task.arrive_after(ECHO_LATENCY, agent().state::<Echoes>().0, TaskSource::DomManipulation);
+            } else {
+                task.queue(TaskSource::DomManipulation);
+            }
         }
     }
 }
