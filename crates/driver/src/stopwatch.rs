@@ -14,13 +14,13 @@ const READS_PER_NANOSECOND: u64 = 100;
 /// A wait is a loop: it does the same work between reads, or less than this. A profiler, such as that of React's
 /// development build, reads the clock as often, but between all kinds of work.
 const LITTLE_WORK: u64 = 200;
-/// In a task that has done this much work, about 200 ms, every read counts as waiting.
+/// In a task that has done this much work, about 200 ms, a loop may do any work between reads. It is known by
+/// reading from the same place each time.
 const LONG_WORK: u64 = 130_000_000;
 
 /// The running task's reads of the clock.
 #[derive(Clone, Copy, Default)]
 struct Reads {
-    all: u64,
     /// How many in a row have looked like a wait.
     waiting: u64,
     /// The count of work when the task started, and at its last read.
@@ -28,17 +28,24 @@ struct Reads {
     last: u64,
     /// The work before each of the last two reads.
     gaps: [u64; 2],
+    /// Where the last two reads were made, once the task is long.
+    places: [u64; 2],
 }
 
 impl Reads {
-    fn and_one_at(self, work: u64) -> Self {
-        let (all, gap) = (self.all + 1, work.saturating_sub(self.last));
-        let waiting = match () {
-            () if work.saturating_sub(self.start) >= LONG_WORK => all,
-            () if gap < LITTLE_WORK || self.gaps.contains(&gap) => self.waiting + 1,
-            () => 0,
-        };
-        Self { all, waiting, last: work, gaps: [gap, self.gaps[0]], ..self }
+    #[inline]
+    fn and_one_at(self, work: u64, place: impl FnOnce() -> u64) -> Self {
+        let gap = work.saturating_sub(self.last);
+        let is_regular = gap < LITTLE_WORK || self.gaps.contains(&gap);
+        let place = (work.saturating_sub(self.start) >= LONG_WORK).then(place);
+        let is_wait = is_regular || place.is_some_and(|place| self.places.contains(&place));
+        Self {
+            waiting: if is_wait { self.waiting + 1 } else { 0 },
+            last: work,
+            gaps: [gap, self.gaps[0]],
+            places: place.map_or(self.places, |place| [place, self.places[0]]),
+            ..self
+        }
     }
 }
 
@@ -57,12 +64,12 @@ impl Stopwatch {
         Time(time.0.saturating_add(work.saturating_sub(base_work) * dilation * 3 / 2))
     }
 
-    /// The page reads the clock.
+    /// The page reads the clock. `place` tells the code that does so from other code.
     #[inline]
-    pub fn read(&self, work: u64) -> Time {
+    pub fn read(&self, work: u64, place: impl FnOnce() -> u64) -> Time {
         let now = self.now(work) + Duration::from_nanos(self.reads.get().waiting / READS_PER_NANOSECOND);
         self.base.set((now, work));
-        self.reads.update(|reads| reads.and_one_at(work));
+        self.reads.update(|reads| reads.and_one_at(work, place));
         now
     }
 

@@ -64,8 +64,8 @@ impl<M> Thread<M> {
 
     /// The time as the page reads it. Reading moves the virtual clock, so that a busy-wait soon ends.
     #[inline]
-    pub fn read(&self) -> Time {
-        if self.is_virtual() { self.stopwatch.read((self.work)()) } else { self.now() }
+    pub fn read(&self, place: impl FnOnce() -> u64) -> Time {
+        if self.is_virtual() { self.stopwatch.read((self.work)(), place) } else { self.now() }
     }
 
     #[inline]

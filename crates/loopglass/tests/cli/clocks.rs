@@ -16,6 +16,23 @@ fn timing_each_piece_of_work_is_not_taken_for_a_busy_wait() {
 }
 
 #[test]
+fn a_long_task_is_a_busy_wait_only_if_it_reads_the_clock_in_one_loop() {
+    let turns = |reads: &str| {
+        let code = format!(
+            "const now = () => performance.now();
+            const work = (turn) => {{ for (let left = 4 + (turn % 7); left; left--) for (let step = 0; step < 5000; step++); }};
+            let turn = 0;
+            for (; now() < 400; turn++) {{ work(turn); {reads} }}
+            console.log(turn)"
+        );
+        eval(&code, &[]).stdout.trim().parse::<f64>().unwrap()
+    };
+    let profiled = "now(); work(turn + 2); now(); work(turn + 4);";
+    let (waiting, measuring) = (turns("work(turn + 2); work(turn + 4);"), turns(profiled));
+    assert!(waiting < measuring * 0.9, "{waiting} {measuring}");
+}
+
+#[test]
 fn a_two_hour_timer_fires_on_time() {
     let code =
         "const t = Date.now(); setTimeout(() => console.log(Math.round((Date.now() - t) / 1000)), 7200e3)";

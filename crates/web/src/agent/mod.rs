@@ -126,7 +126,10 @@ impl Agent {
         if self.tab.driver.mode() == Mode::Virtual {
             spend(Duration::from_nanos(50));
         }
-        if crate::testing::is_only_measuring() { self.thread.now() } else { self.thread.read() }
+        // Libraries wrap the clock in a function of their own, so the callers count too.
+        self.thread.read(|| {
+            engine::Site::stack().take(3).fold(0, |place, site| place << 21 ^ u64::from(site.identity().1))
+        })
     }
 
     /// A stretch of time as the page is told it.

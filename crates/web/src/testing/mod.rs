@@ -14,7 +14,7 @@ mod work;
 use std::cell::Cell;
 
 pub use awaits::note_await;
-use engine::{Obj, Result, Site};
+use engine::{Obj, Result};
 use event_loop::{Patience, TaskSource};
 pub use owners::Owner;
 use protocol::{Report, testing::TestReport};
@@ -81,13 +81,6 @@ pub fn start(window: &Obj<GlobalScope>) -> Result<()> {
 /// Node's there, so what it throws is still uncaught.
 pub fn leaves_errors_to_listeners(global: &GlobalScope) -> bool {
     is_on() && global.target.has_listener("error") && (agent().script_depth.get() > 1 || !work::is_in_timer())
-}
-
-/// React's development build reads the clock for every component. Taken for a busy-wait, that would speed the clock up and
-/// run a heavy test out of time.
-#[inline]
-pub fn is_only_measuring() -> bool {
-    is_on() && Owner::of(&Site::here()) == Some(Owner::Scheduler)
 }
 
 /// Whether `getComputedStyle` gives this property of a `style` attribute as it was written, which `toHaveStyle` counts on.
