@@ -29,6 +29,7 @@
 
 mod chooser;
 mod clock;
+mod endless;
 mod frames;
 mod idle;
 mod processing_model;

@@ -27,11 +27,11 @@ pub enum Step<T> {
 #[derive(Clone, Copy)]
 pub(crate) struct Running {
     pub id: TaskId,
-    chain: Chain,
+    pub(crate) chain: Chain,
     pub due: Time,
     pub timeout: Option<Timeout>,
     /// It is not endless work, and has made no task so far.
-    ends_its_chain: bool,
+    pub(crate) ends_its_chain: bool,
 }
 
 pub struct EventLoop<T> {
@@ -46,10 +46,10 @@ pub struct EventLoop<T> {
     pub(crate) late: Vec<Late>,
     /// Queued tasks that the chooser lets other sources overtake, until when.
     held: Vec<(Time, TaskId)>,
-    patience: Patience,
+    pub(crate) patience: Patience,
     /// Endless work goes on until then, so that it can notice what the last other work did.
-    grace: Time,
-    last_start: Time,
+    pub(crate) grace: Time,
+    pub(crate) last_start: Time,
     pub(crate) frames: Frames,
     pub(crate) idle: Idle,
     pub(crate) throttle: Throttle,
@@ -88,16 +88,6 @@ impl<T> EventLoop<T> {
 
     pub fn set_tracer(&mut self, tracer: Box<dyn Tracer<T>>) {
         self.trace = Trace(Some(tracer));
-    }
-
-    pub fn set_patience(&mut self, patience: Patience) {
-        self.patience = patience;
-    }
-
-    /// Whether the work has repeated so often and for so long that it is taken to go on for ever.
-    #[inline]
-    pub fn is_endless(&self, chain: Chain, now: Time) -> bool {
-        chain.length >= self.patience.repeats && now - chain.since >= self.patience.span
     }
 
     /// Runs tasks until none is pending.
@@ -244,37 +234,6 @@ impl<T> EventLoop<T> {
 
     pub fn is_empty(&self) -> bool {
         self.tasks.len() == 0
-    }
-
-    /// Whether all pending work, if there is any, only continues [endless](Self::is_endless) chains.
-    pub fn is_only_repeating(&self) -> bool {
-        self.tasks.all_are_endless() && (self.is_empty() || !self.is_in_grace())
-    }
-
-    /// The task runs if the loop goes on that long, but is no reason for it to. A request's deadline is such a task.
-    pub fn make_incidental(&mut self, id: TaskId) {
-        let was_not =
-            self.tasks.get_mut(id).is_some_and(|task| !std::mem::replace(&mut task.is_incidental, true));
-        self.tasks.incidental += usize::from(was_not);
-    }
-
-    /// Whether work is pending, and all of it is incidental.
-    #[inline]
-    pub fn is_only_incidental(&self) -> bool {
-        self.tasks.incidental > 0 && self.tasks.incidental == self.len()
-    }
-
-    fn is_in_grace(&self) -> bool {
-        self.running.is_some_and(|running| running.ends_its_chain) || self.last_start < self.grace
-    }
-
-    /// The chain that a task made now belongs to.
-    #[inline]
-    pub fn chain(&self, now: Time) -> Chain {
-        match self.running {
-            Some(Running { chain, .. }) => Chain { length: chain.length + 1, ..chain },
-            None => Chain { length: 0, since: now },
-        }
     }
 
     #[inline]

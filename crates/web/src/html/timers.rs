@@ -7,6 +7,7 @@ use std::{
 
 use engine::{FromJs, Members, Obj, Opt, Rest, Result, This, Value};
 use event_loop::{EventLoop, TaskId};
+use protocol::labels::{INTERVAL, TIMEOUT};
 
 use super::{
     GlobalScope,
@@ -72,7 +73,7 @@ struct Timer {
 
 impl Timer {
     fn name(&self) -> &'static str {
-        if self.repeats { "setInterval" } else { "setTimeout" }
+        if self.repeats { INTERVAL } else { TIMEOUT }
     }
 
     fn into_task(self, global: &Obj<GlobalScope>) -> Task {
@@ -131,7 +132,7 @@ fn clear(global: This<GlobalScope>, Opt(id): Opt<i32>) {
 }
 
 pub(super) fn define(members: &mut Members) {
-    for (name, repeats) in [("setTimeout", false), ("setInterval", true)] {
+    for (name, repeats) in [(TIMEOUT, false), (INTERVAL, true)] {
         members.method(
             name,
             move |this: This<GlobalScope>, handler: Handler, Opt(timeout), Rest(arguments)| {

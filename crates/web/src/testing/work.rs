@@ -81,7 +81,9 @@ pub fn start_task(starter: Option<Rc<Starter>>) {
 
 pub(super) fn is_in_timer() -> bool {
     let running = agent().state::<Ledger>().running.borrow().clone();
-    running.is_some_and(|running| matches!(running.name, "setImmediate" | "setInterval" | "setTimeout"))
+    running.is_some_and(|running| {
+        matches!(running.name, "setImmediate" | protocol::labels::INTERVAL | protocol::labels::TIMEOUT)
+    })
 }
 
 pub(super) fn set_test(test: Option<&str>) {
