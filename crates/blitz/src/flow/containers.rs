@@ -54,7 +54,8 @@ impl BaseDocument {
         let mut has_changed = false;
         for &id in &queried {
             let node = &mut self.nodes[id];
-            let size = Some(node.primary_styles().is_some().then(|| content_size(node)).unwrap_or_default());
+            let size =
+                Some(if node.primary_styles().is_some() { content_size(node) } else { Default::default() });
             if node.extras.flow.container_size.replace(size) != size {
                 // Restyling the container itself, for its pseudo-elements, would drop the animated size.
                 let is_animated = node.extras.animation.overlays.is_some();

@@ -132,7 +132,7 @@ impl Mirror {
             let restyled = self.shown_on(
                 blitz.borrow().restyled.iter().copied().filter(|_| !self.animated.shown.is_empty()),
             );
-            if !self.withdraw(&restyled) && !(container_rounds.next().is_some() && self.follow_containers()) {
+            if !(self.withdraw(&restyled) || container_rounds.next().is_some() && self.follow_containers()) {
                 return self.keep_base_styles();
             }
         }
