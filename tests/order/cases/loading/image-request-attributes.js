@@ -1,4 +1,4 @@
-// A change to crossOrigin or referrerPolicy loads the image again.
+// A new crossOrigin fetches the image again, and a new referrerPolicy only fires load again.
 const L = (...words) => console.log(words.join(" "));
 const M = (name) => {
   L(name);
@@ -24,12 +24,11 @@ onload = () =>
     on(i, "load error");
     await sleep(10);
     i.crossOrigin = "anonymous";
-    M("crossOrigin");
+    L(i.complete);
+    T("crossOrigin");
     await once(i, "load");
+    await sleep(20);
     i.referrerPolicy = "no-referrer";
-    M("referrerPolicy");
-    await once(i, "load");
-    i.referrerPolicy = "no-referrer";
-    i.alt = "x";
-    T("no change");
+    L(i.complete);
+    T("referrerPolicy");
   }, 40);

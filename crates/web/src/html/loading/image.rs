@@ -133,7 +133,7 @@ fn update(element: &Obj<Node>) -> Result<()> {
     image.load_event.replace((!lazy_loading::is_lazy(element)).then(|| loading.load_event.clone()));
     drop(earlier);
     let url = source_url(element);
-    let cached = url.as_ref().and_then(|url| resources::cached(&loading.global, url, Destination::Image));
+    let cached = url.as_ref().and_then(|url| resources::cached_image(&loading.global, url, element));
     if let Some(reply) = cached {
         finish_later(element, &loading, url.zip(Some(reply)));
         return Ok(());

@@ -47,6 +47,25 @@ pub fn cached(global: &GlobalScope, url: &Url, destination: Destination) -> Opti
     (std::mem::take(is_unused) || is_kept).then(|| reply.clone())
 }
 
+/// Whether each image was last asked for with credentials, if it was with CORS.
+#[derive(Default)]
+struct CorsModes(RefCell<FxHashMap<Url, Option<bool>>>);
+
+/// An image is fetched again for another `crossorigin`. <https://html.spec.whatwg.org/#list-of-available-images>
+pub(super) fn cached_image(global: &GlobalScope, url: &Url, image: &Node) -> Option<Reply> {
+    let mode = image
+        .attribute(&dom::local_name!("crossorigin"))
+        .map(|mode| mode.eq_ignore_ascii_case("use-credentials"));
+    if global.state::<CorsModes>().0.borrow_mut().insert(url.clone(), mode).is_some_and(|last| last != mode) {
+        let (cache, key) = (global.state::<Cache>(), (url.clone(), Destination::Image));
+        let mut entries = cache.0.borrow_mut();
+        if let Some(Entry::Arrived { .. }) = entries.get(&key) {
+            entries.remove(&key);
+        }
+    }
+    cached(global, url, Destination::Image)
+}
+
 fn request(global: &Obj<GlobalScope>, label: Label, key: (Url, Destination), client: Option<Client>) {
     let cache = global.state::<Cache>();
     if let Some(Entry::Fetching(clients)) = cache.0.borrow_mut().get_mut(&key) {
