@@ -6,7 +6,7 @@ use event_loop::{Priority, TaskSource, Wait};
 use protocol::labels;
 
 use super::{Words, at, counted, milliseconds};
-use crate::TaskId;
+use crate::{Task, TaskId};
 
 /// A shorter wait is not worth a remark on its length.
 pub(super) const LATE: Duration = Duration::from_millis(2);
@@ -30,6 +30,12 @@ impl Words<'_> {
                     "due"
                 };
                 format!("{name}, {verb} at {}, ran at {}: {}", at(due), at(start), self.obstacle(whole))
+            }
+            _ if let Some(reply) = self.announced_reply(whole) => {
+                let is_named = task.detail == self.graph.tasks[reply].detail;
+                let cause =
+                    if is_named { String::new() } else { format!(", which waited for {}", self.task(reply)) };
+                format!("{name}{cause}, at {}", at(start))
             }
             _ if task.is_immediate() => format!("{name}, in a task of its own: {}", self.line_ahead(whole)),
             _ => format!("{name}, at {}", at(start)),
@@ -62,6 +68,20 @@ impl Words<'_> {
             }
             _ => text,
         }
+    }
+
+    /// The reply that the browser took in by itself and queued this task for, as for an image's `load`.
+    fn announced_reply(&self, id: TaskId) -> Option<TaskId> {
+        let tasks = &self.graph.tasks;
+        let is_reply = |reply: &Task| {
+            reply.is_arrival()
+                && reply.source == TaskSource::Networking
+                && !reply.detail.is_empty()
+                && !reply.ran_script()
+        };
+        let is_next =
+            tasks[id].wait == Wait::Nothing && !self.ahead_of(id).any(|other| tasks[other].ran_script());
+        self.graph.parent(id).filter(|&parent| is_next && is_reply(&tasks[parent]))
     }
 
     /// The whole tasks that ran while this one was due, latest first.

@@ -52,6 +52,13 @@ fn it_prints_the_same_console_as_run_and_knows_every_cause() {
 }
 
 #[test]
+fn a_load_event_is_said_to_wait_for_its_reply() {
+    let code = "const image = new Image(); image.onerror = () => console.log(1); image.src = 'a.png';";
+    let reasons = field(&why(code, &["--json"]).json(), "lines", "reason");
+    assert!(reasons[0].contains("which waited for the reply for /a.png, at "), "{reasons:?}");
+}
+
+#[test]
 fn verdicts() {
     let start = "const log = (text) => () => console.log(text), sleep = (ms) => new Promise((done) => setTimeout(done, ms));\n";
     for (code, expected) in [
