@@ -9,6 +9,10 @@ use peniko::{Extend, GradientKind, ImageBrush};
 
 /// A line of more is drawn solid.
 const MOST_DASHES: f64 = 100_000.0;
+/// Once one picture's dashes have cost this much, its other lines are solid. One on a straight line costs 1.
+const MOST_DASH_COST: f64 = 4e6;
+/// Each end of a dash on a curve is found by solving for an arc length.
+const CURVED_DASH_COST: f64 = 25.0;
 const LARGEST_IN_A_BRUSH: f64 = 1e12;
 /// In an image's own pixels.
 const FARTHEST_REPEAT: f64 = 8e6;
@@ -37,15 +41,20 @@ fn is_absurd(brush: &Paint, transform: Affine) -> bool {
     !(is_in_scale && offsets.chain(shape).all(is_sane))
 }
 
+fn is_curve(element: &PathEl) -> bool {
+    matches!(element, PathEl::QuadTo(..) | PathEl::CurveTo(..))
+}
+
 /// One picture's.
 pub(super) struct Budget {
     viewport: Rect,
     pieces: f64,
+    dash_cost: f64,
 }
 
 impl Budget {
     pub fn new((width, height): (u32, u32)) -> Self {
-        Self { viewport: Rect::new(0.0, 0.0, width.into(), height.into()), pieces: 0.0 }
+        Self { viewport: Rect::new(0.0, 0.0, width.into(), height.into()), pieces: 0.0, dash_cost: 0.0 }
     }
 
     /// A repeated image's pixel is found by a remainder, which is out of range once `f32` skips whole numbers.
@@ -66,12 +75,18 @@ impl Budget {
         if size + width < VAST && dashes < MANY_DASHES {
             return true;
         }
-        let is_curve = |element: &&PathEl| matches!(element, PathEl::QuadTo(..) | PathEl::CurveTo(..));
-        let curves = shape.elements().iter().filter(is_curve).count() as f64;
+        let curves = shape.iter().filter(is_curve).count() as f64;
         let joins = shape.elements().len() as f64 + dashes;
         let outline = if width > 0.0 { (joins + 256.0 * curves) * (2.0 + width.sqrt()) } else { 0.0 };
         let spent = self.pieces + curves * size.sqrt() + outline;
         (spent < MOST_PIECES).then(|| self.pieces = spent).is_some()
+    }
+
+    /// Short lines count too, as a tiled drawing repeats them.
+    fn affords_dashes(&mut self, shape: &BezPath, dashes: f64) -> bool {
+        let each = if shape.iter().any(|element| is_curve(&element)) { CURVED_DASH_COST } else { 1.0 };
+        let spent = self.dash_cost + dashes * each;
+        (dashes < MOST_DASHES && spent < MOST_DASH_COST).then(|| self.dash_cost = spent).is_some()
     }
 
     /// Makes the command harmless. Returns false if it must be left out.
@@ -86,8 +101,10 @@ impl Budget {
             RenderCommand::Stroke(StrokeCommand { style, shape, brush, transform, brush_transform }) => {
                 let period = (!style.dash_pattern.is_empty()).then(|| style.dash_pattern.iter().sum::<f64>());
                 let dashes = period
-                    .map(|period| shape.perimeter(period.max(1.0)) / period)
-                    .filter(|&dashes| dashes < MOST_DASHES);
+                    .map(|period| {
+                        shape.perimeter(period.max(1.0)) / period * (style.dash_pattern.len() as f64 / 2.0)
+                    })
+                    .filter(|&dashes| self.affords_dashes(shape, dashes));
                 style.dash_pattern.retain(|_| dashes.is_some());
                 !is_absurd(brush, *transform * brush_transform.unwrap_or_default())
                     && self.affords(shape, *transform, style.width, dashes.unwrap_or(0.0))
