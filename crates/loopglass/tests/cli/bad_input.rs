@@ -2,10 +2,10 @@
 
 use std::{
     io::{BufRead, BufReader},
-    process::{Child, Command, Stdio},
+    process::{Child, Stdio},
 };
 
-use crate::support::{Folder, Outcome, eval, loopglass};
+use crate::support::{Folder, Outcome, eval, loopglass, signal};
 
 #[test]
 fn each_command_has_examples_and_completions() {
@@ -142,7 +142,7 @@ fn ctrl_c_ends_a_busy_or_a_sleeping_run() {
         ("console.log('first'); setTimeout(() => {}, 1e7)", "real"),
     ] {
         let child = start(code, clock);
-        assert!(Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap().success());
+        signal("INT", child.id());
         assert_eq!(Outcome::from(child.wait_with_output().unwrap()).exits(130).stderr, "");
     }
 }

@@ -4,12 +4,12 @@ use std::{
     fs,
     io::{BufRead, BufReader},
     path::Path,
-    process::{Command, Stdio},
+    process::Stdio,
 };
 
 use serde_json::Value;
 
-use crate::support::{Folder, Outcome, loopglass, race_pages, repository};
+use crate::support::{Folder, Outcome, loopglass, race_pages, repository, signal};
 
 /// Two replies, each of which adds its name to `order`. `then` runs once both have come.
 fn two_replies(then: &str) -> Folder {
@@ -269,7 +269,7 @@ fn ctrl_c_reports_and_saves_what_was_found() {
     let mut line = String::new();
     BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut line).unwrap();
     assert!(line.contains("Found a race"), "{line}");
-    assert!(Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap().success());
+    signal("INT", child.id());
     let report = Outcome::from(child.wait_with_output().unwrap()).exits(1).stdout;
     assert!(report.contains("1 race found") && report.contains("interrupted"), "{report}");
     let command = report.lines().find_map(|line| line.trim().strip_prefix("loopglass ")).unwrap();

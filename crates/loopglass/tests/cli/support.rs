@@ -1,6 +1,7 @@
 //! Running the binary on files that a test sets up.
 
 use std::{
+    fmt::Display,
     fs,
     path::{Path, PathBuf},
     process::{Command, Output},
@@ -10,6 +11,11 @@ use tempfile::TempDir;
 
 pub fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+/// Through the shell, since a minimal system has no `kill` program.
+pub fn signal(name: &str, process: impl Display) {
+    Outcome::of(Command::new("sh").args(["-c", &format!("kill -{name} {process}")])).exits(0);
 }
 
 pub fn loopglass() -> Command {

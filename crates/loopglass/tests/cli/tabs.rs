@@ -2,10 +2,10 @@
 
 use std::{
     io::{self, BufRead, BufReader},
-    process::{Command, Stdio},
+    process::Stdio,
 };
 
-use crate::support::{Folder, Outcome, loopglass, repository};
+use crate::support::{Folder, Outcome, loopglass, repository, signal};
 
 const CLOCKS: [&str; 2] = ["virtual", "real"];
 
@@ -147,9 +147,7 @@ fn a_tab_that_is_killed_ends_alone() {
     let children = std::fs::read_to_string(format!("/proc/{0}/task/{0}/children", browser.id())).unwrap();
     let renderers: Vec<_> = children.split_whitespace().collect();
     assert_eq!(renderers.len(), 2);
-    assert!(
-        Command::new("sh").args(["-c", &format!("kill -KILL {}", renderers[0])]).status().unwrap().success()
-    );
+    signal("KILL", renderers[0]);
     let stderr = io::read_to_string(stderr).unwrap();
     let outcome = Outcome { stderr, ..browser.wait_with_output().unwrap().into() };
     outcome

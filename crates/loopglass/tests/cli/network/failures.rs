@@ -3,14 +3,14 @@
 use std::{
     io::{self, BufRead, BufReader},
     net::TcpListener,
-    process::{Child, ChildStderr, Command, Stdio},
+    process::{Child, ChildStderr, Stdio},
     sync::mpsc,
     thread,
     time::Duration,
 };
 
 use super::server::Server;
-use crate::support::{Outcome, eval, loopglass};
+use crate::support::{Outcome, eval, loopglass, signal};
 
 #[test]
 fn a_refused_connection_is_a_network_error() {
@@ -94,10 +94,6 @@ fn waiting_run() -> (Child, String, BufReader<ChildStderr>) {
     (browser, line.split(' ').nth(3).unwrap().into(), stderr)
 }
 
-fn signal(name: &str, process: &str) {
-    Outcome::of(Command::new("sh").args(["-c", &format!("kill -{name} {process}")])).exits(0);
-}
-
 #[test]
 fn a_dead_network_process_is_a_network_error() {
     let (browser, network, stderr) = waiting_run();
@@ -110,7 +106,7 @@ fn a_dead_network_process_is_a_network_error() {
 fn no_process_outlives_the_browser() {
     for (name, code) in [("KILL", None), ("HUP", None), ("INT", Some(130)), ("TERM", Some(130))] {
         let (mut browser, _, stderr) = waiting_run();
-        signal(name, &browser.id().to_string());
+        signal(name, browser.id());
         // The pipe ends only when every process that holds it has.
         io::read_to_string(stderr).unwrap();
         assert_eq!(browser.wait().unwrap().code(), code);

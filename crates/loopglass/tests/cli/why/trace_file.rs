@@ -4,10 +4,10 @@ use std::{
     collections::{BTreeSet, HashMap},
     fs,
     io::{BufRead, BufReader},
-    process::{Command, Stdio},
+    process::Stdio,
 };
 
-use crate::support::{Folder, Outcome, loopglass, repository};
+use crate::support::{Folder, Outcome, loopglass, repository, signal};
 
 /// A protobuf message: each field's number, its value if that is a number, and its bytes if not.
 struct Message<'a>(Vec<(u64, u64, &'a [u8])>);
@@ -207,7 +207,7 @@ fn the_file_is_whole_after_ctrl_c_or_a_dead_renderer() {
     // Events are handed over before each sleep, so those of the first line have been when the second is printed.
     let code =
         "console.log('first'); setTimeout(() => console.log('second'), 100); setTimeout(() => {}, 1e6)";
-    for (signal, status) in [("-INT", 130), ("-KILL", 3)] {
+    for (name, status) in [("INT", 130), ("KILL", 3)] {
         let folder = Folder::with(&[("a.js", code)]);
         let mut command = loopglass();
         command.current_dir(folder.0.path()).args("run a.js --clock real --trace out".split(' '));
@@ -216,8 +216,8 @@ fn the_file_is_whole_after_ctrl_c_or_a_dead_renderer() {
         assert_eq!(lines.nth(1).unwrap().unwrap(), "second");
         let id = child.id().to_string();
         let renderer = fs::read_to_string(format!("/proc/{id}/task/{id}/children")).unwrap();
-        let victim = if signal == "-INT" { &id } else { renderer.trim() };
-        assert!(Command::new("kill").args([signal, victim]).status().unwrap().success());
+        let victim = if name == "INT" { &id } else { renderer.trim() };
+        signal(name, victim);
         assert_eq!(child.wait().unwrap().code(), Some(status));
         let trace = Trace::read(&folder);
         trace.slice("script > Log: first");
