@@ -2,25 +2,23 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 
-/// Has all threads allocate from one stretch of `bytes`, which is kept when freed and is in huge pages after the first
-/// `small` bytes. Otherwise glibc grows a thread's heap by a page at a time, with a system call and a fault for each.
-/// Only for a process that has no other thread.
+/// Has all threads allocate from one stretch of `bytes`, which is kept when freed. Otherwise glibc grows a thread's heap by
+/// a page at a time, with a system call for each. Only for a process that has no other thread.
+///
+/// Huge pages would save faults, but cost twice as much in a virtual machine that gives idle memory back to its host.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
-pub fn reserve(bytes: usize, small: usize) {
-    const HUGE_PAGE: usize = 2 << 20;
+pub fn reserve(bytes: usize) {
     const USUAL_PAD: usize = 1 << 20;
-    // SAFETY: these calls tune the allocator and advise the kernel. None changes what memory holds.
+    // SAFETY: these calls tune the allocator, and free only the block that they allocate.
     unsafe {
         let tune = |option, value: usize| libc::mallopt(option, value as i32);
         tune(libc::M_ARENA_MAX, 1);
         tune(libc::M_TRIM_THRESHOLD, 2 * bytes);
         tune(libc::M_MMAP_THRESHOLD, 32 << 20);
-        let start = libc::sbrk(0).map_addr(|address| (address + small).next_multiple_of(HUGE_PAGE));
         // The heap has no room for this block, so it grows, by the pad too. If that is refused, it stays as it is.
         tune(libc::M_TOP_PAD, bytes);
-        libc::free(std::hint::black_box(libc::malloc(small)));
+        libc::free(std::hint::black_box(libc::malloc(4 * USUAL_PAD)));
         tune(libc::M_TOP_PAD, USUAL_PAD);
-        libc::madvise(start, libc::sbrk(0).addr().saturating_sub(start.addr()), libc::MADV_HUGEPAGE);
     }
 }
 

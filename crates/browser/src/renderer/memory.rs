@@ -15,9 +15,6 @@ use crate::{fork, heap, verbose};
 pub const EXHAUSTED: i32 = 3;
 /// For code, caches, and what the renderer shares with the browser process.
 const BASE: usize = 256 << 20;
-/// A small page stays within this much, and so takes no huge page.
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-const SMALL_PAGES: usize = 4 << 20;
 
 struct Cap {
     /// What the process had mapped when it was forked.
@@ -51,7 +48,7 @@ pub fn prepare(last_words: impl Fn() + Send + Sync + 'static) {
     let _ = LAST_WORDS.set(Box::new(last_words));
     update(|cap| cap.inherited = sandbox::data_bytes().unwrap_or(0));
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    heap::reserve(BASE / 2, SMALL_PAGES);
+    heap::reserve(BASE / 2);
     web::observe_stacks(|bytes| update(|cap| cap.stacks = bytes));
 }
 
