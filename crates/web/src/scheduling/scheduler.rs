@@ -112,9 +112,10 @@ fn run(handle: &TaskHandle, callback: Option<Callback>) {
     handle.forget_task();
     let call =
         |function: &Value| SchedulingState::apply(&handle.state, || function.call(&Value::UNDEFINED, &[]));
-    handle
-        .result
-        .settle(callback.map_or(Ok(Value::UNDEFINED), |callback| callback.enter("scheduler.postTask", call)));
+    let outcome =
+        callback.map_or(Ok(Value::UNDEFINED), |callback| callback.enter("scheduler.postTask", call));
+    // A thenable that the callback returns inherits the state too.
+    SchedulingState::apply(&handle.state, || handle.result.settle(outcome));
     if let (Some(signal), Some(abort)) = (&handle.state.abort_source, handle.abort.take()) {
         signal.remove_algorithm(abort);
     }
